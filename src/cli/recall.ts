@@ -1,0 +1,55 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { type Command, InvalidArgumentError } from "commander";
+import { writeAll } from "../run/write.ts";
+import { findOutput } from "../store/outputs.ts";
+import { messageOf, UserError } from "../system/errors.ts";
+
+interface Selection {
+  grep?: RegExp;
+  lines?: { first: number; last: number };
+}
+
+export function addRecall(program: Command): void {
+  program
+    .command("recall")
+    .description("print the raw output behind a compacted one")
+    .argument("<id>", "from the line that ends the compacted output")
+    .option("--grep <pattern>", "only lines that match this regular expression", parsePattern)
+    .option("--lines <A-B>", "only these lines, counted from 1; also A or A-", parseRange)
+    .addHelpText("after", "\nExample:\n  rtk recall 3fa9c1 --grep PASSED --lines 1-200")
+    .action(recall);
+}
+
+function recall(id: string, selection: Selection): void {
+  const path = findOutput(id);
+  if (!path) throw new UserError(`no stored output has the id ${id}. It may have expired; run the command again.`);
+  const raw = readFileSync(path);
+  if (!selection.grep && !selection.lines) {
+    writeAll(1, raw);
+    return;
+  }
+  const { grep, lines: { first, last } = { first: 1, last: Infinity } } = selection;
+  // Latin-1 carries any bytes through unchanged.
+  const encoding = isUtf8(raw) ? "utf8" : "latin1";
+  const lines = raw.toString(encoding).split(/(?<=\n)/);
+  const chosen = lines.slice(first - 1, last).filter((line) => grep?.test(line.replace(/\r?\n$/, "")) ?? true);
+  if (chosen.length === 0) throw new UserError(`none of the ${lines.length} lines of ${id} is selected`);
+  writeAll(1, Buffer.from(chosen.join(""), encoding));
+}
+
+function parsePattern(text: string): RegExp {
+  try {
+    return new RegExp(text);
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
+function parseRange(text: string): Selection["lines"] {
+  const [, from, dash, to] = /^(\d+)(-)?(\d+)?$/.exec(text) ?? [];
+  const first = Number(from);
+  const last = dash ? Number(to ?? Infinity) : first;
+  if (!(first >= 1 && last >= first)) throw new InvalidArgumentError("Give a range such as 10-40.");
+  return { first, last };
+}

@@ -1,0 +1,3 @@
+import type { CommandRule } from "./rule.ts";
+
+export const SERVICE_RULES: readonly CommandRule[] = [];

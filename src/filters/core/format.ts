@@ -1,0 +1,34 @@
+import type { Call } from "../../shell/wrappers.ts";
+import type { Page } from "./page.ts";
+
+/** One kind of output, such as pytest's report or a unified diff. */
+export interface Format {
+  id: string;
+  /**
+   * A line that only this format prints, which starts it in any command's output.
+   * Anchored with `^` and without flags or back-references, because all signatures are joined into one pattern.
+   */
+  signature?: RegExp;
+  /** `call` is given when the command chose this format, and absent when a signature did. */
+  start(call?: Call): Reader;
+}
+
+/** A format's state for one stream. Output arrives in pages, so a block may be cut anywhere. */
+export interface Reader {
+  /** Consumes one or more lines at the page's cursor, or none to leave the line to other readers. */
+  read(page: Page): void;
+  /** Lines to add when the stream ends, such as counts. They are left out if they would outweigh the saving. */
+  summary?(exit: number | undefined): string[];
+}
+
+/** How one command's output is to be filtered. */
+export interface Plan {
+  /** The id of the rule that chose it. */
+  rule: string;
+  /** Read from the first line on. */
+  readers: (() => Reader)[];
+  /** Started by their signatures. */
+  recognised: readonly Format[];
+  /** Lines that no reader takes stay byte for byte: they may be a file's content. */
+  exact: boolean;
+}

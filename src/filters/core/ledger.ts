@@ -1,0 +1,93 @@
+/** Where the raw output is kept for `rtk recall`. */
+export interface Archive {
+  /** Adds bytes and gives the recall id, or undefined if they could not be stored. */
+  append(bytes: Uint8Array): string | undefined;
+  /** `needed` is false when nothing was left out, so nothing has to be kept. */
+  close(needed: boolean): void;
+}
+
+/** A filtered version of some raw bytes. */
+export interface Proposal {
+  bytes: Buffer;
+  omitted: number;
+  shortened: number;
+}
+
+/** Raw bytes wait in memory up to this size, so that most outputs, which omit nothing, never touch the disk. */
+const BACKLOG_BYTES = 1 << 20;
+/** A recall line must be paid for twice in bytes, since it is denser in tokens than most of what it replaces. */
+const RECALL_LINE_COST = 110;
+
+/** Keeps the books for one stream: the result is never larger than raw, and what is left out is stored and announced. */
+export class Ledger {
+  rawBytes = 0;
+  shownBytes = 0;
+  recallId: string | undefined;
+  /** The raw output could not be stored, so nothing more may be left out. */
+  archiveFailed = false;
+  private backlog: Buffer[] = [];
+  private omitted = 0;
+  private shortened = 0;
+  private announced = 0;
+  private atLineStart = true;
+
+  constructor(
+    private readonly archive: Archive,
+    private readonly write: (bytes: Buffer) => void,
+  ) {}
+
+  /** Shows the proposal in place of `raw` if the promises allow it, and `raw` otherwise. */
+  settle(raw: Buffer, proposal?: Proposal): void {
+    this.rawBytes += raw.length;
+    const leavesOut = proposal !== undefined && proposal.omitted + proposal.shortened > 0;
+    const reserve = leavesOut || this.owesRecallLine ? RECALL_LINE_COST : 0;
+    const pays = proposal !== undefined && this.shownBytes + proposal.bytes.length + reserve < this.rawBytes;
+    this.store(raw, pays && leavesOut);
+    if (!pays || (leavesOut && this.archiveFailed)) {
+      this.show(raw);
+      return;
+    }
+    this.omitted += proposal.omitted;
+    this.shortened += proposal.shortened;
+    this.show(proposal.bytes);
+  }
+
+  get owesRecallLine(): boolean {
+    return this.omitted + this.shortened > this.announced;
+  }
+
+  announce(): void {
+    if (!this.owesRecallLine) return;
+    const lines = (count: number): string => `${count} line${count === 1 ? "" : "s"}`;
+    const amounts = [
+      ...(this.omitted ? [`${lines(this.omitted)} left out`] : []),
+      ...(this.shortened ? [`${lines(this.shortened)} shortened`] : []),
+    ];
+    this.announced = this.omitted + this.shortened;
+    this.show(Buffer.from(`${this.atLineStart ? "" : "\n"}[${amounts.join(", ")}] rtk recall ${this.recallId}\n`));
+  }
+
+  close(): void {
+    this.announce();
+    this.archive.close(this.announced > 0);
+  }
+
+  private store(raw: Buffer, needed: boolean): void {
+    if (this.archiveFailed) return;
+    this.backlog.push(raw);
+    if (!needed && this.recallId === undefined && this.rawBytes < BACKLOG_BYTES) return;
+    for (const bytes of this.backlog.splice(0)) {
+      const id = this.archive.append(bytes);
+      this.archiveFailed = id === undefined;
+      if (this.archiveFailed) return;
+      this.recallId = id;
+    }
+  }
+
+  private show(bytes: Buffer): void {
+    if (bytes.length === 0) return;
+    this.shownBytes += bytes.length;
+    this.atLineStart = bytes.at(-1) === 0x0a;
+    this.write(bytes);
+  }
+}

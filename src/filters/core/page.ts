@@ -1,0 +1,107 @@
+import { cleanLine, hasControlCodes } from "./terminal.ts";
+
+export type LineTest = RegExp | ((line: string) => boolean);
+
+/**
+ * The whole lines that arrived together, with a cursor. A reader may look ahead freely, and gets past a line only by
+ * saying what becomes of it, so nothing can vanish uncounted.
+ *
+ * A page may be shown raw instead of as filtered. What a reader writes must therefore not lean on what it wrote on an
+ * earlier page: repeat a heading rather than continue under it.
+ */
+export class Page {
+  readonly output: string[] = [];
+  position = 0;
+  omitted = 0;
+  shortened = 0;
+  /** What readers match against: no colours, no overdrawn frames, no trailing carriage return. */
+  private readonly lines: readonly string[];
+  private readonly cleaned: readonly string[];
+
+  /**
+   * @param raw the lines without their newlines
+   * @param streamSize bytes of the stream so far, this page included
+   * @param last no page follows
+   */
+  constructor(
+    private readonly raw: readonly string[],
+    readonly streamSize: number,
+    readonly last: boolean,
+    controlCodes: boolean = raw.some(hasControlCodes),
+  ) {
+    this.cleaned = controlCodes ? raw.map(cleanLine) : raw;
+    this.lines = controlCodes ? this.cleaned.map((line) => (line.endsWith("\r") ? line.slice(0, -1) : line)) : raw;
+  }
+
+  /** The line at the cursor. */
+  get line(): string {
+    return this.lines[this.position] ?? "";
+  }
+
+  /** The line at the cursor as the program wrote it. */
+  get rawLine(): string {
+    return this.raw[this.position] ?? "";
+  }
+
+  get remaining(): number {
+    return this.lines.length - this.position;
+  }
+
+  /** The line at a distance from the cursor; undefined beyond this page. */
+  peek(offset: number): string | undefined {
+    return this.lines[this.position + offset];
+  }
+
+  /** How many lines in a row pass the test, from `offset` on. Consume what you count, or time grows quadratically. */
+  count(test: LineTest, offset = 0): number {
+    const passes = typeof test === "function" ? test : (line: string): boolean => test.test(line);
+    const first = this.position + offset;
+    let index = first;
+    while (index < this.lines.length && passes(this.lines[index] ?? "")) index++;
+    return index - first;
+  }
+
+  /** Shows lines, without their colours. */
+  keep(count = 1): void {
+    this.copy(this.cleaned, count);
+  }
+
+  /** Shows lines byte for byte: source code and other file content. */
+  verbatim(count = 1): void {
+    this.copy(this.raw, count);
+  }
+
+  /** Removes decoration that says nothing: rulers, blank lines, progress, usage hints. */
+  drop(count = 1): void {
+    this.position += Math.min(count, this.remaining);
+  }
+
+  /** Leaves content out. The recall line counts it. */
+  omit(count = 1): void {
+    this.omitted += Math.min(count, this.remaining);
+    this.drop(count);
+  }
+
+  /** Replaces lines by others that say all of the same. */
+  restate(count: number, lines: string | readonly string[]): void {
+    this.drop(count);
+    if (typeof lines === "string") this.output.push(lines);
+    else for (const line of lines) this.output.push(line);
+  }
+
+  /** Replaces lines by others that say less. The recall line counts them. */
+  shorten(count: number, lines: string | readonly string[]): void {
+    this.shortened += count;
+    this.restate(count, lines);
+  }
+
+  /** Adds a line of rtk's own, such as a count. Never a verdict. */
+  note(line: string): void {
+    this.output.push(line);
+  }
+
+  private copy(source: readonly string[], count: number): void {
+    const end = Math.min(this.position + count, source.length);
+    while (this.position < end) this.output.push(source[this.position++] ?? "");
+  }
+}

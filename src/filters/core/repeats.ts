@@ -1,0 +1,22 @@
+import type { Page } from "./page.ts";
+
+const FEWEST_TO_FOLD = 4;
+/** Repeats in a diff, in JSON or in a table of numbers are data, not noise. */
+const MAY_BE_DATA = /^(?:[ +-]|\s*(?:["{}\]]|\[\s*(?:$|["{[])|(?:true|false|null),?$))|^[^A-Za-z]*$|,$/;
+
+/** What happens to a line that no format knows: it stays, and a run of the same line stays once, with its count. */
+export function keepUnknownLine(page: Page): void {
+  const line = page.line;
+  if (page.peek(1) !== line) {
+    page.keep();
+    return;
+  }
+  const run = page.count((other) => other === line);
+  if (run < FEWEST_TO_FOLD || MAY_BE_DATA.test(line)) {
+    page.keep(run);
+    return;
+  }
+  page.keep();
+  page.omit(run - 1);
+  page.note(`[the line above, ${run} times in all]`);
+}

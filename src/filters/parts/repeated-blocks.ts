@@ -1,0 +1,19 @@
+import type { Page } from "../core/page.ts";
+
+/** Bounds the memory that one stream can tie up. */
+const MAX_REMEMBERED_CHARACTERS = 4 << 20;
+
+/** Remembers blocks of lines, such as tracebacks or warnings, so that only the first of a kind need be shown. */
+export class SeenBlocks {
+  private readonly seen = new Set<string>();
+  private characters = 0;
+
+  /** Whether the `count` lines at the cursor came before. `normalise` masks what may differ, such as an address. */
+  repeats(page: Page, count: number, normalise: (text: string) => string = (text) => text): boolean {
+    const key = normalise(Array.from({ length: count }, (_, offset) => page.peek(offset)).join("\n"));
+    if (this.seen.has(key)) return true;
+    this.characters += key.length;
+    if (this.characters <= MAX_REMEMBERED_CHARACTERS) this.seen.add(key);
+    return false;
+  }
+}

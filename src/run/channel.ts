@@ -1,0 +1,83 @@
+import { closeSync, fstatSync, readSync } from "node:fs";
+import { Compactor } from "../filters/core/compactor.ts";
+import type { Plan } from "../filters/core/format.ts";
+import type { Archive } from "../filters/core/ledger.ts";
+import { writeAll } from "./write.ts";
+
+/** Lines wait this long for their neighbours. An unfinished line waits at most twice as long. */
+const HOLD_MS = 400;
+/** A server may never end, so after this much silence it is told once what was left out so far. */
+const ANNOUNCE_AFTER_MS = 5000;
+
+export const READ_BYTES = 1 << 16;
+const chunk = Buffer.allocUnsafe(READ_BYTES);
+
+/** Carries one of the child's output pipes through a compactor to one of rtk's own descriptors. */
+export class Channel {
+  readonly compactor: Compactor;
+  open = true;
+  private heldSince: number | undefined;
+  private waitedOnce = false;
+  private lastRead = 0;
+  private announcedEarly = false;
+
+  constructor(
+    readonly source: number,
+    private readonly target: number,
+    plan: Plan,
+    archive: Archive,
+  ) {
+    // Closing the pipe when our reader has gone gives the child the SIGPIPE that it would have had.
+    this.compactor = new Compactor(plan, archive, (bytes) => writeAll(target, bytes) || this.close());
+  }
+
+  /** Reads what is waiting in the pipe, and says how many bytes it was. */
+  read(): number {
+    const size = readSync(this.source, chunk);
+    this.lastRead = performance.now();
+    this.heldSince ??= this.lastRead;
+    if (size === 0) this.close();
+    else this.compactor.push(chunk.subarray(0, size));
+    return size;
+  }
+
+  /** Shows what has waited long enough. */
+  tick(): void {
+    const now = performance.now();
+    const silence = now - this.lastRead;
+    if (this.heldSince !== undefined && now - this.heldSince >= HOLD_MS) {
+      const shownBefore = this.compactor.ledger.rawBytes;
+      this.compactor.showLines();
+      const sameUnfinishedLine = this.waitedOnce && this.compactor.ledger.rawBytes === shownBefore;
+      if (sameUnfinishedLine || silence >= HOLD_MS / 2) this.compactor.showAll();
+      this.waitedOnce = this.compactor.holding;
+      this.heldSince = this.waitedOnce ? now : undefined;
+    }
+    if (!this.announcedEarly && silence >= ANNOUNCE_AFTER_MS && this.compactor.ledger.owesRecallLine) {
+      this.announcedEarly = true;
+      this.compactor.ledger.announce();
+    }
+  }
+
+  end(exit: number): void {
+    this.compactor.end(exit);
+    if (this.open) this.leaveToDaemon();
+  }
+
+  /** A daemon still holds the pipe and would die of SIGPIPE without a reader, so it gets one that outlives rtk. */
+  private leaveToDaemon(): void {
+    const target = fstatSync(this.target);
+    // Holding on to a pipe would make our own caller wait for the daemon.
+    const stdout = target.isFIFO() || target.isSocket() ? "ignore" : this.target;
+    Bun.spawn(["/bin/sh", "-c", "command -p cat"], {
+      stdio: [this.source, stdout, "ignore"],
+      detached: true,
+      cwd: "/",
+    }).unref();
+  }
+
+  private close(): void {
+    if (this.open) closeSync(this.source);
+    this.open = false;
+  }
+}

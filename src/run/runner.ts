@@ -1,0 +1,94 @@
+import { closeSync, fstatSync } from "node:fs";
+import type { Config } from "../config/config.ts";
+import type { Match } from "../filters/commands/match.ts";
+import { loadPlan } from "../filters/plan.ts";
+import { StoredOutput } from "../store/outputs.ts";
+import { Channel, READ_BYTES } from "./channel.ts";
+import { inheritedDescriptors } from "./inherited.ts";
+import { openPipe, type Pipe, poll, READABLE } from "./libc.ts";
+import { type Child, type Descriptor, hasEnded, startChild, statusOf } from "./spawn.ts";
+
+export interface Compaction {
+  match: Match;
+  config: Config;
+}
+
+const POLL_MS = 25;
+/** How long helpers that outlive the child, such as a `tee`, may go on writing before rtk returns. */
+const GRACE_MS = 100;
+/** The most that a pipe can hold, and so the most that an ended child can have left in it. */
+const PIPE_CAPACITY = 1 << 20;
+
+/** Runs a program to its end. Without `compaction` it writes straight to rtk's own descriptors. */
+export async function runProgram(argv: readonly string[], compaction?: Compaction): Promise<Child> {
+  const inherited = inheritedDescriptors();
+  const stdio = Array.from({ length: Math.max(2, ...inherited) + 1 }, (_, fd): Descriptor => {
+    return fd <= 2 ? "inherit" : inherited.includes(fd) ? fd : "ignore";
+  });
+  const pipes = compaction ? redirectOutput(stdio) : new Map<number, Pipe>();
+  const channels: Channel[] = [];
+  const child = startChild(argv, stdio, () => {
+    // SIGKILL may be next, and there is no flushing then.
+    for (const { compactor } of channels) compactor.showAll();
+  });
+  if (compaction) {
+    const plan = await loadPlan([compaction.match]);
+    for (const [target, pipe] of pipes) {
+      closeSync(pipe.write);
+      channels.push(new Channel(pipe.read, target, plan, new StoredOutput(compaction.config.outputs)));
+    }
+    await pump(child, channels);
+  }
+  await child.exited;
+  for (const channel of channels) channel.end(statusOf(child));
+  return child;
+}
+
+/** Points the child's output at new pipes, and gives each pipe under the descriptor that it stands in for. */
+function redirectOutput(stdio: Descriptor[]): Map<number, Pipe> {
+  const pipes = new Map<number, Pipe>();
+  const [stdout, stderr] = [fstatSync(1), fstatSync(2)];
+  // Streams that the caller merged share one pipe, which keeps their order.
+  const merged = stdout.dev === stderr.dev && stdout.ino === stderr.ino;
+  // A stderr sent to a file of its own is not the model's copy.
+  for (const target of merged || stderr.isFile() ? [1] : [1, 2]) {
+    const pipe = openPipe();
+    if (!pipe) continue;
+    pipes.set(target, pipe);
+    stdio[target] = pipe.write;
+    if (merged) stdio[2] = pipe.write;
+  }
+  return pipes;
+}
+
+async function pump(child: Child, channels: readonly Channel[]): Promise<void> {
+  let endedAt: number | undefined;
+  let readSinceEnd = 0;
+  let yieldedAt = performance.now();
+  for (;;) {
+    const open = channels.filter((channel) => channel.open);
+    if (hasEnded(child)) endedAt ??= performance.now();
+    if (open.length === 0) {
+      if (endedAt !== undefined) return;
+      await Promise.race([child.exited, Bun.sleep(POLL_MS)]);
+    } else {
+      const ready = poll(
+        open.map((channel) => channel.source),
+        READABLE,
+        POLL_MS,
+      );
+      const size = open.reduce((sum, channel, index) => sum + (ready[index] ? channel.read() : 0), 0);
+      if (endedAt !== undefined) {
+        readSinceEnd += size;
+        const drained = size < READ_BYTES || readSinceEnd > PIPE_CAPACITY;
+        if (drained && performance.now() - endedAt > GRACE_MS) return;
+      }
+    }
+    for (const channel of channels) channel.tick();
+    if (performance.now() - yieldedAt >= POLL_MS / 2) {
+      // Signals and the child's end are only noticed while the event loop turns.
+      await new Promise((resolve) => setImmediate(resolve));
+      yieldedAt = performance.now();
+    }
+  }
+}

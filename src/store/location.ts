@@ -1,0 +1,42 @@
+import { lstatSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { dataFolder, storeRoots } from "../system/folders.ts";
+
+export const OWNER_ONLY_FILE = 0o600;
+export const OWNER_ONLY_FOLDER = 0o700;
+
+/**
+ * Runs `use` on the folder `area` in the first store where it succeeds; undefined if it throws in all of them.
+ * An area's name ends in its format's version, such as `outputs-v1`.
+ */
+export function inWritableStore<T>(area: string, use: (folder: string) => T): T | undefined {
+  for (const root of storeRoots()) {
+    try {
+      mkdirSync(root, { recursive: true, mode: OWNER_ONLY_FOLDER });
+      if (!isOwn(root)) continue;
+      const folder = join(root, area);
+      mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+      return use(folder);
+    } catch {
+      // Read-only or full: the next place may do.
+    }
+  }
+  return undefined;
+}
+
+/** Every place where an area's files may be. */
+export function readableFolders(area: string): string[] {
+  return storeRoots()
+    .filter(isOwn)
+    .map((root) => join(root, area));
+}
+
+/** In a shared temporary folder, someone else could have put a folder or a link there first. */
+function isOwn(root: string): boolean {
+  try {
+    const stats = root === dataFolder() ? statSync(root) : lstatSync(root);
+    return stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid);
+  } catch {
+    return false;
+  }
+}

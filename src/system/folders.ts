@@ -1,0 +1,23 @@
+import { homedir, tmpdir } from "node:os";
+import { isAbsolute, join } from "node:path";
+
+function xdgFolder(variable: string, fallback: string): string {
+  const base = process.env[variable];
+  return join(base && isAbsolute(base) ? base : join(homedir(), fallback), "rtk");
+}
+
+export const configFolder = (): string => xdgFolder("XDG_CONFIG_HOME", ".config");
+
+export const dataFolder = (): string => xdgFolder("XDG_DATA_HOME", ".local/share");
+
+/** Where stored data may be, best first. Agents' sandboxes leave only a temporary folder writable. */
+export function storeRoots(): string[] {
+  const name = `rtk-${process.getuid?.() ?? "user"}`;
+  return [...new Set([dataFolder(), join(tmpdir(), name), join("/tmp", name)])];
+}
+
+/** A folder and each of its parents, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = join(folder, "..");
+  return parent === folder || !isAbsolute(folder) ? [folder] : [folder, ...ancestors(parent)];
+}

@@ -1,0 +1,18 @@
+// The hook reads through Bun, because loading node:fs alone would add a third to its start-up time.
+
+/** A file's text; undefined if there is no such file, or it is empty or no regular file. */
+export async function readText(path: string): Promise<string | undefined> {
+  const file = Bun.file(path);
+  // `size` is one quick stat, where `text` goes through a thread pool.
+  if (file.size === 0 || file.size === Number.POSITIVE_INFINITY) return undefined;
+  return new TextDecoder().decode(await file.bytes());
+}
+
+/** The files in a folder whose names match a glob, sorted; none if the folder cannot be read. */
+export function listFiles(folder: string, glob: string): string[] {
+  try {
+    return [...new Bun.Glob(glob).scanSync({ cwd: folder, absolute: true, followSymlinks: true })].sort();
+  } catch {
+    return [];
+  }
+}
