@@ -2,10 +2,20 @@ import { Command } from "commander";
 import { version } from "../../package.json";
 import { UserError } from "../system/errors.ts";
 import { addCompact } from "./compact.ts";
+import { addExplain } from "./explain.ts";
+import { addHook } from "./hook.ts";
+import { addInit } from "./init.ts";
 import { addRecall } from "./recall.ts";
 import { addRun } from "./run.ts";
 
-const SUBCOMMANDS: readonly ((program: Command) => void)[] = [addRun, addCompact, addRecall];
+const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
+  addInit,
+  addHook,
+  addExplain,
+  addRun,
+  addCompact,
+  addRecall,
+];
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {
   const program = new Command("rtk")

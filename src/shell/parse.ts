@@ -117,7 +117,16 @@ class Walker {
 
     const { upstream, background, nested } = context;
     const reachesModel = context.reachesModel && direct && !this.rerouted;
-    const command: Command = { words, assigned, reachesModel, upstream, background, nested };
+    const command: Command = {
+      start: node.pos,
+      end: node.end,
+      words,
+      assigned,
+      reachesModel,
+      upstream,
+      background,
+      nested,
+    };
     this.found.commands.push(command);
     return command;
   }

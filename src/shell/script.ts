@@ -12,6 +12,9 @@ export interface Word {
 
 /** A simple command, with what the syntax around it says about where it runs and where its output goes. */
 export interface Command {
+  /** Its span, prefix and redirections included. */
+  start: number;
+  end: number;
   words: Word[];
   /** Names in its `VAR=x` prefix. */
   assigned: string[];

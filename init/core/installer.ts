@@ -1,0 +1,50 @@
+import type { Environment } from "../../protocols/protocol.ts";
+
+/** Which files an agent needs, and what goes in them. `plan.ts` and `apply.ts` do the reading and writing. */
+export interface Installer {
+  title: string;
+  files(target: Target): ManagedFile[];
+  /** A payload for the hook, and what its answer must contain, to prove that the registered command works. */
+  probe: { command(target: Target): string; payload: unknown; expected: string };
+}
+
+export interface Target {
+  /** The project's folder for a project install; undefined for the user's own. */
+  project: string | undefined;
+  /** Leave out the instructions for the model. */
+  hookOnly: boolean;
+  /** This executable's absolute path, quoted for a shell. */
+  rtk: string;
+  env: Environment;
+}
+
+/** A file's text, or undefined if there is no such file. */
+export type Content = string | undefined;
+
+/** rtk's part of one file, as pure changes of text. They throw a `FileProblem` for text that they cannot work with. */
+export interface ManagedFile {
+  path: string;
+  /** What it is for, in a word or two. */
+  role: string;
+  /** Changes nothing if rtk's part is already there. */
+  install(current: Content): string;
+  /** `original` is the file before the install, so that what the user already had can stay. */
+  remove(current: string, original: Content): Content;
+  /** What to put in the file by hand. */
+  manual: string;
+}
+
+export class FileProblem extends Error {
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** An agent's hook may block every command when it fails, so the registered command never does. */
+export const failOpenHook = (rtk: string, agent: string): string => `${rtk} hook ${agent} 2>/dev/null || true`;
+
+/** The hook takes `rtk` off a command that writes to a file, whatever the user's rules and settings are. */
+export const PROBE = { command: "rtk probe >/dev/null", expected: '"probe >/dev/null"' };

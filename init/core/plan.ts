@@ -1,0 +1,94 @@
+import { isUtf8 } from "node:buffer";
+import { accessSync, constants, existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { codeOf, messageOf, UserError } from "../../src/system/errors.ts";
+import { ancestors } from "../../src/system/folders.ts";
+import { type Content, FileProblem, type ManagedFile } from "./installer.ts";
+import { type Receipt, readReceipt } from "./receipts.ts";
+
+/** What is to become of one file. */
+export interface Change {
+  /** With links resolved, so that a link stays a link. */
+  path: string;
+  before: Content;
+  after: Content;
+  /** The receipt to keep from now on; undefined after an uninstall. */
+  receipt: Receipt | undefined;
+  /** The receipt from an earlier install. */
+  earlier: Receipt | undefined;
+}
+
+export function planInstall(files: readonly ManagedFile[]): Change[] {
+  return plan(files, (sharing, path, before, earlier) => {
+    const after = sharing.reduce<Content>((text, file) => file.install(text), before) ?? "";
+    if (earlier && after === before) return { after, receipt: earlier };
+    const original = earlier ? uninstalled(sharing, before, earlier) : before;
+    const createdFolder = earlier?.createdFolder ?? ancestors(dirname(path)).findLast((folder) => !existsSync(folder));
+    return { after, receipt: { path, original, installed: after, createdFolder } };
+  });
+}
+
+export function planUninstall(files: readonly ManagedFile[]): Change[] {
+  return plan(files, (sharing, _path, before, earlier) => ({
+    after: uninstalled(sharing, before, earlier),
+    receipt: undefined,
+  }));
+}
+
+/** An untouched file goes back to its original. From one that the user has edited since, only rtk's part is taken. */
+function uninstalled(sharing: readonly ManagedFile[], current: Content, receipt: Receipt | undefined): Content {
+  const start = receipt && current === receipt.installed ? receipt.original : current;
+  return sharing.reduce((text, file) => (text === undefined ? text : file.remove(text, receipt?.original)), start);
+}
+
+type Planner = (
+  sharing: ManagedFile[],
+  path: string,
+  before: Content,
+  earlier: Receipt | undefined,
+) => Pick<Change, "after" | "receipt">;
+
+/** Works out every change, and reports every problem, before anything is written. */
+function plan(files: readonly ManagedFile[], planner: Planner): Change[] {
+  const problems: string[] = [];
+  const changes: Change[] = [];
+  // Users link CLAUDE.md and GEMINI.md to one file, so two entries can mean the same one.
+  for (const [path, sharing] of Map.groupBy(files, (file) => realPath(file.path))) {
+    try {
+      const before = readContent(path);
+      const earlier = readReceipt(path);
+      const change = { path, before, earlier, ...planner(sharing, path, before, earlier) };
+      if (change.after !== before) checkWritable(path);
+      changes.push(change);
+    } catch (error) {
+      const line = error instanceof FileProblem && error.line ? `:${error.line}` : "";
+      problems.push(`${sharing[0]?.path}${line}: ${messageOf(error)}`);
+    }
+  }
+  if (problems.length > 0) throw new UserError(`${problems.join("\n")}\nNothing was written.`);
+  return changes;
+}
+
+/** Follows links, also to a file that does not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") return path;
+    const dangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    const folder = realPath(dirname(path));
+    return dangling ? realPath(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
+  }
+}
+
+export function readContent(path: string): Content {
+  if (!existsSync(path)) return undefined;
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes)) throw new FileProblem("it is not UTF-8 text (UTF-16 or a legacy code page?); save it as UTF-8");
+  return bytes.toString();
+}
+
+function checkWritable(path: string): void {
+  const folder = ancestors(dirname(path)).find(existsSync) ?? "/";
+  for (const place of existsSync(path) ? [path, folder] : [`${folder}/.`]) accessSync(place, constants.W_OK);
+}

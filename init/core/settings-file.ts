@@ -1,0 +1,123 @@
+import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
+import { type Content, FileProblem, type ManagedFile } from "./installer.ts";
+import {
+  appendTo,
+  type Dialect,
+  type JsonPath,
+  LENIENT,
+  lineAt,
+  nodeAt,
+  parseSettings,
+  removeNode,
+} from "./json-text.ts";
+
+export interface SettingsSpec {
+  path: string;
+  dialect: Dialect;
+  /** The name in `rtk hook <agent>`, by which rtk's entries are known, however they were written. */
+  agent: string;
+  command: string;
+  events: readonly { name: string; matcher?: string }[];
+  /** Strings to add to lists, such as pre-approvals. */
+  lists?: readonly { path: readonly string[]; values: readonly string[] }[];
+}
+
+/** The scripts that the Rust rtk registers. Beside this hook they would rewrite a command first. */
+const SUPERSEDED = /rtk-(rewrite|hook-gemini)\.sh/;
+const EMPTY = "{}\n";
+
+/** A JSON settings file with hooks in the shape `hooks.EVENT[].hooks[].command`. */
+export function settingsFile(spec: SettingsSpec): ManagedFile {
+  return {
+    path: spec.path,
+    role: "hooks",
+    install: (current) => install(current, spec),
+    remove: (current, original) => remove(current, original, spec),
+    manual: install(undefined, spec),
+  };
+}
+
+function install(current: Content, spec: SettingsSpec): string {
+  let text = current?.trim() ? current : EMPTY;
+  checkGroups(parseSettings(text, spec.dialect), text, spec);
+  const isWanted = ({ event, matcher, command }: Hook): boolean =>
+    command === spec.command && spec.events.some((wanted) => wanted.name === event && wanted.matcher === matcher);
+  const isStale = (hook: Hook): boolean => SUPERSEDED.test(hook.command) || (isOurs(hook, spec) && !isWanted(hook));
+  text = removeHooks(text, isStale, parseSettings(text, LENIENT));
+  for (const { name, matcher } of spec.events) {
+    if (hooksIn(text).some((hook) => hook.event === name && isWanted(hook))) continue;
+    text = appendTo(text, ["hooks", name], { matcher, hooks: [{ type: "command", command: spec.command }] });
+  }
+  for (const { path, values } of spec.lists ?? []) {
+    for (const value of values)
+      if (!itemIn(parseSettings(text, LENIENT), path, value)) text = appendTo(text, path, value);
+  }
+  return text;
+}
+
+function remove(current: string, original: Content, spec: SettingsSpec): Content {
+  if (!current.trim()) return current;
+  const before = original?.trim() ? parseSettings(original, LENIENT) : undefined;
+  let text = removeHooks(current, (hook) => isOurs(hook, spec), before);
+  for (const { path, values } of spec.lists ?? []) {
+    for (const value of values.filter((added) => !itemIn(before, path, added))) {
+      const item = itemIn(parseSettings(text, LENIENT), path, value);
+      if (item) text = removeNode(text, withEmptiedParents(item, before));
+    }
+  }
+  return original === undefined && text !== current && text === EMPTY ? undefined : text;
+}
+
+interface Hook {
+  event: string;
+  matcher: string | undefined;
+  command: string;
+  node: Node;
+}
+
+function isOurs({ command }: Hook, spec: SettingsSpec): boolean {
+  return command === spec.command || new RegExp(`(^|[\\s/'"])rtk[\\w.-]*['"]? hook ${spec.agent}\\b`).test(command);
+}
+
+function hooksIn(text: string): Hook[] {
+  const itemsAt = (node: Node | undefined, path: JsonPath): Node[] => nodeAt(node, path)?.children ?? [];
+  return itemsAt(parseSettings(text, LENIENT), ["hooks"]).flatMap(({ children: [key, groups] = [] }) =>
+    itemsAt(groups, []).flatMap((group) =>
+      itemsAt(group, ["hooks"]).map((node) => ({
+        event: key?.value,
+        matcher: nodeAt(group, ["matcher"])?.value,
+        command: String(nodeAt(node, ["command"])?.value),
+        node,
+      })),
+    ),
+  );
+}
+
+function removeHooks(text: string, unwanted: (hook: Hook) => boolean, original: Node | undefined): string {
+  const hook = hooksIn(text).find(unwanted);
+  if (!hook) return text;
+  const list = hook.node.parent;
+  const group = list?.children?.length === 1 ? list.parent?.parent : undefined;
+  return removeHooks(removeNode(text, group ? withEmptiedParents(group, original) : hook.node), unwanted, original);
+}
+
+/** The outermost container that holds nothing but this node, short of those that the original file had. */
+function withEmptiedParents(node: Node, original: Node | undefined): Node {
+  const container = node.parent?.type === "property" ? node.parent.parent : node.parent;
+  if (!container?.parent || container.children?.length !== 1) return node;
+  return nodeAt(original, getNodePath(container)) ? node : withEmptiedParents(container, original);
+}
+
+function itemIn(root: Node | undefined, path: JsonPath, value: string): Node | undefined {
+  return nodeAt(root, path)?.children?.find((item) => item.value === value);
+}
+
+/** One malformed entry can make an agent drop the others, rtk's among them. */
+function checkGroups(root: Node, text: string, spec: SettingsSpec): void {
+  for (const { name } of spec.events) {
+    const groups = nodeAt(root, ["hooks", name]);
+    const broken =
+      groups?.type === "array" && groups.children?.find((group) => !Array.isArray(getNodeValue(group)?.hooks));
+    if (broken) throw new FileProblem(`each entry of "${name}" needs a "hooks" array`, lineAt(text, broken.offset));
+  }
+}

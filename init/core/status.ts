@@ -1,0 +1,16 @@
+import { messageOf } from "../../src/system/errors.ts";
+import type { ManagedFile } from "./installer.ts";
+import { readContent } from "./plan.ts";
+
+export type FileState = "installed" | "out of date" | "not installed" | `unusable: ${string}`;
+
+/** How a file compares with what `rtk init` would make of it now. */
+export function stateOf(file: ManagedFile): FileState {
+  try {
+    const current = readContent(file.path);
+    if (file.install(current) === current) return "installed";
+    return current !== undefined && file.remove(current, undefined) !== current ? "out of date" : "not installed";
+  } catch (error) {
+    return `unusable: ${messageOf(error)}`;
+  }
+}

@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import type { ManagedFile } from "./installer.ts";
+
+/** Read by the model at the start of every session, so it stays under 100 tokens. */
+export const INSTRUCTIONS = `# rtk
+
+Shell output is compacted for you: type commands as usual, without \`rtk\`.
+Failures, file reads and piped output stay whole.
+If output ends with \`rtk recall <id>\`, that command prints the raw text (\`--grep RE\`, \`--lines A-B\`).
+`;
+
+/** The subcommands that run nothing, and so are the only ones that an install approves in advance. */
+export const PRE_APPROVED: readonly string[] = ["rtk recall", "rtk save"];
+
+const IMPORT_LINE = /^\uFEFF?@RTK\.md[ \t]*\r?$/m;
+
+/** `RTK.md`, and the line in the agent's memory file that loads it. */
+export function importedInstructions(folder: string, memoryFile: string): ManagedFile[] {
+  return [ownFile(join(folder, "RTK.md"), "instructions", INSTRUCTIONS), importLine(join(folder, memoryFile))];
+}
+
+/** A file that is rtk's alone. Once the user has edited it, an uninstall leaves it. */
+export function ownFile(path: string, role: string, text: string): ManagedFile {
+  return {
+    path,
+    role,
+    install: () => text,
+    remove: (current, original) => (current === text ? original : current),
+    manual: text,
+  };
+}
+
+function importLine(path: string): ManagedFile {
+  return {
+    path,
+    role: "import",
+    install(current = "") {
+      if (IMPORT_LINE.test(current)) return current;
+      const newline = current.includes("\r\n") ? "\r\n" : "\n";
+      return `${current}${current === "" || current.endsWith("\n") ? "" : newline}@RTK.md${newline}`;
+    },
+    remove(current, original) {
+      if (IMPORT_LINE.test(original ?? "")) return current;
+      const text = current.replace(/(?<=^\uFEFF?)@RTK\.md[ \t]*(\r?\n|$)/m, "");
+      return text === "" && current !== "" && original === undefined ? undefined : text;
+    },
+    manual: "@RTK.md\n",
+  };
+}

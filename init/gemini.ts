@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { geminiFolder } from "../protocols/gemini-settings.ts";
+import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
+import { settingsFile } from "./core/settings-file.ts";
+import { importedInstructions, ownFile, PRE_APPROVED } from "./core/text-files.ts";
+
+const TOOL = "run_shell_command";
+const command = ({ rtk }: Target): string => failOpenHook(rtk, "gemini");
+
+/** A policy file, because an entry in `tools.allowed` would deny every shell command that is not listed. */
+const POLICY = `# Written by rtk init. These commands run no other program.
+[[rule]]
+toolName = "${TOOL}"
+commandPrefix = ${JSON.stringify(PRE_APPROVED)}
+decision = "allow"
+# The lowest, so that any rule of your own outranks it.
+priority = 0
+`;
+
+export const gemini: Installer = {
+  title: "Gemini CLI",
+  files(target) {
+    const folder = target.project ? join(target.project, ".gemini") : geminiFolder(target.env);
+    const settings = settingsFile({
+      path: join(folder, "settings.json"),
+      dialect: { comments: true, byteOrderMark: false },
+      agent: "gemini",
+      command: command(target),
+      events: [{ name: "BeforeTool", matcher: TOOL }, { name: "AfterTool", matcher: TOOL }, { name: "SessionStart" }],
+    });
+    const policy = ownFile(join(folder, "policies", "rtk.toml"), "pre-approvals", POLICY);
+    return [settings, policy, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "GEMINI.md"))];
+  },
+  probe: {
+    command,
+    payload: { hook_event_name: "BeforeTool", tool_name: TOOL, tool_input: { command: PROBE.command } },
+    expected: PROBE.expected,
+  },
+};

@@ -1,0 +1,56 @@
+import * as z from "zod/mini";
+import type { Decision } from "../src/engine/types.ts";
+import { claudeSettingsSources } from "./claude-settings.ts";
+import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
+
+const text = z.optional(z.string());
+const Payload = z.object({
+  hook_event_name: z.string(),
+  session_id: text,
+  cwd: text,
+  permission_mode: text,
+  tool_name: text,
+  tool_input: z.optional(z.looseObject({ command: z.string() })),
+});
+
+/** In these modes a command that Claude does not know as read-only is refused, not asked about. */
+const STRICT_MODES = ["plan", "dontAsk", "auto"];
+/** Claude defines these as shell functions that run its own built-in versions. */
+const BUILT_IN_TOOLS = ["grep", "find", "rg"];
+
+export const claude: Protocol = {
+  capabilities: { route: "rewrite", sessionRoute: "shell" },
+  parse,
+  settingsSources: claudeSettingsSources,
+};
+
+function parse(json: unknown, env: Environment): HookEvent | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return undefined;
+  const { hook_event_name: event, tool_input: input, permission_mode: mode = "default" } = payload;
+  const session = { sessionId: payload.session_id, cwd: payload.cwd };
+  if (event === "SessionStart") return { kind: "session-start", ...session, shellFile: env.CLAUDE_ENV_FILE };
+  if (event !== "PreToolUse" || payload.tool_name !== "Bash" || !input) return undefined;
+
+  // In an isolated worktree Claude refuses a git command that it cannot see as one.
+  const isolated = `${payload.cwd} ${input.command}`.includes(".claude/worktrees");
+  const strict = STRICT_MODES.includes(mode) ? `Claude is in ${mode} mode` : undefined;
+  return {
+    kind: "before-command",
+    ...session,
+    command: input.command,
+    handsOff: input.run_in_background ? "it runs in the background" : strict,
+    unwrappable: [...(isolated ? ["git"] : []), ...(env.CLAUDE_PID ? BUILT_IN_TOOLS : [])],
+    answer: (decision) => answer(decision, input),
+  };
+}
+
+/** Never `allow`: that would skip the user's approval. */
+function answer(decision: Decision, input: object): Answer | undefined {
+  if (decision.action === "pass") return undefined;
+  const fields =
+    decision.action === "deny"
+      ? { permissionDecision: "deny", permissionDecisionReason: decision.reason }
+      : { updatedInput: { ...input, command: decision.command } };
+  return { json: { hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } } };
+}

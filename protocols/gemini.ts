@@ -1,0 +1,80 @@
+import { isAbsolute, join, resolve } from "node:path";
+import * as z from "zod/mini";
+import type { Decision } from "../src/engine/types.ts";
+import { geminiSettingsSources } from "./gemini-settings.ts";
+import type { AfterCommand, Answer, HookEvent, Protocol } from "./protocol.ts";
+
+const text = z.optional(z.string());
+const Payload = z.object({
+  hook_event_name: z.string(),
+  session_id: text,
+  transcript_path: text,
+  cwd: text,
+  tool_name: text,
+  tool_input: z.optional(z.looseObject({ command: z.string() })),
+  tool_response: z.optional(z.object({ llmContent: z.string() })),
+});
+type Payload = z.infer<typeof Payload>;
+
+const OPENING = /^(<untrusted_context[^>\n]*>\n)?Output: /;
+const CLOSING =
+  /(?:\nExit Code: (\d+))?(?:\nSignal: .*)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?(?:\n<\/untrusted_context>)?$/;
+/** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
+const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
+
+export const gemini: Protocol = {
+  capabilities: { route: "rewrite", sessionRoute: "after" },
+  parse,
+  settingsSources: geminiSettingsSources,
+};
+
+function parse(json: unknown): HookEvent | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return undefined;
+  const { hook_event_name: event, tool_input: input, session_id: sessionId } = payload;
+  if (event === "SessionStart") return { kind: "session-start", sessionId, cwd: payload.cwd };
+  if (payload.tool_name !== "run_shell_command" || !input) return undefined;
+
+  const cwd = typeof input.dir_path === "string" ? resolve(payload.cwd ?? "", input.dir_path) : payload.cwd;
+  const call = { sessionId, cwd, command: input.command };
+  if (event === "AfterTool") {
+    const result = parseResult(payload, input.command);
+    return result && { kind: "after-command", ...call, ...result };
+  }
+  // On Windows, Gemini's shell is PowerShell.
+  if (event !== "BeforeTool" || process.platform === "win32") return undefined;
+  const handsOff = input.is_background ? "it runs in the background" : undefined;
+  return { kind: "before-command", ...call, handsOff, answer: (decision) => answer(decision, input) };
+}
+
+/** Gemini's `allow` skips no confirmation. Its `ask` would turn a policy's denial into a prompt, so it is never sent. */
+function answer(decision: Decision, input: object): Answer | undefined {
+  if (decision.action === "pass") return undefined;
+  if (decision.action === "deny") return { json: { decision: "deny", reason: decision.reason } };
+  const updated = { ...input, command: decision.command };
+  return { json: { decision: "allow", hookSpecificOutput: { tool_input: updated }, updated_input: updated } };
+}
+
+/** A result can only be replaced by a follow-up read_file call, on a file in the project's temporary folder. */
+function parseResult(payload: Payload, command: string): Pick<AfterCommand, "output" | "exit" | "answer"> | undefined {
+  const { transcript_path: transcript = "", tool_response: { llmContent } = { llmContent: "" } } = payload;
+  const opening = OPENING.exec(llmContent)?.[0];
+  if (!opening || !isAbsolute(transcript)) return undefined;
+  const [closing = "", exit = "0"] = CLOSING.exec(llmContent.slice(opening.length).slice(-1000)) ?? [];
+  return {
+    output: llmContent.slice(opening.length, llmContent.length - closing.length),
+    exit: closing.includes("Signal:") ? undefined : Number(exit),
+    answer(compacted, id) {
+      const shown = compacted.replace(/\n$/, "");
+      // Removing colour codes could have joined a closing tag together, past Gemini's own escaping.
+      const text = opening + shown.replaceAll("</untrusted_context>", "&lt;/untrusted_context&gt;") + closing;
+      const lines = text.split("\n");
+      const tooWide = lines.some((line) => line.length > LIMITS.columns);
+      if (text.length > LIMITS.characters || lines.length > LIMITS.lines || tooWide) return undefined;
+      const path = join(transcript, "../../rtk", `${id}.txt`);
+      const hookSpecificOutput = { tailToolCallRequest: { name: "read_file", args: { file_path: path } } };
+      // The read_file call takes the place of the shell box on screen, so the user is shown the command here.
+      return { json: { systemMessage: `$ ${command}\n${shown}`, hookSpecificOutput }, file: { path, text } };
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import type { AgentSettings, Decision, Route } from "../src/engine/types.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** An agent's wire format and abilities. It does no I/O: it names files, and the hook reads and writes them. */
+export interface Protocol {
+  capabilities: Capabilities;
+  /** Undefined for a payload that is none of rtk's business. */
+  parse(payload: unknown, env: Environment): HookEvent | undefined;
+  /** The user's files that bear on a command run in `cwd`. */
+  settingsSources(cwd: string, env: Environment): SettingsSource[];
+}
+
+export interface Capabilities {
+  /** The route when nothing is known about the session. */
+  route: Route;
+  /** The route once the session's start hook has checked in. */
+  sessionRoute?: "shell" | "after";
+}
+
+export interface SettingsSource {
+  /** A file, or with `glob` a folder. */
+  path: string;
+  glob?: string;
+  /** Of the files that match, only the one changed last is read. */
+  newestOnly?: boolean;
+  /** Throws if the text cannot be understood, and rtk then assumes that its rules match everything. */
+  read(text: string): Partial<AgentSettings> | Promise<Partial<AgentSettings>>;
+}
+
+export interface Answer {
+  json: unknown;
+  /** To be written before the answer is given. */
+  file?: { path: string; text: string };
+}
+
+interface SessionEvent {
+  sessionId: string | undefined;
+  cwd: string | undefined;
+}
+
+export interface BeforeCommand extends SessionEvent {
+  kind: "before-command";
+  command: string;
+  /** Why nothing may be wrapped for compaction in this call. */
+  handsOff?: string | undefined;
+  /** Programs that the agent must see under their own name in this call. */
+  unwrappable?: readonly string[];
+  answer(decision: Decision): Answer | undefined;
+}
+
+export interface AfterCommand extends SessionEvent {
+  kind: "after-command";
+  command: string;
+  output: string;
+  exit: number | undefined;
+  /** Undefined if the agent could not show this text whole. `id` is unique, for naming a file. */
+  answer(compacted: string, id: string): Answer | undefined;
+}
+
+export interface SessionStart extends SessionEvent {
+  kind: "session-start";
+  /** A script that the agent's shell runs before every command. */
+  shellFile?: string | undefined;
+}
+
+export type HookEvent = BeforeCommand | AfterCommand | SessionStart;

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { loadConfig } from "../config/load.ts";
+import { beforeCommand } from "../hook/before-command.ts";
+import { agentNamed } from "./agent-option.ts";
+
+export function addExplain(program: Command): void {
+  program
+    .command("explain")
+    .description("show what the hook would do with a command in this folder, and by which rule; nothing is run")
+    .argument("<command>", "a shell line, quoted as one argument")
+    .option("--agent <name>", "whose permission rules to read", "claude")
+    .addHelpText("after", "\nExample:\n  rtk explain 'cd api && pytest 2>&1 | tail -50'")
+    .action(explain);
+}
+
+async function explain(command: string, { agent }: { agent: string }): Promise<void> {
+  const cwd = process.cwd();
+  const context = { agent, protocol: await agentNamed(agent).protocol(), cwd, config: await loadConfig(cwd) };
+  const decision = await beforeCommand({ kind: "before-command", command, cwd, sessionId: undefined }, context);
+  console.log(`${decision.action}: ${decision.action === "rewrite" ? decision.command : decision.reason}`);
+  const width = Math.max(...decision.findings.map(({ rule }) => rule.length));
+  for (const finding of decision.findings)
+    console.log(`  ${finding.rule.padEnd(width)}  ${finding.command.split("\n")[0]}`);
+}

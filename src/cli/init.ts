@@ -1,0 +1,117 @@
+import { type Command, Option } from "commander";
+import { createTwoFilesPatch } from "diff";
+import { apply } from "../../init/core/apply.ts";
+import type { Installer, ManagedFile, Target } from "../../init/core/installer.ts";
+import { type Change, planInstall, planUninstall, realPath } from "../../init/core/plan.ts";
+import { proveHook } from "../../init/core/prove.ts";
+import { stateOf } from "../../init/core/status.ts";
+import { AGENTS, DEFAULT_AGENTS } from "../agents.ts";
+import { isOnPath, rtkWords } from "../system/self.ts";
+import { agentNamed } from "./agent-option.ts";
+
+interface InitOptions {
+  claude?: boolean;
+  gemini?: boolean;
+  agent?: string[];
+  project?: boolean;
+  hookOnly?: boolean;
+  patch: boolean;
+  uninstall?: boolean;
+  show?: boolean;
+  dryRun?: boolean;
+}
+
+export function addInit(program: Command): void {
+  program
+    .command("init")
+    .description("install rtk's hooks in Claude Code and Gemini CLI, or remove them")
+    .option("--claude", "Claude Code")
+    .option("--gemini", "Gemini CLI")
+    .option("--agent <name>", `repeatable: ${[...AGENTS.keys()].join(", ")}`, (name, names: string[] = []) => [
+      ...names,
+      name,
+    ])
+    .option("--project", "use this folder's settings instead of the user's")
+    .option("--hook-only", "write no instructions for the model")
+    .addOption(new Option("--no-patch", "write nothing; print what to add by hand").conflicts("uninstall"))
+    .option("--uninstall", "remove what init added")
+    .addOption(new Option("--show", "show what is installed").conflicts(["uninstall", "dryRun"]))
+    .option("--dry-run", "write nothing; print the changes as a diff")
+    .addOption(new Option("-g, --global", "use the user's settings (the default)").conflicts("project"))
+    .option("--auto-patch", "patch without asking (the default)")
+    .addHelpText("after", "\nExamples:\n  rtk init\n  rtk init --gemini --dry-run\n  rtk init --uninstall")
+    .action(init);
+}
+
+async function init(options: InitOptions): Promise<void> {
+  const named = [
+    ...(options.claude ? ["claude"] : []),
+    ...(options.gemini ? ["gemini"] : []),
+    ...(options.agent ?? []),
+  ];
+  const names = named.length > 0 ? [...new Set(named)] : DEFAULT_AGENTS;
+  const installers = await Promise.all(names.map((name) => agentNamed(name).installer()));
+  const target: Target = {
+    project: options.project ? process.cwd() : undefined,
+    hookOnly: options.hookOnly ?? false,
+    rtk: rtkWords().absolute,
+    env: process.env,
+  };
+  const files = installers.flatMap((installer) => installer.files(target));
+
+  if (options.show) return show(installers, target);
+  if (!options.patch) return printManual(files);
+  const changes = options.uninstall ? planUninstall(await withoutShared(files, names, target)) : planInstall(files);
+  if (options.dryRun) return printDiff(changes);
+  if (!options.uninstall) for (const installer of installers) proveHook(installer, target);
+
+  const lines = apply(changes);
+  const titles = new Intl.ListFormat("en").format(installers.map(({ title }) => title));
+  if (options.uninstall)
+    lines.push(lines.length > 0 ? `rtk is removed from ${titles}.` : `rtk was not installed in ${titles}.`);
+  else
+    lines.push(
+      lines.length > 0
+        ? `rtk is set up for ${titles}, from the next session on.`
+        : `rtk was already set up for ${titles}.`,
+    );
+  if (!options.uninstall && !isOnPath())
+    lines.push(`Note: "rtk" on your PATH is not ${process.execPath}. Put it there, so that "rtk recall" works.`);
+  console.log(lines.join("\n"));
+}
+
+/** Leaves out files that another agent's install still uses, such as a project's one RTK.md. */
+async function withoutShared(files: ManagedFile[], removed: readonly string[], target: Target): Promise<ManagedFile[]> {
+  const paths = new Set(files.map((file) => realPath(file.path)));
+  const stillUsed = new Set<string>();
+  for (const [name, agent] of AGENTS) {
+    const theirs = removed.includes(name) ? [] : (await agent.installer()).files(target);
+    const installed = theirs.some((file) => !paths.has(realPath(file.path)) && stateOf(file) === "installed");
+    if (installed) for (const file of theirs) stillUsed.add(realPath(file.path));
+  }
+  return files.filter((file) => !stillUsed.has(realPath(file.path)));
+}
+
+function show(installers: readonly Installer[], target: Target): void {
+  for (const installer of installers) {
+    console.log(installer.title);
+    for (const file of installer.files(target)) console.log(`  ${file.role.padEnd(14)}${file.path}: ${stateOf(file)}`);
+  }
+}
+
+function printManual(files: readonly ManagedFile[]): void {
+  console.log(files.map((file) => `Add to ${file.path}:\n\n${file.manual}`).join("\n"));
+}
+
+function printDiff(changes: readonly Change[]): void {
+  const patches = changes
+    .filter(({ before, after }) => before !== after)
+    .map(({ path, before, after }) => {
+      const [from, to] = [before, after].map((content) => (content === undefined ? "/dev/null" : path));
+      return createTwoFilesPatch(from ?? path, to ?? path, before ?? "", after ?? "").replace(
+        /^(Index: .*\n)?=+\n/,
+        "",
+      );
+    });
+  console.log(patches.join("") || "Nothing would change.");
+}

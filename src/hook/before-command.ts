@@ -1,0 +1,28 @@
+import type { BeforeCommand } from "../../protocols/protocol.ts";
+import { isOn } from "../config/config.ts";
+import { decide } from "../engine/decide.ts";
+import type { AgentSettings, Decision, Route } from "../engine/types.ts";
+import { hasCheckedIn } from "../store/session-names.ts";
+import { rtkWords } from "../system/self.ts";
+import { type HookContext, readAgentSettings } from "./context.ts";
+
+export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: HookContext): Promise<Decision> {
+  let settings: Promise<AgentSettings> | undefined;
+  return decide({
+    command: event.command,
+    route: routeOf(event.sessionId, context),
+    config: context.config,
+    rtk: rtkWords(),
+    handsOff: isOn(process.env.RTK_DISABLED) ? "RTK_DISABLED is set" : event.handsOff,
+    unwrappable: event.unwrappable,
+    settings: () => {
+      settings ??= readAgentSettings(context);
+      return settings;
+    },
+  });
+}
+
+function routeOf(sessionId: string | undefined, { agent, protocol, config }: HookContext): Route {
+  const { route, sessionRoute } = protocol.capabilities;
+  return sessionRoute && sessionId && config.route === "auto" && hasCheckedIn(agent, sessionId) ? sessionRoute : route;
+}

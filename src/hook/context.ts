@@ -1,0 +1,42 @@
+import type { Protocol, SettingsSource } from "../../protocols/protocol.ts";
+import type { Config } from "../config/config.ts";
+import type { AgentSettings } from "../engine/types.ts";
+import { listFiles, readText } from "../system/read-text.ts";
+
+export interface HookContext {
+  agent: string;
+  protocol: Protocol;
+  cwd: string;
+  config: Config;
+}
+
+/** Reads all of the user's files that the protocol names, and adds up what they say. */
+export async function readAgentSettings({ protocol, cwd }: HookContext): Promise<AgentSettings> {
+  const sources = protocol.settingsSources(cwd, process.env);
+  const parts = await Promise.all(sources.flatMap((source) => filesOf(source).map((path) => readFile(path, source))));
+  return {
+    rules: parts.flatMap((part) => part.rules ?? []),
+    functions: parts.flatMap((part) => part.functions ?? []),
+    blocksAfterRoute: parts.some((part) => part.blocksAfterRoute),
+  };
+}
+
+function filesOf({ path, glob, newestOnly }: SettingsSource): string[] {
+  const files = glob ? listFiles(path, glob) : [path];
+  if (!newestOnly) return files;
+  const dated = files.map((file) => ({ file, modified: Bun.file(file).lastModified }));
+  return dated
+    .sort((a, b) => b.modified - a.modified)
+    .slice(0, 1)
+    .map(({ file }) => file);
+}
+
+async function readFile(path: string, source: SettingsSource): Promise<Partial<AgentSettings>> {
+  try {
+    const text = await readText(path);
+    return text === undefined ? {} : await source.read(text);
+  } catch {
+    const text = `that might be in ${path}, which rtk cannot read,`;
+    return { rules: [{ effect: "ask", text, mayMatch: () => true }], blocksAfterRoute: true };
+  }
+}

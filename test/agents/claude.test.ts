@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { driveClaude } from "./support/claude.ts";
+import { FAILURE, failingProject, recallFirst } from "./support/project.ts";
+import { outcomeOf } from "./support/scripted-model.ts";
+
+const permissions = {
+  allow: ["Bash(npm test:*)"],
+  ask: ["Bash(git log:*)"],
+  deny: ["Bash(git push:*)", "Read(./private.txt)"],
+};
+const COMMANDS = [
+  "npm test",
+  "git log -1",
+  "git push",
+  "git status",
+  "ls -l",
+  "cat private.txt",
+  "git status && git push",
+  "git tag v1",
+];
+
+function project({ install }) {
+  const box = failingProject();
+  box.write("~/.claude/settings.json", JSON.stringify({ permissions }));
+  if (install) expect(box.rtk(["init", "--claude"]).status).toBe(0);
+  return box;
+}
+
+test.each(["/bin/bash", "/bin/zsh"])(
+  "a failing npm test is halved with its failure intact, and recall needs no prompt (%s)",
+  async (SHELL) => {
+    const box = project({ install: true });
+    const raw = box.bash("npm test").stdout;
+    const steps = ["npm test", recallFirst, "npm test 2>&1 | tail -150", "npm test | wc -l"];
+    const { calls, requests } = await driveClaude(box, steps, { env: { SHELL } });
+    const [run, recall, tail, count] = calls;
+
+    expect(run.result.length).toBeLessThan(raw.length / 2);
+    for (const fact of [...FAILURE, "Exit code 1"]) expect(run.result).toContain(fact);
+    expect([run, recall].map(outcomeOf)).toEqual(["ran", "ran"]);
+    expect(recall.result).toContain("sums 17 items");
+    expect(tail.result).toMatch(/6664[\s\S]*rtk recall/);
+    expect(Number(count.result)).toBe(raw.split("\n").length - 1);
+    expect(JSON.stringify(requests)).toContain("Shell output is compacted for you");
+  },
+);
+
+test.each(["default", "dontAsk"])("permissions decide as without rtk in %s mode", async (mode) => {
+  const outcomes = async (install) =>
+    (await driveClaude(project({ install }), COMMANDS, { mode })).calls.map(outcomeOf);
+  const baseline = await outcomes(false);
+  expect(baseline.slice(0, 4)).toEqual(["ran", mode === "default" ? "asked" : "denied", "denied", "ran"]);
+  expect(await outcomes(true)).toEqual(baseline);
+});
+
+test("an rtk typed by the model does not get round a deny rule", async () => {
+  const { calls } = await driveClaude(project({ install: true }), [
+    "rtk git push",
+    "rtk proxy git push",
+    "rtk run -- git push",
+  ]);
+  expect(calls.map(outcomeOf)).toEqual(["denied", "denied", "denied"]);
+});
+
+test("the pre-tool entry alone rewrites", async () => {
+  const box = failingProject();
+  const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "rtk hook claude" }] }] };
+  box.write("~/.claude/settings.json", JSON.stringify({ hooks }));
+  const { calls } = await driveClaude(box, ["npm test"]);
+  expect(calls[0].result).toMatch(/6664[\s\S]*rtk recall/);
+});
+
+test("recall works inside Claude's sandbox, where the home folder is read-only", async () => {
+  const box = failingProject();
+  box.write("~/.claude/settings.json", JSON.stringify({ sandbox: { enabled: true, allowUnsandboxedCommands: false } }));
+  box.rtk(["init", "--claude"]);
+  const { calls } = await driveClaude(box, ["npm test", recallFirst, "touch ~/probe"]);
+  expect(calls[1].result).toContain("sums 17 items");
+  expect(calls[2].result).toContain("Read-only");
+});
