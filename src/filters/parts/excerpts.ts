@@ -1,0 +1,23 @@
+import type { Page } from "../core/page.ts";
+
+/** `12 | code`, `> 12 │ code`, and the `12 - old` and `12 + new` of a suggested fix. */
+const SOURCE = /^[ >]{0,12}\d{1,9}(?: ?[|│]| [-+~](?: |$))/;
+const ANNOTATION = /^ {1,16}[|│]/;
+/** Nothing, or only the lines that lead down to a label. */
+const BLANK = /^[ |│]*$/;
+const UNDERLINE = /^ {1,16}[|│] [ ~]*\^[ ~^]*$/;
+
+/**
+ * Takes a source excerpt with a gutter, as compilers, linters and test runners print it. Source lines and labels stay,
+ * aligned. Empty gutter lines go, and so does an underline without a label: use it where the heading gives the column.
+ */
+export function trimmingExcerpt(page: Page): void {
+  const lead = ANNOTATION.test(page.line) && BLANK.test(page.line) ? 1 : 0;
+  if (!SOURCE.test(page.peek(lead) ?? "")) return;
+  for (let left = page.count((line) => SOURCE.test(line) || ANNOTATION.test(line)); left > 0; left--) {
+    if (BLANK.test(page.line) || (UNDERLINE.test(page.line) && !leadsToLabel(page.peek(1) ?? ""))) page.drop();
+    else page.keep();
+  }
+}
+
+const leadsToLabel = (next: string): boolean => ANNOTATION.test(next) && !/^ *[|│] *$/.test(next);
