@@ -1,8 +1,14 @@
 import type { Format } from "./core/format.ts";
+import { nodeSpec } from "./tests/node-spec.ts";
+import { nodeStack } from "./tests/node-stack.ts";
+import { nodeTap } from "./tests/node-tap.ts";
 
 /** The formats that are recognised by their content, behind `npm test`, `make`, a script or `| tail`. */
 export const RECOGNISED: readonly Format[] = [
   // Tests
+  nodeTap,
+  nodeSpec,
+  nodeStack,
   // Builds and linters
   // Installs
   // git, listings and searches
