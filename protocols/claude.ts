@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
-import { claudeSettingsSources } from "./claude-settings.ts";
+import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 
 const text = z.optional(z.string());
@@ -13,18 +14,40 @@ const Payload = z.object({
   tool_input: z.optional(z.looseObject({ command: z.string() })),
 });
 
+/** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
+const isFromCursor = (json: object): boolean => "cursor_version" in json;
+const isFromCopilot = (json: object): boolean => "timestamp" in json && !("transcript_path" in json);
+
 /** In these modes a command that Claude does not know as read-only is refused, not asked about. */
 const STRICT_MODES = ["plan", "dontAsk", "auto"];
 /** Claude defines these as shell functions that run its own built-in versions. */
 const BUILT_IN_TOOLS = ["grep", "find", "rg"];
 
 export const claude: Protocol = {
-  capabilities: { route: "rewrite", sessionRoute: "shell" },
+  capabilities: {
+    program: "claude",
+    leastVersion: "2.1.358",
+    route: "rewrite",
+    sessionRoute: "shell",
+    canRewrite: true,
+    canDeny: true,
+    instructions: { file: "CLAUDE.md", loads: "import" },
+    lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
+    headless: {
+      fresh: (prompt) => ["-p", "--", prompt],
+      resume: (sessionId, prompt) => ["-p", `--resume=${sessionId}`, "--", prompt],
+    },
+    transcripts: (env) => ({ folder: join(claudeFolder(env), "projects"), glob: "**/*.jsonl" }),
+    // A long success is saved to a file, of which the model gets the start. A long failure loses its middle.
+    shownLength: (length, failed) => (failed ? Math.min(length, 10_000) : length > 30_000 ? 2000 : length),
+  },
   parse,
   settingsSources: claudeSettingsSources,
 };
 
 function parse(json: unknown, env: Environment): HookEvent | undefined {
+  if (isFromCursor(Object(json))) return { kind: "foreign-call", answer: { json: {} } };
+  if (isFromCopilot(Object(json))) return { kind: "foreign-call", answer: undefined };
   const payload = Payload.safeParse(json).data;
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, permission_mode: mode = "default" } = payload;

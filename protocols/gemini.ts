@@ -1,7 +1,7 @@
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
-import { geminiSettingsSources } from "./gemini-settings.ts";
+import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
 import type { AfterCommand, Answer, HookEvent, Protocol } from "./protocol.ts";
 
 const text = z.optional(z.string());
@@ -23,7 +23,22 @@ const CLOSING =
 const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
 
 export const gemini: Protocol = {
-  capabilities: { route: "rewrite", sessionRoute: "after" },
+  capabilities: {
+    program: "gemini",
+    leastVersion: "0.72.0",
+    route: "rewrite",
+    sessionRoute: "after",
+    canRewrite: true,
+    canDeny: true,
+    instructions: { file: "GEMINI.md", loads: "import" },
+    lifecycle: { sessionStart: "SessionStart", turnEnd: "AfterAgent", beforeCompaction: "PreCompress" },
+    headless: {
+      fresh: (prompt) => [`--prompt=${prompt}`],
+      resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
+    },
+    transcripts: (env) => ({ folder: join(geminiFolder(env), "tmp"), glob: "*/chats/**/*.jsonl" }),
+    shownLength: (length) => Math.min(length, LIMITS.characters),
+  },
   parse,
   settingsSources: geminiSettingsSources,
 };

@@ -1,6 +1,7 @@
-import type { AgentSettings, Decision, Route } from "../src/engine/types.ts";
+import type { AgentSettings, Decision } from "../src/engine/types.ts";
+import type { Capabilities, Environment } from "./capabilities.ts";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type { Capabilities, Environment };
 
 /** An agent's wire format and abilities. It does no I/O: it names files, and the hook reads and writes them. */
 export interface Protocol {
@@ -9,13 +10,6 @@ export interface Protocol {
   parse(payload: unknown, env: Environment): HookEvent | undefined;
   /** The user's files that bear on a command run in `cwd`. */
   settingsSources(cwd: string, env: Environment): SettingsSource[];
-}
-
-export interface Capabilities {
-  /** The route when nothing is known about the session. */
-  route: Route;
-  /** The route once the session's start hook has checked in. */
-  sessionRoute?: "shell" | "after";
 }
 
 export interface SettingsSource {
@@ -29,7 +23,9 @@ export interface SettingsSource {
 }
 
 export interface Answer {
-  json: unknown;
+  json?: unknown;
+  /** For an agent that reads no JSON: the text for stderr, and the status to end with. */
+  failure?: { text: string; status: number };
   /** To be written before the answer is given. */
   file?: { path: string; text: string };
 }
@@ -64,4 +60,10 @@ export interface SessionStart extends SessionEvent {
   shellFile?: string | undefined;
 }
 
-export type HookEvent = BeforeCommand | AfterCommand | SessionStart;
+/** Another agent has run this agent's hook. Its own hook does the work, so that nothing is done twice. */
+export interface ForeignCall {
+  kind: "foreign-call";
+  answer: Answer | undefined;
+}
+
+export type HookEvent = BeforeCommand | AfterCommand | SessionStart | ForeignCall;

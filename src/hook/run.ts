@@ -1,4 +1,4 @@
-import type { Answer, HookEvent, Protocol } from "../../protocols/protocol.ts";
+import type { Answer, ForeignCall, HookEvent, Protocol } from "../../protocols/protocol.ts";
 import { AGENTS } from "../agents.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
@@ -7,17 +7,25 @@ import type { HookContext } from "./context.ts";
 
 export const MAX_PAYLOAD_BYTES = 32 << 20;
 
-/** `rtk hook <agent>`. Whatever goes wrong, it says nothing and ends with 0, so the command runs as typed. */
+/** `rtk hook <agent>`. Whatever goes wrong, it gives the agent's idle answer and ends with 0, so the command runs as typed. */
 export async function runHook(agent: string): Promise<void> {
-  try {
-    const [payload, protocol] = await Promise.all([readPayload(), AGENTS.get(agent)?.protocol()]);
-    const enabled = isOn(process.env.RTK_HOOK_ENABLED || "1");
-    const event = enabled ? protocol?.parse(payload, process.env) : undefined;
-    const answer = protocol && event && (await handle(agent, protocol, event));
-    if (answer) console.log(JSON.stringify(answer.json));
-  } catch {
-    // Some agents show or act on a hook's stderr, so even that stays empty.
+  const loading = AGENTS.get(agent)?.protocol();
+  // Some agents show or act on a hook's stderr, so even that stays empty after an error.
+  const answer = await respond(agent, loading).catch(() => undefined);
+  const json = answer?.json ?? (await loading)?.capabilities.idleAnswer;
+  if (json) console.log(JSON.stringify(json));
+  if (answer?.failure) {
+    await Bun.write(Bun.stderr, `${answer.failure.text}\n`);
+    process.exitCode = answer.failure.status;
   }
+}
+
+async function respond(agent: string, loading: Promise<Protocol> | undefined): Promise<Answer | undefined> {
+  const [payload, protocol] = await Promise.all([readPayload(), loading]);
+  const event = protocol?.parse(payload, process.env);
+  if (event?.kind === "foreign-call") return event.answer;
+  const enabled = isOn(process.env.RTK_HOOK_ENABLED || "1");
+  return protocol && event && enabled ? handle(agent, protocol, event) : undefined;
 }
 
 async function readPayload(): Promise<unknown> {
@@ -25,7 +33,11 @@ async function readPayload(): Promise<unknown> {
   return bytes.length > MAX_PAYLOAD_BYTES ? undefined : JSON.parse(new TextDecoder().decode(bytes));
 }
 
-async function handle(agent: string, protocol: Protocol, event: HookEvent): Promise<Answer | undefined> {
+async function handle(
+  agent: string,
+  protocol: Protocol,
+  event: Exclude<HookEvent, ForeignCall>,
+): Promise<Answer | undefined> {
   const cwd = event.cwd || process.cwd();
   const context: HookContext = { agent, protocol, cwd, config: await loadConfig(cwd) };
   switch (event.kind) {

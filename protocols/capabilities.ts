@@ -1,0 +1,48 @@
+import type { Route } from "../src/engine/types.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What an agent can do. The rest of rtk reads this, never the agent's name, and leaves out what is missing here. */
+export interface Capabilities {
+  /** The executable's name. */
+  program: string;
+  /** The oldest version that the adapter is known to work with; absent if it was never run against the agent. */
+  leastVersion?: string;
+  /** The route when nothing is known about the session. */
+  route: Route;
+  /** The route once the session's start hook has checked in. */
+  sessionRoute?: "shell" | "after";
+  /** Whether the pre-tool hook can change a command. */
+  canRewrite: boolean;
+  /** Whether the pre-tool hook can stop a command. */
+  canDeny: boolean;
+  /** The JSON to print when rtk has nothing to say; absent where silence will do. */
+  idleAnswer?: object;
+  instructions: Instructions;
+  lifecycle: Lifecycle;
+  headless?: Headless;
+  /** Where the agent keeps its sessions. */
+  transcripts?(env: Environment): { folder: string; glob: string };
+  /** How many characters of an output the model gets, after the agent's own truncation; absent if not known. */
+  shownLength?(length: number, failed: boolean): number;
+}
+
+export interface Instructions {
+  /** The name of the user's file that the agent loads. */
+  file: string;
+  /** An `@RTK.md` line in it, a marked block in it, a file of rtk's own, or a file named in the agent's settings. */
+  loads: "import" | "block" | "own-file" | "setting";
+}
+
+/** The agent's name for each event of a session. */
+export interface Lifecycle {
+  sessionStart?: string;
+  turnEnd?: string;
+  beforeCompaction?: string;
+}
+
+/** Arguments for `program` that run one turn with no terminal. They grant no permission, and the prompt stays text. */
+export interface Headless {
+  fresh(prompt: string): string[];
+  resume?(sessionId: string, prompt: string): string[];
+}
