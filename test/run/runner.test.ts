@@ -1,0 +1,135 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { NOISY, NOISY_OUTPUT } from "../support/hooks.ts";
+import { RTK, sandbox } from "../support/sandbox.ts";
+
+/** A sandbox whose `make`, a covered program, is this script. */
+function withMake(body) {
+  const box = sandbox();
+  box.tool("make", body);
+  return box;
+}
+
+function watch(box, ...args) {
+  const child = box.start(RTK, args);
+  const run = { child, output: "", ended: once(child, "close") };
+  child.stdout.on("data", (chunk) => (run.output += chunk));
+  run.sees = (text) => expect.poll(() => run.output, { timeout: 30_000 }).toContain(text);
+  return run;
+}
+
+describe("the same command runs", () => {
+  test("with its exact arguments, stdin and environment", () => {
+    const box = withMake('printf "[%s]" "$@" "$ODD"; cat');
+    const line = `printf 'in\\n' | ODD=$'\\xfe' @ make -h '' 'a  b' -- '$x' $'\\xff\\n' '\\101' | od -c`;
+    expect(box.bash(line.replace("@", "rtk")).stdout).toBe(box.bash(line.replace("@", "")).stdout);
+    expect(box.rtk(["run", "--", "make", "--version"]).stdout).toBe("[--version][]");
+  });
+
+  test("with descriptors and ignored signals inherited", () => {
+    const box = withMake('cat "$1"; echo five >&5; kill -HUP $$; echo survived');
+    expect(box.bash("trap '' HUP; rtk make <(echo substituted) 5>five; cat five").stdout).toBe(
+      "substituted\nsurvived\nfive\n",
+    );
+  });
+
+  test("on a real pipe, with merged streams in order", () => {
+    const box = withMake("test -p /dev/stdout && echo 1; echo 2 > /dev/stderr; echo 3");
+    expect(box.bash("rtk make").stdout).toBe("1\n2\n3\n");
+    expect(box.rtk(["make"])).toMatchObject({ stdout: "1\n3\n", stderr: "2\n" });
+  });
+
+  test("also without a #! line", () => {
+    const box = sandbox();
+    box.write("check", "echo plain $1", 0o755);
+    expect(box.rtk(["./check", "a"]).stdout).toBe("plain a\n");
+  });
+
+  test("and ends with its status or its signal", () => {
+    expect(withMake("exit 23").rtk(["make"]).status).toBe(23);
+    for (const signal of ["TERM", "SEGV", "PIPE", "KILL"]) {
+      const ended = withMake(`echo last words; kill -${signal} $$`).rtk(["make"]);
+      expect(ended).toMatchObject({ signal: `SIG${signal}`, stdout: "last words\n", stderr: "" });
+    }
+  });
+
+  test("or with the shell's status if it cannot start", () => {
+    const box = sandbox();
+    box.write("data.txt", "");
+    expect(box.rtk(["no-such-program"])).toMatchObject({
+      status: 127,
+      stderr: expect.stringContaining("command not found"),
+    });
+    expect(box.rtk(["./data.txt"]).status).toBe(126);
+  });
+});
+
+describe("while it runs", () => {
+  test("a line and an unfinished prompt appear before it ends", async () => {
+    const run = watch(withMake('echo READY; printf "Name? "; read name; echo "hello $name"'), "make");
+    await run.sees("READY\nName? ");
+    run.child.stdin.end("you\n");
+    await run.ended;
+    expect(run.output).toBe("READY\nName? hello you\n");
+  });
+
+  test("a signal is passed on, and held output is flushed", async () => {
+    const box = withMake("trap 'echo cleaned up; exit 7' TERM; echo held; touch started; while :; do sleep 0.05; done");
+    const run = watch(box, "make");
+    while (!box.exists("started")) await sleep(5);
+    run.child.kill("SIGTERM");
+    expect(await run.ended).toEqual([7, null]);
+    expect(run.output).toBe("held\ncleaned up\n");
+  });
+
+  test("a daemon neither holds rtk back nor dies when it next writes", async () => {
+    const box = withMake(
+      "(for i in $(seq 600); do [ -e go ] && break; sleep 0.05; done; echo late; touch alive) & echo built",
+    );
+    expect(box.bash("rtk make")).toMatchObject({ stdout: "built\n", status: 0 });
+    box.write("go", "");
+    await expect.poll(() => box.exists("alive"), { timeout: 20_000 }).toBe(true);
+  });
+
+  test("a reader that leaves ends the program", () => {
+    const box = withMake("exec seq 1 9999999999");
+    expect(box.bash('rtk make | head -1; echo "${PIPESTATUS[0]}"').stdout).toBe("1\n141\n");
+  });
+});
+
+describe("output stays exact", () => {
+  test.each([
+    "head -c 300000 /dev/urandom",
+    `${NOISY}; printf 'caf\\351\\n'`,
+    "head -c 9000000 /dev/zero | tr '\\0' a",
+  ])("from %j", (body) => {
+    const box = withMake("cat data");
+    expect(box.bash(`{ ${body}; } > data; rtk make | cmp - data && echo same`).stdout).toBe("same\n");
+  });
+
+  test.each(["rtk proxy make", "RTK_DISABLED=1 rtk make", "make > f; rtk cat f", "make > f; rtk tail -100 f"])(
+    "under %j",
+    (line) => {
+      expect(withMake(NOISY).bash(line).stdout).toBe(NOISY_OUTPUT);
+    },
+  );
+
+  test("in a file that takes stderr", () => {
+    expect(withMake(`{ ${NOISY}; } >&2`).bash("rtk make 2> err; cat err").stdout).toBe(NOISY_OUTPUT);
+  });
+});
+
+test("a repository's bunfig.toml and .env have no effect", () => {
+  const box = sandbox();
+  box.write("bunfig.toml", 'preload = ["./preload.js"]');
+  box.write("preload.js", 'console.log("preloaded")');
+  box.write(".env", "FROM_DOTENV=1\nRTK_HOOK_ENABLED=0");
+  expect(box.rtk(["run", "--", "sh", "-c", 'echo "[$FROM_DOTENV]"']).stdout).toBe("[]\n");
+  const payload = { hook_event_name: "BeforeTool", tool_name: "run_shell_command", tool_input: { command: "make" } };
+  expect(box.hook("gemini", payload).decision).toBe("allow");
+});
+
+test("the binary needs nothing on the PATH", () => {
+  expect(sandbox().rtk(["/bin/echo", "hi"], { env: { PATH: "/nowhere" } }).stdout).toBe("hi\n");
+});
