@@ -2,10 +2,19 @@ import type { Format } from "./core/format.ts";
 import { nodeSpec } from "./tests/node-spec.ts";
 import { nodeStack } from "./tests/node-stack.ts";
 import { nodeTap } from "./tests/node-tap.ts";
+import { pytest } from "./tests/pytest.ts";
+import { pythonTraceback } from "./tests/python-traceback.ts";
+import { pythonWarnings } from "./tests/python-warnings.ts";
+import { djangoTests, unittest } from "./tests/unittest.ts";
 
 /** The formats that are recognised by their content, behind `npm test`, `make`, a script or `| tail`. */
 export const RECOGNISED: readonly Format[] = [
   // Tests
+  pytest,
+  unittest,
+  djangoTests,
+  pythonTraceback,
+  pythonWarnings,
   nodeTap,
   nodeSpec,
   nodeStack,

@@ -1,0 +1,83 @@
+import type { Page } from "../core/page.ts";
+import { CARETS, foldingPythonStack, isPythonLibrary } from "../parts/python-stack.ts";
+import { SeenBlocks } from "../parts/repeated-blocks.ts";
+import { dropping, firstOf, keeping, omitting, type Step } from "../parts/steps.ts";
+import { CHAINED } from "./python-traceback.ts";
+
+export const ENTRY_RULER = /^(?:_ ){10,200}_?$/;
+export const WORKER = /^\[gw\d+\] \w+ -- Python /;
+const SHORT_FRAME = /^([^\s:][^:]{0,500}):(\d+): in (\S{1,200})$/;
+const LOCATION = /^[^\s:][^:]{0,500}:\d+: [\w.]{0,100}$/;
+const ENDS_ENTRY = /^(?:_+ |={3,} |-{3,} |[^\s:][^:]{0,500}:\d+: (?:in \S{1,200}|[\w.]{0,100})$)/;
+const SOURCE = /^ {4}/;
+const MESSAGE = /^E(?: |$)/;
+const VALUE = /^\w+ += /;
+/** Such a value tells nothing but its type. */
+const OPAQUE_VALUE = /^\w+ = <(?:[\w.<>]+ (?:object at 0x[\da-f]+|testMethod=\w+)|function \S+ at 0x[\da-f]+)>$/;
+/** A test's body says what it expects, so more of it stays than of the code that it calls. */
+const LINES_BEFORE_FAILURE = { test: 30, other: 5 };
+
+/** Reads the tracebacks of pytest's failures. Make one per stream. */
+export function failureEntries(): Step {
+  const seen = new SeenBlocks();
+  /** Lines before this one were searched for an entry in vain. */
+  let searched: { page: Page; until: number } | undefined;
+  const longEntry: Step = (page) => {
+    if (searched?.page === page && page.position < searched.until) return;
+    const size = page.count((line) => !ENDS_ENTRY.test(line));
+    const marked = page.count((line) => !line.startsWith(">") && !ENDS_ENTRY.test(line));
+    if (marked < size && LOCATION.test(page.peek(size) ?? "")) showEntry(page, size, marked, seen);
+    else searched = { page, until: page.position + size };
+  };
+  return firstOf(
+    dropping(/^$/),
+    dropping(ENTRY_RULER),
+    omitting(WORKER),
+    keeping(CHAINED),
+    keeping(MESSAGE),
+    foldingPythonStack({ frame: SHORT_FRAME, raised: (next) => MESSAGE.test(next ?? "") }),
+    longEntry,
+  );
+}
+
+/**
+ * An entry is a function's arguments, its source down to the line marked `>`, any message, and its place. The place
+ * moves to the top, as in pytest's short style, so that no ruler is needed between entries.
+ */
+function showEntry(page: Page, size: number, marked: number, seen: SeenBlocks): void {
+  const location = page.peek(size) ?? "";
+  const [mark, end] = [page.position + marked, page.position + size];
+  const [library, raised] = [isPythonLibrary(location), !location.endsWith(": ")];
+  const hidden = library && !raised;
+  if (!hidden) page.note(location.trimEnd());
+  while (page.position < end) {
+    const line = page.line;
+    if (page.position < mark && SOURCE.test(line)) {
+      const count = page.count(SOURCE);
+      if (library) page.omit(count);
+      else showLeadUp(page, count, seen.repeats(page, count));
+    } else if (line.trim() === "" || line.trimEnd() === "E" || (!raised && CARETS.test(line))) page.drop();
+    else if (OPAQUE_VALUE.test(line)) page.omit();
+    else if (hidden && (VALUE.test(line) || SOURCE.test(line) || page.position === mark)) page.omit();
+    else page.keep();
+  }
+  if (hidden) page.omit();
+  else page.drop();
+}
+
+/** Of the source before the failing line, the function's name and the last lines stay. */
+function showLeadUp(page: Page, count: number, repeated: boolean): void {
+  const lines = Array.from({ length: count }, (_, offset) => page.peek(offset) ?? "");
+  const head = lines.findIndex((line) => /^ +(?:async )?def /.test(line));
+  const wanted = LINES_BEFORE_FAILURE[lines[head]?.includes("def test") ? "test" : "other"];
+  const docstringEnd = lines.findLastIndex((line) => line.trim() === '"""');
+  const from = repeated
+    ? count
+    : Math.max(count - wanted, wanted === LINES_BEFORE_FAILURE.other ? docstringEnd + 1 : 0);
+  for (const [index, line] of lines.entries()) {
+    if (line.trim() === "") page.drop();
+    else if (index >= from || index === head) page.keep();
+    else page.omit();
+    if (index === from - 1 && index !== head) page.note("    [...]");
+  }
+}

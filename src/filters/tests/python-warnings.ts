@@ -1,0 +1,74 @@
+import type { Page } from "../core/page.ts";
+import { isPythonLibrary } from "../parts/python-stack.ts";
+import { dropping, firstOf, formatOf, type Step } from "../parts/steps.ts";
+
+const WARNING = /^([^\s:][^:]{0,500}(?:\.py|>):\d+): (\w{0,60}Warning): (.*)$/;
+const TEST_OR_PLACE = /^[^\s:]+(?:::\S.*|:\d+|: \d+ (?:tests? with )?warnings?)$/;
+const DEPRECATION = /Deprecat|RemovedIn/;
+const MAX_REMEMBERED = 1000;
+
+interface Warning {
+  place: string;
+  category: string;
+  text: string;
+  /** Its lines, the source included. */
+  size: number;
+}
+
+/** Python prints a warning once per place, so one cause can fill a screen. */
+export const pythonWarnings = formatOf("python-warnings", /^[^\s:][^:]{0,500}\.py:\d+: \w{0,60}Warning: /, () => {
+  const seen = new Set<string>();
+  return [
+    (page) => {
+      const warning = printedWarning(page);
+      if (!warning) return;
+      showWarning(page, warning, seen);
+      let more = 0;
+      for (let next = printedWarning(page); next?.text === warning.text; next = printedWarning(page), more++) {
+        page.omit(next.size);
+      }
+      if (more > 0) page.note(`[and ${more} more like it]`);
+    },
+  ];
+});
+
+function printedWarning(page: Page): Warning | undefined {
+  return parse(page.line, 1 + Number(/^ {2}(?!File ")\S/.test(page.peek(1) ?? "")));
+}
+
+/** Reads pytest's summary: for each warning, the tests that met it, then its text and source, indented. */
+export function warningsSummary(): Step {
+  const seen = new Set<string>();
+  const entry: Step = (page) => {
+    const tests = page.count(TEST_OR_PLACE);
+    if (tests === 0) return;
+    const size = page.count(/^ {2}/, tests);
+    const warning = size > 0 ? parse(page.peek(tests)?.slice(2) ?? "", size) : undefined;
+    if (!warning) page.keep(tests);
+    else if (DEPRECATION.test(warning.category) && isPythonLibrary(warning.place)) page.omit(tests + size);
+    else {
+      const named = Number(page.line.includes("::") && !seen.has(warning.text) && !DEPRECATION.test(warning.category));
+      page.keep(named);
+      page.omit(tests - named);
+      showWarning(page, warning, seen);
+    }
+  };
+  return firstOf(dropping(/^$|^-- Docs: https:/), entry);
+}
+
+function parse(line: string, size: number): Warning | undefined {
+  const [, place, category, message] = WARNING.exec(line) ?? [];
+  return place && category ? { place, category, text: `${category}: ${message}`, size } : undefined;
+}
+
+function showWarning(page: Page, { place, category, text, size }: Warning, seen: Set<string>): void {
+  if (seen.has(text)) {
+    page.shorten(size, `${place}: ${category} as above`);
+    return;
+  }
+  if (seen.size < MAX_REMEMBERED && text.length < 2000) seen.add(text);
+  const saysNothing = isPythonLibrary(place) || /^ +(?:\w+\.)?warn\(/.test(page.peek(size - 1) ?? "");
+  const source = Number(size > 1 && saysNothing);
+  page.keep(size - source);
+  page.omit(source);
+}

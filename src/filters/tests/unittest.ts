@@ -1,0 +1,47 @@
+import { firstOf, formatOf, omitting, type Step } from "../parts/steps.ts";
+
+const RULER = /^(?:={70}|-{70})$/;
+const FAILURE = /^(?:ERROR|FAIL|UNEXPECTED SUCCESS): \S+ \(/;
+const TOTAL = /^Ran \d+ tests? in [\d.]+s$/;
+const TEST = /^\w+ \([\w.]+\)$/;
+
+/** A ruler is unittest's own only next to a failure's name or the total; a program may print the same. */
+const ruler: Step = (page) => {
+  const blanks = page.line === "" ? Number(page.peek(1) === "") + 1 : 0;
+  if (!RULER.test(page.peek(blanks) ?? "")) return;
+  const next = page.peek(blanks + 1) ?? "";
+  if (FAILURE.test(next) || TOTAL.test(next) || next.startsWith("Traceback (")) page.drop(blanks + 1);
+};
+
+const total: Step = (page) => {
+  if (TOTAL.test(page.line) && page.peek(1) === "") page.restate(2, page.line);
+};
+
+/** The marks say nothing that the report after them does not. */
+const marks: Step = (page) => {
+  if (/^[.sxuEF]+$/.test(page.line) && RULER.test(page.peek(1) ?? "")) page.drop();
+};
+
+/** A test with a docstring takes two lines. */
+const passed: Step = (page) => {
+  if (/^\w+ \([\w.]+\) \.\.\. ok$/.test(page.line)) page.omit();
+  else if (TEST.test(page.line) && page.peek(1)?.endsWith(" ... ok")) page.omit(2);
+};
+
+export const unittest = formatOf(
+  "unittest",
+  /^(?:={70}$|-{70}$|[.sxuEF]{10,}$|test\w* \([\w.]+\)(?:$| \.\.\. ))/,
+  () => [firstOf(passed, marks, ruler, total)],
+);
+
+const DJANGO_SET_UP =
+  /^(?:(?:Cloning|Destroying|Preserving) test database for alias '\w+'(?: \('[^']*'\))?\.\.\.$|Found [1-9]\d* test\(s\)\.$|System check identified no issues \(\d+ silenced\)\.$|Importing application \w+$|Skipping setup of unused database\(s\): )/;
+const DJANGO_SCHEMA =
+  /^(?:Operations to perform:|Synchronizing apps without migrations:|Running migrations:| {2}(?:Synchronize unmigrated apps: .*|Apply all migrations: .*|Creating tables\.\.\.|No migrations to apply\.|Applying [\w.]+\.\.\. OK)| {4}(?:Creating table \w+|Running deferred SQL\.\.\.))$/;
+
+/** Starts only at a line about tests: after `manage.py migrate`, the same lines are the answer. */
+export const djangoTests = formatOf(
+  "django-tests",
+  /^(?:(?:Creating|Cloning|Destroying|Using existing) test database for alias '|Testing against Django installed in '|Found \d+ test\(s\)\.$)/,
+  () => [omitting(DJANGO_SET_UP), omitting(DJANGO_SCHEMA)],
+);
