@@ -41,7 +41,7 @@ export class Ledger {
     this.rawBytes += raw.length;
     const leavesOut = proposal !== undefined && proposal.omitted + proposal.shortened > 0;
     const reserve = leavesOut || this.owesRecallLine ? RECALL_LINE_COST : 0;
-    const pays = proposal !== undefined && this.shownBytes + proposal.bytes.length + reserve < this.rawBytes;
+    const pays = proposal !== undefined && this.shownBytes + proposal.bytes.length + reserve <= this.rawBytes;
     this.store(raw, pays && leavesOut);
     if (!pays || (leavesOut && this.archiveFailed)) {
       this.show(raw);

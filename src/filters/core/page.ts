@@ -52,6 +52,11 @@ export class Page {
     return this.lines[this.position + offset];
   }
 
+  /** As `peek`, but as the program wrote it. */
+  peekRaw(offset: number): string | undefined {
+    return this.raw[this.position + offset];
+  }
+
   /** How many lines in a row pass the test, from `offset` on. Consume what you count, or time grows quadratically. */
   count(test: LineTest, offset = 0): number {
     const passes = typeof test === "function" ? test : (line: string): boolean => test.test(line);
