@@ -1,4 +1,5 @@
 import type { Format } from "./core/format.ts";
+import { exactHunks } from "./git/hunks.ts";
 import { nodeSpec } from "./tests/node-spec.ts";
 import { nodeStack } from "./tests/node-stack.ts";
 import { nodeTap } from "./tests/node-tap.ts";
@@ -21,5 +22,6 @@ export const RECOGNISED: readonly Format[] = [
   // Builds and linters
   // Installs
   // git, listings and searches
+  exactHunks,
   // Containers, logs and data
 ];

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import { type Command, type Script, valuesOf } from "../shell/script.ts";
 import { toCall } from "../shell/wrappers.ts";
 import { isQuiet, isRelay, printsData, wantsPlainOutput } from "./commands/kinds.ts";
-import { BY_CONTENT, callsIn, type Match, matchCommand } from "./commands/match.ts";
+import { BY_CONTENT, callsIn, type Match, matchCommand, RELAYED } from "./commands/match.ts";
 
 /** The rule for one argv, unless the user has switched rtk off for it. */
 export function selectForArgv(argv: readonly string[], config: Config): Match | undefined {
@@ -13,7 +13,8 @@ export function selectForArgv(argv: readonly string[], config: Config): Match | 
 export function selectForRun(argv: readonly string[], config: Config): Match | undefined {
   const call = callsIn(argv).at(-1);
   if (!call || isExcluded(argv, config) || wantsPlainOutput(call)) return undefined;
-  return selectForArgv(argv, config) ?? (isRelay(call) || !printsData(call) ? { rule: BY_CONTENT, call } : undefined);
+  const byContent = isRelay(call) ? RELAYED : printsData(call) ? undefined : BY_CONTENT;
+  return selectForArgv(argv, config) ?? (byContent && { rule: byContent, call });
 }
 
 /** The command whose lines come out of a pipeline unchanged; the command itself if it is no relay. */
@@ -40,11 +41,16 @@ export function selectForScript(script: Script, config: Config, select: typeof s
     const call = toCall(argv);
     if (script.defined.has(argv[0] ?? "") || argv.includes("RTK_DISABLED=1") || isRelay(call)) return [];
     const match = selectForArgv(argv, config) ?? (isQuiet(call) ? undefined : select(argv, config));
-    if (match) matches.push(match);
+    if (match?.rule.alone && othersPrint(script, command)) matches.push({ rule: BY_CONTENT, call });
+    else if (match) matches.push(match);
     else if (!isQuiet(call)) return [];
   }
   // A background job prints whenever it likes, into the middle of anything.
   return script.commands.some((command) => command.background) ? [] : matches;
+}
+
+function othersPrint(script: Script, command: Command): boolean {
+  return script.commands.some((other) => other !== command && other.reachesModel && valuesOf(other)[0] !== "cd");
 }
 
 /** An entry names a command by its first words, such as `curl` or `git log`. */

@@ -17,6 +17,7 @@ const QUIET_GIT = names("add rm mv restore reset stash checkout switch commit ap
 /** What it prints may be a file's content or data, which stays exact unless a rule knows better. */
 export function printsData({ program, args }: Call): boolean {
   if (READERS.has(program)) return true;
+  if (program === "find") return args.some((arg) => /^-(exec|ok|printf|print0)/.test(arg));
   // Code on the command line or on stdin is as often a one-off file reader as anything else.
   return INTERPRETERS.has(program) && (args.length === 0 || args.some((arg) => /^(-|-[a-z]?[cep]|--eval)$/.test(arg)));
 }

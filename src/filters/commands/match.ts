@@ -26,6 +26,12 @@ const RULES: readonly CommandRule[] = [
 /** For output that is only known by its content. */
 export const BY_CONTENT: CommandRule = { id: "any.by-content", programs: [] };
 
+/** For the last stage of a pipeline, such as `head`, whose source is out of sight. */
+export const RELAYED: CommandRule = {
+  ...BY_CONTENT,
+  formats: async () => [(await import("../files/relayed.ts")).relayed],
+};
+
 const CHECK_SCRIPT = /(^|[-_.]|run)(tests?|specs?|checks?|build|lint|ci)([-_.]|$)/i;
 
 /** The call at the end of any wrappers and launchers, and every call on the way there. */

@@ -11,9 +11,11 @@ export interface CommandRule {
   formats?(): Promise<Format[]>;
   /** The output may hold a file's content: only `formats` touch it, and every other line stays byte for byte. */
   exact?: boolean;
+  /** `formats` cannot tell this command's lines from another's, so they apply only if nothing else prints. */
+  alone?: boolean;
   /**
-   * For an exact rule: its output begins with a signature whose format takes every line, so it is safe to compact
-   * behind `| head`, where the runner cannot see which program wrote it.
+   * For an exact rule: its output is known by how it begins (files/relayed.ts), so it is safe to compact behind
+   * `| head`, where the runner cannot see which program wrote it.
    */
   recognisable?(call: Call): boolean;
 }

@@ -1,0 +1,69 @@
+import type { Format } from "../core/format.ts";
+import type { Page } from "../core/page.ts";
+import { formatOf } from "../parts/steps.ts";
+
+export const TOTAL = /^total \d[\d.,]*[KMGT]?$/;
+const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)";
+const DATE = `${MONTH} [ \\d]\\d (?:\\d\\d:\\d\\d| \\d{4})|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d(?::[\\d.]+ [+-]\\d{4})?`;
+const ENTRY = new RegExp(`^([-dlps][-rwxsStT]{9}[.+@]?) +\\d+ (\\S+) +(\\S+) +(\\d[\\d.,]*[BKMGT]?) (${DATE}) (.+)$`);
+const ABOUT_TIME = /^(?:-[a-zA-Z]*[tuc]|--(?:full-time|time|sort=time))/;
+/** Fewer entries do not pay for the line that says what they share. */
+const FEWEST_TO_FOLD = 4;
+
+interface Entry {
+  mode: string;
+  owner: string;
+  size: string;
+  date: string;
+  name: string;
+}
+
+/** `ls -l` as sizes and names. Mode and owner are said once, and again only where they differ. */
+export const longListing: Format = formatOf("files.long-listing", undefined, (call) => {
+  const aboutTime = call?.args.some((arg) => ABOUT_TIME.test(arg)) ?? true;
+  return [
+    (page) => {
+      const wholeFolder = TOTAL.test(page.line);
+      const heading = wholeFolder ? 1 : 0;
+      const entries = entriesAt(page, heading);
+      if (entries.length === 0) return;
+      if (entries.length < FEWEST_TO_FOLD) return page.verbatim(heading + entries.length);
+      // Files that were asked for by name keep their dates.
+      page.shorten(heading + entries.length, describe(entries, aboutTime || !wholeFolder));
+    },
+  ];
+});
+
+function entriesAt(page: Page, offset: number): Entry[] {
+  const entries: Entry[] = [];
+  for (;;) {
+    const match = ENTRY.exec(page.peekRaw(offset + entries.length) ?? "");
+    if (!match) return entries;
+    const [, mode = "", user, group, size = "", date = "", name = ""] = match;
+    entries.push({ mode, owner: user === group ? `${user}` : `${user}:${group}`, size, date, name });
+  }
+}
+
+function describe(entries: readonly Entry[], withDates: boolean): string[] {
+  const modes = entries.map(({ mode }) => mode);
+  const usualModes = ["-", "d"].flatMap((type) => commonest(modes.filter((mode) => mode.startsWith(type))) ?? []);
+  const usualOwner = commonest(entries.map(({ owner }) => owner));
+  const rows = entries.map(({ mode, owner, size, date, name }) => {
+    const folder = mode.startsWith("d");
+    const columns = [
+      usualModes.includes(mode) ? "" : mode,
+      owner === usualOwner ? "" : owner,
+      folder ? "" : size,
+      withDates ? date.replaceAll("  ", " ") : "",
+      folder && !name.endsWith("/") ? `${name}/` : name,
+    ];
+    return columns.filter(Boolean).join(" ");
+  });
+  return [`[size, name; unless shown: ${[...usualModes, `owner ${usualOwner}`].join(" ")}]`, ...rows];
+}
+
+function commonest(values: readonly string[]): string | undefined {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
+}

@@ -1,0 +1,53 @@
+import type { Format } from "../core/format.ts";
+import type { Page } from "../core/page.ts";
+import { formatOf } from "../parts/steps.ts";
+
+const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+const LEADING_COLOURS = /^(?:\x1b\[[\d;]{0,20}m){1,4}/;
+
+/** Shields a diff in the output of a script or a test from every other filter. */
+export const exactHunks: Format = formatOf("git.hunks", HUNK_HEADER, () => {
+  const hunks = new Hunks();
+  return [(page) => page.verbatim(hunks.measure(page).lines)];
+});
+
+export interface Extent {
+  lines: number;
+  added: number;
+  removed: number;
+}
+
+/** Finds where hunks end from the counts in their headers, since their lines can look like anything. */
+export class Hunks {
+  private oldLeft = 0;
+  private newLeft = 0;
+
+  /** The hunk lines in a row at the cursor, which the caller must consume. A hunk may go on from the page before. */
+  measure(page: Page): Extent {
+    const extent = { lines: 0, added: 0, removed: 0 };
+    for (; extent.lines < page.remaining; extent.lines++) {
+      const raw = page.peekRaw(extent.lines) ?? "";
+      const line = raw.startsWith("\x1b") ? raw.replace(LEADING_COLOURS, "") : raw;
+      if (this.opens(line) || (extent.lines > 0 && line.startsWith("\\ "))) continue;
+      // Terminals and `diff.suppressBlankEmpty` trim an empty context line.
+      const sign = line === "\r" ? " " : (line[0] ?? " ");
+      if (sign === " " || sign === "-") this.oldLeft--;
+      if (sign === " " || sign === "+") this.newLeft--;
+      if (this.oldLeft < 0 || this.newLeft < 0 || !" +-".includes(sign)) {
+        this.oldLeft = this.newLeft = 0;
+        break;
+      }
+      if (sign === "+") extent.added++;
+      if (sign === "-") extent.removed++;
+    }
+    return extent;
+  }
+
+  private opens(line: string): boolean {
+    const header = line.startsWith("@@") && HUNK_HEADER.exec(line);
+    if (!header) return false;
+    this.oldLeft = Number(header[1] ?? 1);
+    this.newLeft = Number(header[2] ?? 1);
+    return true;
+  }
+}
