@@ -70,10 +70,13 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
 
 /** Never `allow`: that would skip the user's approval. */
 function answer(decision: Decision, input: object): Answer | undefined {
-  if (decision.action === "pass") return undefined;
+  if (decision.action === "pass" && !decision.notice) return undefined;
   const fields =
     decision.action === "deny"
       ? { permissionDecision: "deny", permissionDecisionReason: decision.reason }
-      : { updatedInput: { ...input, command: decision.command } };
+      : {
+          ...(decision.action === "rewrite" && { updatedInput: { ...input, command: decision.command } }),
+          ...(decision.notice && { additionalContext: decision.notice }),
+        };
   return { json: { hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } } };
 }

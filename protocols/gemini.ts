@@ -54,7 +54,7 @@ function parse(json: unknown): HookEvent | undefined {
   const call = { sessionId, cwd, command: input.command };
   if (event === "AfterTool") {
     const result = parseResult(payload, input.command);
-    return result && { kind: "after-command", ...call, ...result };
+    return result && { kind: "after-command", ...call, ...result, withNotice };
   }
   // On Windows, Gemini's shell is PowerShell.
   if (event !== "BeforeTool" || process.platform === "win32") return undefined;
@@ -64,10 +64,18 @@ function parse(json: unknown): HookEvent | undefined {
 
 /** Gemini's `allow` skips no confirmation. Its `ask` would turn a policy's denial into a prompt, so it is never sent. */
 function answer(decision: Decision, input: object): Answer | undefined {
-  if (decision.action === "pass") return undefined;
   if (decision.action === "deny") return { json: { decision: "deny", reason: decision.reason } };
+  // This is shown to the user only. The model is told after the command.
+  const shown = decision.notice ? { systemMessage: decision.notice } : undefined;
+  if (decision.action === "pass") return shown && { json: shown };
   const updated = { ...input, command: decision.command };
-  return { json: { decision: "allow", hookSpecificOutput: { tool_input: updated }, updated_input: updated } };
+  return { json: { decision: "allow", hookSpecificOutput: { tool_input: updated }, updated_input: updated, ...shown } };
+}
+
+/** A result that read_file replaces loses its added context, so there the notice goes into the file. */
+function withNotice(notice: string, answer: Answer | undefined): Answer {
+  if (!answer?.file) return { json: { hookSpecificOutput: { additionalContext: notice } } };
+  return { ...answer, file: { ...answer.file, text: `${answer.file.text}\n\n<hook_context>${notice}</hook_context>` } };
 }
 
 /** A result can only be replaced by a follow-up read_file call, on a file in the project's temporary folder. */

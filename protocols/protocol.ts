@@ -52,6 +52,8 @@ export interface AfterCommand extends SessionEvent {
   exit: number | undefined;
   /** Undefined if the agent could not show this text whole. `id` is unique, for naming a file. */
   answer(compacted: string, id: string): Answer | undefined;
+  /** Only where `BeforeCommand.answer` cannot pass a notice to the model: adds it to the result, or to `answer`. */
+  withNotice?(notice: string, answer: Answer | undefined): Answer;
 }
 
 export interface SessionStart extends SessionEvent {

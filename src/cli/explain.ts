@@ -18,6 +18,7 @@ async function explain(command: string, { agent }: { agent: string }): Promise<v
   const context = { agent, protocol: await agentNamed(agent).protocol(), cwd, config: await loadConfig(cwd) };
   const decision = await beforeCommand({ kind: "before-command", command, cwd, sessionId: undefined }, context);
   console.log(`${decision.action}: ${decision.action === "rewrite" ? decision.command : decision.reason}`);
+  if (decision.action !== "deny" && decision.notice) console.log(decision.notice.replace(/^/gm, "notice: "));
   const width = Math.max(...decision.findings.map(({ rule }) => rule.length));
   for (const finding of decision.findings)
     console.log(`  ${finding.rule.padEnd(width)}  ${finding.command.split("\n")[0]}`);

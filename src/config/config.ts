@@ -1,13 +1,17 @@
+import type { GuardConfig } from "./guard.ts";
+
 export interface Config {
   /** `rewrite` keeps the pre-tool hook in charge even where the agent offers a better route. */
   route: "auto" | "rewrite";
   excludeCommands: string[];
+  guard: GuardConfig;
   outputs: { maxAgeDays: number; maxMegabytes: number };
 }
 
 export const DEFAULT_CONFIG: Config = {
   route: "auto",
   excludeCommands: [],
+  guard: { disabled: [], rules: [] },
   outputs: { maxAgeDays: 7, maxMegabytes: 256 },
 };
 

@@ -2,6 +2,7 @@ import { MAX_COMMAND_LENGTH, MAX_NESTING, parseScript } from "../shell/parse.ts"
 import { looksLikePowerShell } from "../shell/powershell.ts";
 import type { ParseProblem } from "../shell/script.ts";
 import { splice } from "../shell/splice.ts";
+import { guarded } from "./guard.ts";
 import { takeRtkOff } from "./typed-rtk.ts";
 import type { Decision, Request } from "./types.ts";
 import { wrapCommands } from "./wrap.ts";
@@ -13,7 +14,9 @@ const PROBLEMS: Record<ParseProblem, string> = {
 };
 
 /** What to do with a command before it runs. No I/O, and no knowledge of any agent. */
-export async function decide(request: Request): Promise<Decision> {
+export const decide = (request: Request): Promise<Decision> => guarded(request, decideAllowed);
+
+async function decideAllowed(request: Request): Promise<Decision> {
   const typed = parseScript(request.command);
   if (typeof typed === "string") return { action: "pass", reason: PROBLEMS[typed], findings: [] };
   if (looksLikePowerShell(request.command, typed)) return { action: "pass", reason: "it is PowerShell", findings: [] };

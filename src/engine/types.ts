@@ -31,6 +31,11 @@ export interface RtkWords {
 /** A command that an agent is about to run, and all that the engine may know about its circumstances. */
 export interface Request {
   command: string;
+  /** Where it starts, and the hook's environment. */
+  cwd: string;
+  env: Readonly<Record<string, string | undefined>>;
+  /** The agent runs a changed command if it is given one. */
+  canRewrite: boolean;
   route: Route;
   config: Config;
   rtk: RtkWords;
@@ -49,7 +54,8 @@ export interface Finding {
   rule: string;
 }
 
+/** `notice` is for the model, and has no bearing on whether the command may run. */
 export type Decision =
-  | { action: "pass"; reason: string; findings: Finding[] }
-  | { action: "rewrite"; command: string; findings: Finding[] }
+  | { action: "pass"; reason: string; notice?: string; findings: Finding[] }
+  | { action: "rewrite"; command: string; notice?: string; findings: Finding[] }
   | { action: "deny"; reason: string; findings: Finding[] };

@@ -11,9 +11,21 @@ import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../store/location.ts";
 import { StoredOutput } from "../store/outputs.ts";
 import { DAY_MS, pruneFiles } from "../store/retention.ts";
 import { type HookContext, readAgentSettings } from "./context.ts";
+import { withWarnings } from "./notice.ts";
 
 /** The `after` route: compacts a finished command's output. */
 export async function afterCommand(event: AfterCommand, context: HookContext): Promise<Answer | undefined> {
+  const answer = await withWarnings(await compacted(event, context), event, context);
+  if (answer?.file) {
+    const folder = dirname(answer.file.path);
+    mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+    pruneFiles(folder, { maxAgeMs: DAY_MS, maxFiles: 100 });
+    writeFileSync(answer.file.path, answer.file.text, { mode: OWNER_ONLY_FILE });
+  }
+  return answer;
+}
+
+async function compacted(event: AfterCommand, context: HookContext): Promise<Answer | undefined> {
   const { config, protocol } = context;
   const switchedOff = config.route === "rewrite" && protocol.capabilities.route === "rewrite";
   const script = parseScript(event.command);
@@ -23,12 +35,5 @@ export async function afterCommand(event: AfterCommand, context: HookContext): P
 
   const raw = Buffer.from(event.output);
   const { bytes } = compactWhole(await loadPlan(matches), new StoredOutput(config.outputs), raw, event.exit);
-  const answer = bytes.length < raw.length ? event.answer(bytes.toString(), crypto.randomUUID()) : undefined;
-  if (answer?.file) {
-    const folder = dirname(answer.file.path);
-    mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
-    pruneFiles(folder, { maxAgeMs: DAY_MS, maxFiles: 100 });
-    writeFileSync(answer.file.path, answer.file.text, { mode: OWNER_ONLY_FILE });
-  }
-  return answer;
+  return bytes.length < raw.length ? event.answer(bytes.toString(), crypto.randomUUID()) : undefined;
 }

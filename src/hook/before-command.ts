@@ -10,6 +10,9 @@ export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: Hoo
   let settings: Promise<AgentSettings> | undefined;
   return decide({
     command: event.command,
+    cwd: context.cwd,
+    env: process.env,
+    canRewrite: context.protocol.capabilities.canRewrite,
     route: routeOf(event.sessionId, context),
     config: context.config,
     rtk: rtkWords(),

@@ -1,6 +1,6 @@
 import type { Answer, ForeignCall, HookEvent, Protocol } from "../../protocols/protocol.ts";
 import { AGENTS } from "../agents.ts";
-import { isOn } from "../config/config.ts";
+import { DEFAULT_CONFIG, isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import { beforeCommand } from "./before-command.ts";
 import type { HookContext } from "./context.ts";
@@ -39,7 +39,14 @@ async function handle(
   event: Exclude<HookEvent, ForeignCall>,
 ): Promise<Answer | undefined> {
   const cwd = event.cwd || process.cwd();
-  const context: HookContext = { agent, protocol, cwd, config: await loadConfig(cwd) };
+  const config = await loadConfig(cwd).catch(() => undefined);
+  const context: HookContext = { agent, protocol, cwd, config: config ?? DEFAULT_CONFIG };
+  if (!config) {
+    // A broken config must not switch the built-in guard off. All else runs as typed.
+    if (event.kind !== "before-command") return undefined;
+    const decision = await beforeCommand(event, context);
+    return decision.action === "deny" ? event.answer(decision) : undefined;
+  }
   switch (event.kind) {
     case "before-command":
       return event.answer(await beforeCommand(event, context));

@@ -13,8 +13,13 @@ export interface Unwrapped {
   hostile: boolean;
 }
 
-/** Programs that run the rest of their arguments: their options that take a value, and their own operands. */
-const WRAPPERS = new Map<string, { valued: RegExp; operands?: number }>([
+/** A program that runs the rest of its arguments: its options that take a value, and its own operands. */
+export interface Wrapper {
+  valued: RegExp;
+  operands?: number;
+}
+
+export const WRAPPERS = new Map<string, Wrapper>([
   ["env", { valued: /^(-[uC]|--unset|--chdir)$/ }],
   ["timeout", { valued: /^(-[sk]|--signal|--kill-after)$/, operands: 1 }],
   ["nice", { valued: /^(-n|--adjustment)$/ }],

@@ -5,6 +5,9 @@ import { decide } from "../../src/engine/decide.ts";
 export const decisionFor = (command, { settings = {}, ...request } = {}) =>
   decide({
     command,
+    cwd: "/home/user/project",
+    env: { HOME: "/home/user" },
+    canRewrite: true,
     route: "rewrite",
     config: DEFAULT_CONFIG,
     rtk: { usual: "rtk", absolute: "/opt/rtk" },

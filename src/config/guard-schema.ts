@@ -1,0 +1,53 @@
+import * as z from "zod/mini";
+import { BUILT_IN_RULES } from "../safety/guard/objection.ts";
+import type { GuardConfig, UserRule } from "./guard.ts";
+
+const word = z.string().check(z.minLength(1, "must not be empty"));
+const words = z.optional(z.array(word));
+const token = word.check(z.regex(/^\S+$/, 'must be one word: write ["git", "push"], not ["git push"]'));
+
+const Rule = z
+  .strictObject({
+    id: z.string().check(z.regex(/^[\w.-]+$/, "may hold only letters, digits, dots, dashes and underscores")),
+    action: z.enum(["deny", "warn", "rewrite"]),
+    match: z.array(z.union([token, z.array(token).check(z.minLength(1))])).check(z.minLength(1, "must name a program")),
+    with_any: words,
+    unless: words,
+    message: word,
+    replace: words,
+    examples: words,
+    counter_examples: words,
+  })
+  .check(
+    z.refine((rule) => (rule.action === "rewrite") === Boolean(rule.replace?.length), {
+      path: ["replace"],
+      error: 'is needed with action = "rewrite", and only there',
+    }),
+  );
+
+/** The `[guard]` table. */
+export const GuardTable = z.strictObject({
+  disable: z.optional(z.array(z.enum(BUILT_IN_RULES))),
+  rules: z.optional(z.array(Rule)),
+});
+
+export function applyGuardTable(base: GuardConfig, table: z.infer<typeof GuardTable> | undefined): GuardConfig {
+  return {
+    disabled: [...base.disabled, ...(table?.disable ?? [])],
+    rules: [...base.rules, ...(table?.rules ?? []).map(toRule)],
+  };
+}
+
+function toRule({ id, action, message, ...rule }: z.infer<typeof Rule>): UserRule {
+  return {
+    id,
+    action,
+    message,
+    match: rule.match.map((alternatives) => [alternatives].flat()),
+    withAny: rule.with_any ?? [],
+    unless: rule.unless ?? [],
+    replace: rule.replace ?? [],
+    examples: rule.examples ?? [],
+    counterExamples: rule.counter_examples ?? [],
+  };
+}

@@ -1,0 +1,22 @@
+/** One of the user's `[[guard.rules]]`. */
+export interface UserRule {
+  id: string;
+  action: "deny" | "warn" | "rewrite";
+  /** The program and the words after it. Each is a list of alternatives, in which `*` stands for anything. */
+  match: string[][];
+  /** One of these arguments must be there too, anywhere. */
+  withAny: string[];
+  /** None of these may be. */
+  unless: string[];
+  message: string;
+  /** What a rewrite puts in place of the `match` words. */
+  replace: string[];
+  examples: string[];
+  counterExamples: string[];
+}
+
+export interface GuardConfig {
+  /** Ids of built-in rules. */
+  disabled: string[];
+  rules: UserRule[];
+}

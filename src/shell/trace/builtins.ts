@@ -1,0 +1,57 @@
+import { skipOptions } from "../wrappers.ts";
+import { plain, UNKNOWN } from "./marks.ts";
+import type { Scope } from "./scope.ts";
+
+const DECLARES = new Set(["export", "declare", "typeset", "local", "readonly"]);
+const READS = new Set(["read", "mapfile", "readarray", "getopts", "let"]);
+
+/** Applies what a builtin does to the shell's folder and variables. */
+export function applyBuiltin([first = "", ...args]: readonly string[], scope: Scope): void {
+  const name = plain(first);
+  const operands = args.filter((arg) => !/^-./.test(arg));
+  if (name === "cd" || name === "pushd") changeFolder(operands[0], scope);
+  else if (name === "popd") scope.cwd = UNKNOWN;
+  else if (name === "source" || name === ".") forgetVariables(scope);
+  else if (name === "unset") for (const variable of operands) scope.variables.set(variable, undefined);
+  else if (name === "shift") scope.parameters = scope.parameters.slice(Number(args[0] ?? 1));
+  else if (name === "set") set(args, scope);
+  else if (name === "printf" && args[0] === "-v") scope.variables.set(args[1] ?? "", UNKNOWN);
+  else if (READS.has(name)) for (const word of operands) scope.variables.set(word.replace(/\W.*/s, ""), UNKNOWN);
+  else if (DECLARES.has(name)) {
+    for (const operand of operands) {
+      const [, variable = "", value] = /^(\w*)(?:=(.*))?/s.exec(operand) ?? [];
+      if (value !== undefined) scope.variables.set(variable, value);
+      if (name === "export" || args.includes("-x")) scope.exported.add(variable);
+    }
+  }
+}
+
+/** After code that rtk cannot see, no variable is known to be empty. */
+export function forgetVariables(scope: Scope): void {
+  scope.unsetIsUnknown = true;
+  for (const [name, value] of scope.variables) if (!plain(value ?? "")) scope.variables.set(name, UNKNOWN);
+}
+
+function changeFolder(operand: string | undefined, scope: Scope): void {
+  const variable = operand === undefined ? "HOME" : "OLDPWD";
+  scope.changeFolder(operand === undefined || operand === "-" ? (scope.get(variable) ?? UNKNOWN) : operand);
+}
+
+function set(args: readonly string[], scope: Scope): void {
+  const end = skipOptions(args, 0, /o$/);
+  scope.unsetIsUnknown ||= args.slice(0, end).some((option) => /^(-\w*[ua]\w*|nounset|allexport)$/.test(option));
+  if (end < args.length && !args[end]?.startsWith("+")) scope.parameters = args.slice(end);
+}
+
+/** What a command prints, for the few whose words tell. */
+export function outputOf([first = "", ...args]: readonly string[], input: string, scope: Scope): string {
+  const name = plain(first);
+  if (name === "pwd") return scope.cwd;
+  if (name === "echo") return `${args.slice(args.findIndex((arg) => !/^-[neE]+$/.test(arg))).join(" ")}\n`;
+  if (name === "cat" && args.length === 0) return input;
+  if (name !== "printf") return UNKNOWN;
+  const [format = "", ...values] = args;
+  const text = format.replace(/\\[n0]/g, "\n");
+  if (!text.includes("%")) return text;
+  return /^[^%]*%s[^%]*$/.test(text) ? values.map((value) => text.replace("%s", () => value)).join("") : UNKNOWN;
+}

@@ -1,0 +1,111 @@
+import type * as Ast from "unbash";
+import { parse } from "unbash";
+import { expandBraces } from "./braces.ts";
+import { emptyMark, isKnown, plain, UNKNOWN, WILDCARD } from "./marks.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Expansion {
+  scope: Scope;
+  /** Traces the substitutions in some syntax, and gives what the last of them prints. */
+  substitute(syntax: unknown): string;
+  /** Counts work, and one level of nesting while `step` runs. Throws past the limits. */
+  nested(step: () => string): string;
+}
+
+/** Where the shell would split an unquoted expansion into words. */
+const BREAK = "\uE004";
+
+/** The arguments that a word turns into. */
+export function expandWord(word: Ast.Word, expansion: Expansion): string[] {
+  const braced = word.parts?.some((part) => part.type === "BraceExpansion");
+  return (braced ? expandBraces(word).flatMap(parseWords) : [word]).flatMap((alternative) => {
+    const fields = expandParts(alternative, expansion, true).split(BREAK);
+    const keepsEmpty = fields.length === 1 && /["']/.test(alternative.text) && alternative.text !== '"$@"';
+    return fields.filter((field) => keepsEmpty || plain(field) !== "");
+  });
+}
+
+/** A word where the shell neither splits nor matches files, such as the value of an assignment. */
+export const expandText = (word: Ast.Word, expansion: Expansion): string =>
+  expandParts(word, expansion, false).replaceAll(BREAK, " ");
+
+export function expandHereDocument({ body, delimiter }: Ast.HereDoc, expansion: Expansion): string {
+  if (body.parts) return body.parts.map((part) => expandPart(part, expansion, false)).join("");
+  return delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, "$1");
+}
+
+function parseWords(text: string): Ast.Word[] {
+  const command = parse(`: ${text}`).commands[0]?.command;
+  return command?.type === "Command" ? command.args.filter((word) => word.type === "Word") : [];
+}
+
+function expandParts(word: Ast.Word, expansion: Expansion, unquoted: boolean): string {
+  const text = word.parts?.map((part) => expandPart(part, expansion, unquoted)).join("") ?? word.value;
+  const [tilde, user] = /^~([\w.+-]*)(?=\/|$)/.exec(word.text) ?? [];
+  return tilde ? homeOf(user ?? "", expansion.scope) + text.slice(tilde.length) : text;
+}
+
+function homeOf(user: string, scope: Scope): string {
+  if (user === "+" || user === "-") return scope.get(user === "+" ? "PWD" : "OLDPWD") ?? UNKNOWN;
+  // Without HOME the shell asks the user database. Any home folder stands in for the answer.
+  if (user === "" || user === scope.get("USER")) return scope.get("HOME") || "/home/user";
+  return user === "root" ? "/root" : `/home/${user}`;
+}
+
+function expandPart(part: Ast.WordPart, expansion: Expansion, unquoted: boolean): string {
+  const result = (step: () => string): string => {
+    const text = expansion.nested(step);
+    return unquoted ? text.replace(/\s+/g, BREAK).replace(/\uE001?([*?])/g, `${WILDCARD}$1`) : text;
+  };
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return part.value;
+    case "Glob":
+      return unquoted ? WILDCARD + part.text : part.text;
+    case "DoubleQuoted":
+    case "LocaleString":
+      return part.parts.map((child) => expandPart(child, expansion, false)).join("");
+    case "SimpleExpansion":
+      return result(() => variable(part.text.slice(1), expansion.scope));
+    case "ParameterExpansion":
+      return result(() => parameter(part, expansion));
+    case "CommandExpansion":
+      return result(() => expansion.substitute(part).replace(/\n+$/, ""));
+    default:
+      expansion.substitute(part);
+      return UNKNOWN;
+  }
+}
+
+const variable = (name: string, scope: Scope): string =>
+  name === "@" ? scope.parameters.join(BREAK) : scope.get(name) || (name === "*" ? "" : emptyMark(name));
+
+function parameter(part: Ast.ParameterExpansionPart, expansion: Expansion): string {
+  const { parameter: name, operation } = part;
+  const { scope } = expansion;
+  const value = scope.get(name);
+  const empty = plain(value ?? "") === "";
+  const simple = !part.prefix && !part.index;
+  if (simple && !operation) return variable(name, scope);
+  if (simple && operation?.type === "Remove") {
+    if (empty) return variable(name, scope);
+    if (operation.operator.startsWith("%") && operation.operand.value === "/") return (value ?? "").replace(/\/$/, "");
+  }
+  if (!simple || operation?.type !== "Default") {
+    expansion.substitute(part);
+    return UNKNOWN;
+  }
+  const missing = operation.operator.startsWith(":") ? empty : value === undefined;
+  const kind = operation.operator.at(-1);
+  if (kind === "+") return missing ? emptyMark(name) : expandText(operation.operand, expansion);
+  if (!missing) {
+    if (!isKnown(value ?? "")) expansion.substitute(operation.operand);
+    return variable(name, scope);
+  }
+  // `${X:?}` stops the shell, so whatever runs after it has a value that rtk did not see.
+  const fallback = kind === "?" ? UNKNOWN : expandText(operation.operand, expansion);
+  if (kind !== "-") scope.variables.set(name, fallback);
+  return fallback || emptyMark(name);
+}

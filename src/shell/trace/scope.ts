@@ -1,0 +1,80 @@
+import { posix } from "node:path";
+import type * as Ast from "unbash";
+import { isKnown, UNKNOWN, withoutEmptyMarks } from "./marks.ts";
+
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+/** The shell sets these itself, so the hook's environment says nothing about them. */
+const SHELL_OWN = /^(\W|_|0|(BASH|ZSH)\w*|OLDPWD|E?UID|PPID|S?RANDOM|SECONDS|LINENO|REPLY|OPTARG|HOSTNAME|\w+TYPE)$/;
+
+/** What is known about one shell process at one point of a line. */
+export class Scope {
+  /** Undefined for a variable that the line has unset. */
+  variables = new Map<string, string | undefined>();
+  exported = new Set<string>();
+  functions = new Map<string, Ast.Function["body"]>();
+  /** `$1` and on. */
+  parameters: readonly string[] = [];
+  /** A variable that nothing has set is not empty: unseen code may have set it, or `set -u` would stop the shell. */
+  unsetIsUnknown = false;
+
+  constructor(
+    public cwd: string,
+    private readonly environment: Variables,
+  ) {}
+
+  /** Undefined if it is not set. */
+  get(name: string): string | undefined {
+    if (name === "PWD") return this.cwd;
+    if (name === "@" || name === "*") return this.parameters.join(" ");
+    if (/^[1-9]\d*$/.test(name)) return this.parameters[Number(name) - 1] ?? this.parameters.findLast(isOpenEnded);
+    if (this.variables.has(name)) return this.variables.get(name);
+    if (SHELL_OWN.test(name)) return UNKNOWN;
+    if (Object.hasOwn(this.environment, name)) return this.environment[name];
+    return this.unsetIsUnknown ? UNKNOWN : undefined;
+  }
+
+  changeFolder(folder: string): void {
+    this.variables.set("OLDPWD", this.cwd);
+    this.cwd = resolvePath(this.cwd, folder);
+  }
+
+  subshell(): Scope {
+    return Object.assign(new Scope(this.cwd, this.environment), {
+      variables: new Map(this.variables),
+      exported: new Set(this.exported),
+      functions: new Map(this.functions),
+      parameters: this.parameters,
+      unsetIsUnknown: this.unsetIsUnknown,
+    });
+  }
+
+  /** A new shell, which sees only what was exported. */
+  childShell(parameters: readonly string[]): Scope {
+    const inherited = ([name]: [string, unknown]): boolean => this.exported.has(name) || name in this.environment;
+    const variables = [...this.variables].filter((entry) => this.unsetIsUnknown || inherited(entry));
+    return Object.assign(this.subshell(), { variables: new Map(variables), parameters });
+  }
+
+  /** Takes in a branch that may or may not have run: whatever it changed is no longer known. */
+  merge(branch: Scope): void {
+    for (const [name, value] of branch.variables) if (value !== this.get(name)) this.variables.set(name, UNKNOWN);
+    for (const name of branch.exported) this.exported.add(name);
+    for (const [name, body] of branch.functions) this.functions.set(name, body);
+    if (branch.cwd !== this.cwd) this.cwd = UNKNOWN;
+    if (branch.parameters !== this.parameters) this.parameters = [UNKNOWN];
+    this.unsetIsUnknown ||= branch.unsetIsUnknown;
+  }
+}
+
+/** An unknown word may have been any number of words. */
+const isOpenEnded = (word: string): boolean => word === UNKNOWN;
+
+/** An absolute path without `.` and `..`, or text that starts with `UNKNOWN`. Links are not followed. */
+export function resolvePath(cwd: string, word: string): string {
+  const path = withoutEmptyMarks(word);
+  const joined = path.startsWith("/") || path.startsWith(UNKNOWN) ? path : `${cwd}/${path}`;
+  if (isKnown(joined)) return posix.resolve("/", joined);
+  const known = joined.slice(0, joined.indexOf(UNKNOWN));
+  return (known && posix.normalize(known)) + joined.slice(known.length);
+}
