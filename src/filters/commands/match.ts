@@ -5,6 +5,7 @@ import { GIT_RULES } from "./git.ts";
 import { printsData, wantsPlainOutput } from "./kinds.ts";
 import { LAUNCHER_NAMES, launchedBy, withoutVersion } from "./launchers.ts";
 import { PACKAGE_RULES } from "./packages.ts";
+import { PYTHON_RULES } from "./python.ts";
 import type { CommandRule } from "./rule.ts";
 import { SERVICE_RULES } from "./services.ts";
 import { TEST_RULES } from "./tests.ts";
@@ -17,6 +18,7 @@ export interface Match {
 const RULES: readonly CommandRule[] = [
   GIT_RULES,
   TEST_RULES,
+  PYTHON_RULES,
   BUILD_RULES,
   PACKAGE_RULES,
   FILE_RULES,

@@ -12,8 +12,8 @@ const ENDS_ENTRY = /^(?:_+ |={3,} |-{3,} |[^\s:][^:]{0,500}:\d+: (?:in \S{1,200}
 const SOURCE = /^ {4}/;
 const MESSAGE = /^E(?: |$)/;
 const VALUE = /^\w+ += /;
-/** Such a value tells nothing but its type. */
-const OPAQUE_VALUE = /^\w+ = <(?:[\w.<>]+ (?:object at 0x[\da-f]+|testMethod=\w+)|function \S+ at 0x[\da-f]+)>$/;
+/** Such a value only repeats the name of a test or a function. */
+const OPAQUE_VALUE = /^\w+ = <(?:[\w.<>]+ testMethod=\w+|function \S+ at 0x[\da-f]+)>$/;
 /** A test's body says what it expects, so more of it stays than of the code that it calls. */
 const LINES_BEFORE_FAILURE = { test: 30, other: 5 };
 

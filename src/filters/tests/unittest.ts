@@ -45,3 +45,8 @@ export const djangoTests = formatOf(
   /^(?:(?:Creating|Cloning|Destroying|Using existing) test database for alias '|Testing against Django installed in '|Found \d+ test\(s\)\.$)/,
   () => [omitting(DJANGO_SET_UP), omitting(DJANGO_SCHEMA)],
 );
+
+const BUILT_IN_MIGRATION = /^ {2}Applying (?:admin|auth|contenttypes|sessions)\.\d{4}_\w+\.\.\. OK$/;
+
+/** Every new database starts with the migrations of Django's own apps. */
+export const djangoMigrations = formatOf("django-migrations", BUILT_IN_MIGRATION, () => [omitting(BUILT_IN_MIGRATION)]);
