@@ -1,14 +1,31 @@
+import { cargo } from "./builds/cargo.ts";
+import { cc } from "./builds/cc.ts";
+import { cmake } from "./builds/cmake.ts";
+import { go } from "./builds/go.ts";
+import { gradle } from "./builds/gradle.ts";
+import { make } from "./builds/make.ts";
+import { maven } from "./builds/maven.ts";
+import { msbuild } from "./builds/msbuild.ts";
 import { pythonMessages, ruff } from "./builds/python-linters.ts";
+import { rustc } from "./builds/rustc.ts";
 import { sphinx } from "./builds/sphinx.ts";
 import type { Format } from "./core/format.ts";
 import { exactHunks } from "./git/hunks.ts";
+import { apt } from "./installs/apt.ts";
 import { pip } from "./installs/pip.ts";
+import { cargoTest } from "./tests/cargo-test.ts";
+import { ctest } from "./tests/ctest.ts";
+import { goStack } from "./tests/go-stack.ts";
+import { goTest } from "./tests/go-test.ts";
+import { jvmStack } from "./tests/jvm-stack.ts";
 import { nodeSpec } from "./tests/node-spec.ts";
 import { nodeStack } from "./tests/node-stack.ts";
 import { nodeTap } from "./tests/node-tap.ts";
 import { pytest } from "./tests/pytest.ts";
 import { pythonTraceback } from "./tests/python-traceback.ts";
 import { pythonWarnings } from "./tests/python-warnings.ts";
+import { rspec } from "./tests/rspec.ts";
+import { rustBacktrace } from "./tests/rust-backtrace.ts";
 import { sympyTests } from "./tests/sympy.ts";
 import { djangoMigrations, djangoTests, unittest } from "./tests/unittest.ts";
 
@@ -25,12 +42,29 @@ export const RECOGNISED: readonly Format[] = [
   nodeTap,
   nodeSpec,
   nodeStack,
+  cargoTest,
+  rustBacktrace,
+  goTest,
+  goStack,
+  ctest,
+  jvmStack,
+  rspec,
   // Builds and linters
   pythonMessages,
   ruff,
   sphinx,
+  cargo,
+  rustc,
+  cc,
+  make,
+  cmake,
+  go,
+  maven,
+  gradle,
+  msbuild,
   // Installs
   pip,
+  apt,
   // git, listings and searches
   exactHunks,
   // Containers, logs and data

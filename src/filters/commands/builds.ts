@@ -1,3 +1,32 @@
 import type { CommandRule } from "./rule.ts";
 
-export const BUILD_RULES: readonly CommandRule[] = [{ id: "build.make", programs: ["make", "gmake"] }];
+export const BUILD_RULES: readonly CommandRule[] = [
+  { id: "build.make", programs: ["make", "gmake"], formats: async () => [(await import("../builds/make.ts")).make] },
+  { id: "build.cmake", programs: ["cmake", "ninja"], when: ({ args }) => !args.includes("-E") && !args.includes("-t") },
+  {
+    id: "build.cc",
+    programs: ["cc", "c++", "gcc", "g++", "clang", "clang++"],
+    when: ({ args }) => !args.some((arg) => /^-(E|MM?)?$/.test(arg)),
+  },
+  {
+    id: "build.cargo",
+    programs: ["cargo"],
+    when: ({ args }) =>
+      /^(b|build|c|check|clippy|t|test|doc|fetch|install)$/.test(args.find((arg) => !/^[-+]/.test(arg)) ?? ""),
+  },
+  { id: "build.rustc", programs: ["rustc"], when: ({ args }) => args.some((arg) => arg.endsWith(".rs")) },
+  {
+    id: "build.go",
+    programs: ["go"],
+    when: ({ args }) =>
+      /^(test|build|vet|install|get|mod (tidy|download))\b/.test(args.join(" ")) && !args.includes("-json"),
+  },
+  { id: "build.golangci-lint", programs: ["golangci-lint"], when: ({ args }) => args[0] === "run" },
+  { id: "build.maven", programs: ["mvn", "mvnw"] },
+  {
+    id: "build.gradle",
+    programs: ["gradle", "gradlew"],
+    formats: async () => [(await import("../builds/gradle.ts")).gradle],
+  },
+  { id: "build.dotnet", programs: ["dotnet"], when: ({ args }) => /^(build|test|publish)$/.test(args[0] ?? "") },
+];

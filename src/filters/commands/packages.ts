@@ -8,4 +8,10 @@ export const PACKAGE_RULES: readonly CommandRule[] = [
     programs: ["npm", "pnpm", "yarn"],
     when: ({ args }) => args.some((arg) => RUNS_SCRIPT.test(arg)),
   },
+  {
+    id: "package.apt",
+    programs: ["apt", "apt-get"],
+    when: ({ args }) => args.some((arg) => /^(update|install|reinstall|(dist-|full-)?upgrade|build-dep)$/.test(arg)),
+    formats: async () => [(await import("../installs/apt.ts")).apt],
+  },
 ];

@@ -7,4 +7,6 @@ export const TEST_RULES: readonly CommandRule[] = [
     formats: async () => [(await import("../tests/pytest.ts")).pytest],
   },
   { id: "test.node", programs: ["node"], when: ({ args }) => args.includes("--test") },
+  { id: "test.ctest", programs: ["ctest"] },
+  { id: "test.rspec", programs: ["rspec"], formats: async () => [(await import("../tests/rspec.ts")).rspec] },
 ];

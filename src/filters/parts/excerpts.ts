@@ -14,10 +14,28 @@ const UNDERLINE = /^ {1,16}[|│] [ ~]*\^[ ~^]*$/;
 export function trimmingExcerpt(page: Page): void {
   const lead = ANNOTATION.test(page.line) && BLANK.test(page.line) ? 1 : 0;
   if (!SOURCE.test(page.peek(lead) ?? "")) return;
-  for (let left = page.count((line) => SOURCE.test(line) || ANNOTATION.test(line)); left > 0; left--) {
+  for (let left = page.count(isInGutter); left > 0; left--) {
     if (BLANK.test(page.line) || (UNDERLINE.test(page.line) && !leadsToLabel(page.peek(1) ?? ""))) page.drop();
     else page.keep();
   }
 }
 
 const leadsToLabel = (next: string): boolean => ANNOTATION.test(next) && !/^ *[|│] *$/.test(next);
+
+const BARE_UNDERLINE = /^[ \t~]*\^[ ~^]*$/;
+
+/** How many lines an excerpt takes at `offset`: with a gutter, or one bare source line and its underline. */
+export function excerptSize(page: Page, offset: number): number {
+  if (SOURCE.test(page.peek(offset) ?? "")) return page.count(isInGutter, offset);
+  return BARE_UNDERLINE.test(page.peek(offset + 1) ?? "") ? 2 : 0;
+}
+
+/** Takes a source line without a gutter and drops its underline, unless a suggested fix is lined up under that. */
+export function trimmingBareExcerpt(page: Page): void {
+  if (!BARE_UNDERLINE.test(page.peek(1) ?? "")) return;
+  page.keep();
+  if (/^\s/.test(page.peek(1) ?? "")) page.keep();
+  else page.drop();
+}
+
+const isInGutter = (line: string): boolean => SOURCE.test(line) || ANNOTATION.test(line);

@@ -5,7 +5,7 @@ export interface FrameSyntax {
   /** How many lines the stack frame at `offset` from the cursor takes; 0 if no frame starts there. */
   size(page: Page, offset: number): number;
   /** Whether a frame's first line points into a library or the runtime rather than the project. */
-  isLibrary(line: string): boolean;
+  isLibrary(line: string, page: Page): boolean;
   /** Which end of the stack is the place that threw. That frame stays wherever it points. */
   innermost?: "first" | "last";
 }
@@ -17,7 +17,7 @@ export function foldingLibraryFrames({ size, isLibrary, innermost }: FrameSyntax
     for (let lines = size(page, 0); lines > 0; first = false) {
       const following = size(page, lines);
       const threw = innermost === "first" ? first : innermost === "last" && following === 0;
-      if (threw || !isLibrary(page.line)) page.keep(lines);
+      if (threw || !isLibrary(page.line, page)) page.keep(lines);
       else page.omit(lines);
       lines = following;
     }

@@ -1,4 +1,5 @@
 import type { Page } from "../core/page.ts";
+import type { Step } from "./steps.ts";
 
 /** Bounds the memory that one stream can tie up. */
 const MAX_REMEMBERED_CHARACTERS = 4 << 20;
@@ -16,4 +17,14 @@ export class SeenBlocks {
     if (this.characters <= MAX_REMEMBERED_CHARACTERS) this.seen.add(key);
     return false;
   }
+}
+
+/** Shows each matching line the first time that it comes, however far apart its repeats are. */
+export function omittingRepeatsOf(pattern: RegExp, normalise?: (line: string) => string): Step {
+  const seen = new SeenBlocks();
+  return (page) => {
+    if (!pattern.test(page.line)) return;
+    if (seen.repeats(page, 1, normalise)) page.omit();
+    else page.keep();
+  };
 }

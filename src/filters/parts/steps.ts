@@ -30,6 +30,14 @@ export function omitting(test: LineTest): Step {
   return (page) => page.omit(page.count(test));
 }
 
+/** A line that announces work is left out once the next line shows that the work ended. After a hang, it stays. */
+export function omittingBefore(announcement: RegExp, next: LineTest): Step {
+  const ended = typeof next === "function" ? next : (line: string): boolean => next.test(line);
+  return (page) => {
+    if (announcement.test(page.line) && ended(page.peek(1) ?? "")) page.omit();
+  };
+}
+
 /** Lines that later steps and other formats must not touch. */
 export function keeping(test: LineTest): Step {
   return (page) => page.keep(page.count(test));

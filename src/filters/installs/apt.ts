@@ -1,0 +1,27 @@
+import { between, dropping, formatOf, omitting, omittingBefore, type Step } from "../parts/steps.ts";
+
+const PROGRESS =
+  /^(?:(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|\(Reading database \.\.\. )/;
+const FETCH = /^(?:Get|Hit):\d+ \w+:\/\/\S+ \S/;
+const STEP =
+  /^(?:Selecting previously unselected package \S+|Preparing to unpack \S+ \.\.\.|(?:Unpacking|Setting up|Processing triggers for) \S+ \([^)]+\)(?: over \([^)]+\))? \.\.\.)$/;
+const SET_UP = /^Setting up ([^\s:]+)/;
+/** The additional packages come again in the list of new ones, which stays. */
+const SIDE_LIST = /^(?:The following additional packages will be installed|Suggested packages):$/;
+const NAMES = /^ {2}[a-z0-9|][a-z0-9+.:| -]*$/;
+
+/** apt and dpkg. A step stays if it printed something, and so does the version of each package asked for. */
+export const apt = formatOf("apt", new RegExp(`${PROGRESS.source}|${FETCH.source}|${STEP.source}`), (call) => [
+  dropping(PROGRESS),
+  omitting(FETCH),
+  between(SIDE_LIST, /^(?! {2}[a-z0-9|])/, omitting(SIDE_LIST), omitting(NAMES)),
+  keepingRequested(call?.args ?? []),
+  omittingBefore(STEP, (next) => STEP.test(next) || PROGRESS.test(next)),
+]);
+
+function keepingRequested(args: readonly string[]): Step {
+  return (page) => {
+    const name = SET_UP.exec(page.line)?.[1];
+    if (name && args.includes(name)) page.keep();
+  };
+}
