@@ -1,6 +1,7 @@
 /** rtk's own subcommands. Any other first word is a program to run. */
 const SUBCOMMANDS = new Set([
   "compact",
+  "config",
   "explain",
   "help",
   "hook",
@@ -9,6 +10,7 @@ const SUBCOMMANDS = new Set([
   "recall",
   "run",
   "shell-functions",
+  "trust",
 ]);
 
 export interface WrappedProgram {

@@ -2,11 +2,13 @@ import { Command } from "commander";
 import { version } from "../../package.json";
 import { UserError } from "../system/errors.ts";
 import { addCompact } from "./compact.ts";
+import { addConfig } from "./config.ts";
 import { addExplain } from "./explain.ts";
 import { addHook } from "./hook.ts";
 import { addInit } from "./init.ts";
 import { addRecall } from "./recall.ts";
 import { addRun } from "./run.ts";
+import { addTrust } from "./trust.ts";
 
 const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addInit,
@@ -15,6 +17,8 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addRun,
   addCompact,
   addRecall,
+  addConfig,
+  addTrust,
 ];
 
 export async function runCommandLine(args: readonly string[]): Promise<void> {

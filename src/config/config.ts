@@ -1,19 +1,32 @@
-import type { GuardConfig } from "./guard.ts";
+import { defaultsOf, setting, type ValuesOf } from "./setting.ts";
 
-export interface Config {
+/**
+ * Every setting, with its default and its check. `maxAgeDays` is `max_age_days` in a file, and a nested object is a table.
+ * Only the user's own files may set a key unless it says `inProject`: never say so of one that runs code, sends data or
+ * weakens the guard.
+ */
+export const SETTINGS = {
   /** `rewrite` keeps the pre-tool hook in charge even where the agent offers a better route. */
-  route: "auto" | "rewrite";
-  excludeCommands: string[];
-  guard: GuardConfig;
-  outputs: { maxAgeDays: number; maxMegabytes: number };
-}
-
-export const DEFAULT_CONFIG: Config = {
-  route: "auto",
-  excludeCommands: [],
-  guard: { disabled: [], rules: [] },
-  outputs: { maxAgeDays: 7, maxMegabytes: 256 },
+  route: setting("auto", (z) => z.oneOf(["auto", "rewrite"])),
+  excludeCommands: setting([], (z) => z.array(z.commandPattern), {
+    inProject: true,
+    alias: "hooks.exclude_commands",
+  }),
+  guard: {
+    disabled: setting([], (z) => z.array(z.builtInRule), { key: "disable" }),
+    rules: setting([], (z, scope) => z.array(z.guardRule(scope)), { inProject: true }),
+  },
+  outputs: {
+    maxAgeDays: setting(7, (z) => z.positive),
+    maxMegabytes: setting(256, (z) => z.positive),
+  },
+  filters: setting({}, (z) => z.record(z.string(), z.lineFilter), { inProject: true }),
+  tests: setting({}, (z) => z.record(z.string(), z.array(z.filterExample)), { inProject: true, unlisted: true }),
 };
+
+export type Config = ValuesOf<typeof SETTINGS>;
+
+export const DEFAULT_CONFIG: Config = defaultsOf(SETTINGS);
 
 /** A switch in the environment is on unless it is empty, `0` or `false`. */
 export const isOn = (value: string | undefined): boolean => value !== undefined && !/^(|0|false)$/i.test(value);

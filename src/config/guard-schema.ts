@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { BUILT_IN_RULES } from "../safety/guard/objection.ts";
-import type { GuardConfig, UserRule } from "./guard.ts";
+import type { UserRule } from "./guard.ts";
+import type { Scope } from "./setting.ts";
 
 const word = z.string().check(z.minLength(1, "must not be empty"));
 const words = z.optional(z.array(word));
@@ -25,17 +26,17 @@ const Rule = z
     }),
   );
 
-/** The `[guard]` table. */
-export const GuardTable = z.strictObject({
-  disable: z.optional(z.array(z.enum(BUILT_IN_RULES))),
-  rules: z.optional(z.array(Rule)),
-});
+export const builtInRule = z.enum(BUILT_IN_RULES);
 
-export function applyGuardTable(base: GuardConfig, table: z.infer<typeof GuardTable> | undefined): GuardConfig {
-  return {
-    disabled: [...base.disabled, ...(table?.disable ?? [])],
-    rules: [...base.rules, ...(table?.rules ?? []).map(toRule)],
-  };
+/** One of `[[guard.rules]]`. A rewrite chooses what runs, so a project may only deny and warn. */
+export function guardRule(scope: Scope): z.ZodMiniType<UserRule> {
+  const allowed = Rule.check(
+    z.refine((rule) => scope === "user" || rule.action !== "rewrite", {
+      path: ["action"],
+      error: "a project's rule may deny or warn; only your own config may rewrite",
+    }),
+  );
+  return z.pipe(allowed, z.transform(toRule));
 }
 
 function toRule({ id, action, message, ...rule }: z.infer<typeof Rule>): UserRule {

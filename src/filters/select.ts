@@ -1,12 +1,13 @@
 import type { Config } from "../config/config.ts";
 import { type Command, type Script, valuesOf } from "../shell/script.ts";
-import { toCall } from "../shell/wrappers.ts";
+import { toCall, unwrap } from "../shell/wrappers.ts";
 import { isQuiet, isRelay, printsData, wantsPlainOutput } from "./commands/kinds.ts";
 import { BY_CONTENT, callsIn, type Match, matchCommand, RELAYED } from "./commands/match.ts";
+import { userRule } from "./user/rule.ts";
 
 /** The rule for one argv, unless the user has switched rtk off for it. */
 export function selectForArgv(argv: readonly string[], config: Config): Match | undefined {
-  return isExcluded(argv, config) ? undefined : matchCommand(argv);
+  return isExcluded(argv, config) ? undefined : (matchUserFilter(argv, config) ?? matchCommand(argv));
 }
 
 /** As `selectForArgv`, for a program that rtk was told to run: an unknown one is filtered by its content. */
@@ -41,8 +42,10 @@ export function selectForScript(script: Script, config: Config, select: typeof s
     const call = toCall(argv);
     if (script.defined.has(argv[0] ?? "") || argv.includes("RTK_DISABLED=1") || isRelay(call)) return [];
     const match = selectForArgv(argv, config) ?? (isQuiet(call) ? undefined : select(argv, config));
-    if (match?.rule.alone && othersPrint(script, command)) matches.push({ rule: BY_CONTENT, call });
-    else if (match) matches.push(match);
+    if (match?.rule.alone && othersPrint(script, command)) {
+      if (printsData(call)) return [];
+      matches.push({ rule: BY_CONTENT, call });
+    } else if (match) matches.push(match);
     else if (!isQuiet(call)) return [];
   }
   // A background job prints whenever it likes, into the middle of anything.
@@ -53,9 +56,23 @@ function othersPrint(script: Script, command: Command): boolean {
   return script.commands.some((other) => other !== command && other.reachesModel && valuesOf(other)[0] !== "cd");
 }
 
-/** An entry names a command by its first words, such as `curl` or `git log`. */
-function isExcluded(argv: readonly string[], config: Config): boolean {
-  if (config.excludeCommands.length === 0) return false;
-  const lines = [toCall(argv), ...callsIn(argv)].map(({ program, args }) => `${[program, ...args].join(" ")} `);
-  return config.excludeCommands.some((entry) => lines.some((line) => line.startsWith(`${entry} `)));
+/** An entry names a command by its first words, such as `curl` or `git log`, or is a pattern. */
+function isExcluded(argv: readonly string[], { excludeCommands }: Config): boolean {
+  return excludeCommands.some((entry) =>
+    spellingsOf(argv).some((line) =>
+      typeof entry === "string" ? `${line} `.startsWith(`${entry} `) : entry.test(line),
+    ),
+  );
+}
+
+function matchUserFilter(argv: readonly string[], { filters }: Config): Match | undefined {
+  const rule = Object.keys(filters).length > 0 ? userRule(spellingsOf(argv), filters) : undefined;
+  const call = rule && callsIn(argv).at(-1);
+  return rule && call && !wantsPlainOutput(call) ? { rule, call } : undefined;
+}
+
+/** A command as typed, without its program's folder, and past each wrapper and launcher. */
+function spellingsOf(argv: readonly string[]): string[] {
+  const calls = [toCall(argv), ...callsIn(argv)].map(({ program, args }) => [program, ...args]);
+  return [argv, argv.slice(unwrap(argv).index), ...calls].map((words) => words.join(" "));
 }

@@ -29,7 +29,7 @@ export async function runProgram(argv: readonly string[], compaction?: Compactio
   const channels: Channel[] = [];
   const child = startChild(argv, stdio, () => {
     // SIGKILL may be next, and there is no flushing then.
-    for (const { compactor } of channels) compactor.showAll();
+    for (const { compactor } of channels) compactor.flush();
   });
   if (compaction) {
     const plan = await loadPlan([compaction.match]);

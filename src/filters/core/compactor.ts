@@ -9,6 +9,7 @@ export const SMALLEST_TO_COMPACT = 300;
 export const PAGE_BYTES = 512 << 10;
 /** A longer line is passed on in pieces, unread. */
 export const LONGEST_LINE = 4 << 20;
+const MOST_DEFERRED_BYTES = 2 << 20;
 const NEWLINE = 0x0a;
 
 /** Turns a stream of bytes into pages for the filters, and their results back into bytes. */
@@ -17,6 +18,8 @@ export class Compactor {
   private dispatcher: Dispatcher | undefined;
   private held: Buffer[] = [];
   private heldBytes = 0;
+  /** Whole lines that a reader has put off. They come before `held`. */
+  private deferred: Buffer = Buffer.alloc(0);
   /** The start of the current line was already shown, so no reader may take its rest for a whole line. */
   private midLine = false;
   /** Binary output, or a filter that threw: everything further passes as it is. */
@@ -37,14 +40,14 @@ export class Compactor {
 
   /** Takes a chunk, which the caller may overwrite afterwards. */
   push(chunk: Buffer): void {
-    if (this.ledger.archiveFailed && !this.holding) {
+    if (this.ledger.archiveFailed && !this.holding && this.deferred.length === 0) {
       this.ledger.settle(chunk);
       return;
     }
     this.held.push(Buffer.from(chunk));
     this.heldBytes += chunk.length;
     if (this.heldBytes >= PAGE_BYTES && chunk.includes(NEWLINE)) this.showLines();
-    if (this.heldBytes >= LONGEST_LINE || this.ledger.archiveFailed) this.showAll();
+    if (this.heldBytes >= LONGEST_LINE || this.ledger.archiveFailed) this.flush();
   }
 
   /** Shows the whole lines held so far. */
@@ -59,6 +62,13 @@ export class Compactor {
   /** Shows an unfinished line too: it may be a prompt. */
   showAll(): void {
     this.showLines();
+    if (this.holding) this.flush();
+  }
+
+  /** Shows everything, even lines that a reader has put off. */
+  flush(): void {
+    this.showLines();
+    if (this.deferred.length > 0) this.settleLines(Buffer.alloc(0), false);
     if (!this.holding) return;
     this.settleFragment(this.take());
     this.midLine = true;
@@ -78,8 +88,12 @@ export class Compactor {
     const restOfLine = this.midLine ? bytes.indexOf(NEWLINE) + 1 || bytes.length : 0;
     if (restOfLine > 0) this.settleFragment(bytes.subarray(0, restOfLine));
     this.midLine = false;
-    const lines = bytes.subarray(restOfLine);
-    this.ledger.settle(lines, this.filter(lines, last, exit));
+    const fresh = bytes.subarray(restOfLine);
+    const lines = this.deferred.length > 0 ? Buffer.concat([this.deferred, fresh]) : fresh;
+    const mayDefer = !last && fresh.length > 0 && this.deferred.length < MOST_DEFERRED_BYTES;
+    this.deferred = Buffer.alloc(0);
+    const proposal = this.filter(lines, last, mayDefer, exit);
+    this.ledger.settle(lines.subarray(0, lines.length - this.deferred.length), proposal);
   }
 
   private settleFragment(bytes: Buffer): void {
@@ -94,7 +108,7 @@ export class Compactor {
     this.ledger.settle(bytes, { bytes: Buffer.from(text), omitted: 0, shortened: 0 });
   }
 
-  private filter(bytes: Buffer, last: boolean, exit: number | undefined): Proposal | undefined {
+  private filter(bytes: Buffer, last: boolean, mayDefer: boolean, exit: number | undefined): Proposal | undefined {
     const streamSize = this.ledger.rawBytes + bytes.length;
     const small = streamSize < SMALLEST_TO_COMPACT;
     this.givenUp ||= bytes.includes(0);
@@ -105,6 +119,7 @@ export class Compactor {
     const terminated = lines.at(-1) === "";
     if (terminated) lines.pop();
     const page = new Page(lines, streamSize, last, hasControlCodes(text));
+    page.mayDefer = mayDefer;
     try {
       this.dispatcher ??= new Dispatcher(this.plan);
       // Even a page too small to compact is read, so that readers know where in the output they are.
@@ -114,6 +129,7 @@ export class Compactor {
       this.givenUp = true;
       return undefined;
     }
+    if (page.deferred > 0) this.deferred = Buffer.from(`${lines.splice(-page.deferred).join("\n")}\n`);
     const { output, omitted, shortened } = page;
     const unchanged = output.length === lines.length && output.every((line, index) => line === lines[index]);
     if (small || unchanged) return undefined;

@@ -26,6 +26,8 @@ export class Ledger {
   /** The raw output could not be stored, so nothing more may be left out. */
   archiveFailed = false;
   private backlog: Buffer[] = [];
+  /** Noise too short to pay for a recall line. It waits for more, or a slow stream would never start to fold. */
+  private undecided: { raw: Buffer; omitted: number } | undefined;
   private omitted = 0;
   private shortened = 0;
   private announced = 0;
@@ -38,10 +40,25 @@ export class Ledger {
 
   /** Shows the proposal in place of `raw` if the promises allow it, and `raw` otherwise. */
   settle(raw: Buffer, proposal?: Proposal): void {
-    this.rawBytes += raw.length;
+    const earlier = this.undecided;
+    this.undecided = undefined;
+    if (!earlier) this.decide(raw, proposal, true);
+    else {
+      const { bytes, omitted, shortened } = proposal ?? { bytes: raw, omitted: 0, shortened: 0 };
+      this.decide(Buffer.concat([earlier.raw, raw]), { bytes, omitted: omitted + earlier.omitted, shortened }, true);
+    }
+  }
+
+  private decide(raw: Buffer, proposal: Proposal | undefined, mayWait: boolean): void {
     const leavesOut = proposal !== undefined && proposal.omitted + proposal.shortened > 0;
     const reserve = leavesOut || this.owesRecallLine ? RECALL_LINE_COST : 0;
-    const pays = proposal !== undefined && this.shownBytes + proposal.bytes.length + reserve <= this.rawBytes;
+    const pays =
+      proposal !== undefined && this.shownBytes + proposal.bytes.length + reserve <= this.rawBytes + raw.length;
+    if (mayWait && !pays && leavesOut && proposal.bytes.length === 0) {
+      this.undecided = { raw, omitted: proposal.omitted + proposal.shortened };
+      return;
+    }
+    this.rawBytes += raw.length;
     this.store(raw, pays && leavesOut);
     if (!pays || (leavesOut && this.archiveFailed)) {
       this.show(raw);
@@ -68,6 +85,7 @@ export class Ledger {
   }
 
   close(): void {
+    if (this.undecided) this.decide(this.undecided.raw, undefined, false);
     this.announce();
     this.archive.close(this.announced > 0);
   }

@@ -14,6 +14,9 @@ export class Page {
   position = 0;
   omitted = 0;
   shortened = 0;
+  /** How many lines at the end were put off to the next page. */
+  deferred = 0;
+  mayDefer = false;
   /** What readers match against: no colours, no overdrawn frames, no trailing carriage return. */
   private readonly lines: readonly string[];
   private readonly cleaned: readonly string[];
@@ -98,6 +101,14 @@ export class Page {
   shorten(count: number, lines: string | readonly string[]): void {
     this.shortened += count;
     this.restate(count, lines);
+  }
+
+  /** Puts the rest of this page at the start of the next. False if the lines cannot wait and must be dealt with now. */
+  defer(): boolean {
+    if (!this.mayDefer) return false;
+    this.deferred = this.remaining;
+    this.drop(this.remaining);
+    return true;
   }
 
   /** Adds a line of rtk's own, such as a count. Never a verdict. */

@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { applyFile } from "../config/apply.ts";
+import { checkFile } from "../config/check.ts";
+import { DEFAULT_CONFIG } from "../config/config.ts";
+import { type ConfigFile, readConfigFolder } from "../config/files.ts";
+import { printConfig, visible } from "../config/print.ts";
+import { hashOf, type Pins, projectFiles, readPins } from "../config/trust.ts";
+import { UserError } from "../system/errors.ts";
+import { configFolder } from "../system/folders.ts";
+
+export function addConfig(program: Command): void {
+  program
+    .command("config")
+    .description("show the settings in force here, check the config files and run their examples")
+    .addHelpText("after", "\nExample:\n  rtk config")
+    .action(showConfig);
+}
+
+async function showConfig(): Promise<void> {
+  const pins = await readPins();
+  const own = await readConfigFolder(configFolder(), "user");
+  const files = [...own, ...(await projectFiles(process.cwd()))];
+  if (own.length === 0) console.log(`# ${configFolder()}/config.toml: not there, so the defaults apply`);
+  let [config, faults] = [DEFAULT_CONFIG, 0];
+  for (const file of files) {
+    const findings = checkFile(file);
+    const ignored = whyIgnored(file, pins);
+    const passed = findings.examplesPassed > 0 ? `; examples passed: ${findings.examplesPassed}` : "";
+    console.log(visible(`# ${file.path}: ${ignored ?? "read"}${passed}`));
+    for (const message of findings.messages) console.error(visible(message));
+    if (!ignored) config = applyFile(config, file).config;
+    faults += findings.faults;
+  }
+  console.log(`\n${visible(printConfig(config).trimEnd())}`);
+  if (faults > 0) throw new UserError(`${faults} ${faults === 1 ? "fault" : "faults"} in the config`);
+}
+
+function whyIgnored(file: ConfigFile, pins: Pins): string | undefined {
+  if (file.scope === "user" || pins[file.path] === hashOf(file)) return undefined;
+  return `${file.path in pins ? "changed since it was trusted" : "not trusted"}, so ignored until you run rtk trust`;
+}

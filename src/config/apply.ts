@@ -1,0 +1,110 @@
+import { parse, TomlError } from "smol-toml";
+import english from "zod/v4/locales/en.js";
+import { UserError } from "../system/errors.ts";
+import { type Config, DEFAULT_CONFIG, SETTINGS } from "./config.ts";
+import type { ConfigFile } from "./files.ts";
+import { describeProblem, isTable, type KeyPath, type Problem, valueAt } from "./problems.ts";
+import * as schemas from "./schemas.ts";
+import { isSetting, keyInFile, type Scope, type Setting, snakeCase, type Table } from "./setting.ts";
+
+type Values = Record<string, unknown>;
+
+/** The defaults with each file laid over them in turn. Throws at the first fault. */
+export function configFrom(files: readonly ConfigFile[]): Config {
+  return files.reduce((base, file) => {
+    const { config, problems } = applyFile(base, file);
+    const fault = problems.find(({ level }) => level === "error");
+    if (fault) throw new UserError(describeProblem(file, fault));
+    return config;
+  }, DEFAULT_CONFIG);
+}
+
+/** Lays a file over a config, leaving out the values that have a fault. */
+export function applyFile(base: Config, { text, scope }: ConfigFile): { config: Config; problems: Problem[] } {
+  try {
+    const layer = new Layer(parse(text), scope);
+    return { config: layer.over(base), problems: layer.problems };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const [message = ""] = error.message.split("\n");
+    return { config: base, problems: [{ level: "error", path: [], line: error.line, message }] };
+  }
+}
+
+/** One file's values. Each is taken out of the document as it is used, so what remains is unknown. */
+class Layer {
+  readonly problems: Problem[] = [];
+
+  constructor(
+    private readonly document: Values,
+    private readonly scope: Scope,
+  ) {}
+
+  over(base: Config): Config {
+    const version = this.take(["schema_version"]) ?? 1;
+    if (version !== 1) this.report("error", ["schema_version"], "this rtk reads version 1");
+    // The Rust rtk writes these two lists into the table that holds filters here.
+    for (const key of ["ignore_dirs", "ignore_files"]) {
+      if (this.take(["filters", key])) this.reportUnknown(["filters", key]);
+    }
+    const config = this.applyTable(SETTINGS, base, []) as Config;
+    for (const [key, value] of Object.entries(this.document)) {
+      if (!isTable(value)) this.reportUnknown([key]);
+      else for (const inner of Object.keys(value)) this.reportUnknown([key, inner]);
+    }
+    return config;
+  }
+
+  private applyTable(table: Table, base: Values, parent: KeyPath): Values {
+    const values = Object.entries(table).map(([name, entry]) => {
+      const path = [...parent, keyInFile(name, entry)];
+      if (!isSetting(entry)) return [name, this.applyTable(entry, base[name] as Values, path)];
+      const paths = entry.alias ? [entry.alias.split("."), path] : [path];
+      return [name, paths.reduce((value, at) => combine(value, this.read(entry, at)), base[name])];
+    });
+    return Object.fromEntries(values);
+  }
+
+  private read(entry: Setting, path: KeyPath): unknown {
+    const given = this.take(path);
+    if (given === undefined) return undefined;
+    if (this.scope === "project" && !entry.inProject) {
+      this.report("warning", path, "ignored: only your own config may set this, not a project's");
+      return undefined;
+    }
+    const result = entry.schema(schemas, this.scope).safeParse(given, { error: english().localeError });
+    for (const issue of result.error?.issues ?? []) this.report("error", [...path, ...issue.path], issue.message);
+    this.reportDropped(given, result.data, path);
+    return result.data;
+  }
+
+  /** A schema drops the keys that it does not know. */
+  private reportDropped(given: unknown, kept: unknown, path: KeyPath): void {
+    if (!(isTable(given) && isTable(kept)) && !(Array.isArray(given) && Array.isArray(kept))) return;
+    for (const [key, value] of Object.entries(given)) {
+      if (key in kept) this.reportDropped(value, valueAt(kept, [key]), [...path, key]);
+      else if (!Object.keys(kept).map(snakeCase).includes(key)) this.reportUnknown([...path, key]);
+    }
+  }
+
+  private take(path: KeyPath): unknown {
+    const value = valueAt(this.document, path);
+    if (value !== undefined) delete (valueAt(this.document, path.slice(0, -1)) as Values)[String(path.at(-1))];
+    return value;
+  }
+
+  private reportUnknown(path: KeyPath): void {
+    this.report("warning", path, "unknown key, ignored");
+  }
+
+  private report(level: Problem["level"], path: KeyPath, message: string): void {
+    this.problems.push({ level, path, message });
+  }
+}
+
+/** Lists add up. Named entries do too, and the later file's come first, so that they win. */
+function combine(earlier: unknown, later: unknown): unknown {
+  if (Array.isArray(earlier) && Array.isArray(later)) return [...earlier, ...later];
+  if (isTable(earlier) && isTable(later)) return { ...later, ...earlier, ...later };
+  return later ?? earlier;
+}

@@ -1,0 +1,37 @@
+import { filterExamples } from "../filters/user/examples.ts";
+import { applyFile } from "./apply.ts";
+import { type Config, DEFAULT_CONFIG } from "./config.ts";
+import type { ConfigFile } from "./files.ts";
+import { describeProblem, type KeyPath, type Problem } from "./problems.ts";
+
+export interface ExampleResult {
+  /** Where the example stands in its file. */
+  path: KeyPath;
+  /** Absent if it passed. */
+  failure?: string;
+}
+
+export interface Findings {
+  messages: string[];
+  faults: number;
+  examplesPassed: number;
+}
+
+/** Each runs the examples of one kind of setting, given what one file alone sets. */
+const EXAMPLE_RUNNERS: readonly ((config: Config) => ExampleResult[])[] = [filterExamples];
+
+/** Validates a file and runs its examples. */
+export function checkFile(file: ConfigFile): Findings {
+  const { config, problems } = applyFile(DEFAULT_CONFIG, file);
+  const valid = problems.every(({ level }) => level === "warning");
+  const examples = valid ? EXAMPLE_RUNNERS.flatMap((run) => run(config)) : [];
+  const failures = examples.flatMap(({ path, failure }): Problem[] =>
+    failure === undefined ? [] : [{ level: "error", path, message: failure }],
+  );
+  const all = [...problems, ...failures];
+  return {
+    messages: all.map((problem) => describeProblem(file, problem)),
+    faults: all.filter(({ level }) => level === "error").length,
+    examplesPassed: examples.length - failures.length,
+  };
+}

@@ -1,0 +1,50 @@
+import * as z from "zod/mini";
+import { messageOf } from "../system/errors.ts";
+import { toRegExp } from "./rust-regex.ts";
+
+// What a setting may build its check from. Handing over all of zod would put all of it on the hook's path.
+export { array, boolean, enum as oneOf, object, optional, record, string, union } from "zod/mini";
+export { builtInRule, guardRule } from "./guard-schema.ts";
+
+export const positive = z.number().check(z.positive());
+export const count = z.int().check(z.nonnegative());
+
+function compile(source: string, context: z.core.ParsePayload): RegExp {
+  try {
+    return toRegExp(source);
+  } catch (error) {
+    context.issues.push({ code: "custom", message: messageOf(error), input: source });
+    return z.NEVER;
+  }
+}
+
+export const pattern = z.pipe(z.string(), z.transform(compile));
+
+/** A command's first words, or a regular expression if it starts with `^`. */
+export const commandPattern = z.pipe(
+  z.string(),
+  z.transform((text, context) => (text.startsWith("^") ? compile(text, context) : text.trim())),
+);
+
+export const lineFilter = z.object({
+  description: z.optional(z.string()),
+  match_command: pattern,
+  strip_ansi: z.optional(z.boolean()),
+  replace: z.optional(z.array(z.object({ pattern, replacement: z.string() }))),
+  strip_lines_matching: z.optional(z.array(pattern)),
+  keep_lines_matching: z.optional(z.array(pattern)),
+  truncate_lines_at: z.optional(count),
+  head_lines: z.optional(count),
+  tail_lines: z.optional(count),
+  max_lines: z.optional(count),
+  on_empty: z.optional(z.string()),
+});
+
+export type LineFilter = z.infer<typeof lineFilter>;
+
+export const filterExample = z.object({
+  name: z.optional(z.string()),
+  input: z.string(),
+  expected: z.string(),
+  exit: z.optional(count),
+});
