@@ -1,4 +1,5 @@
 import { filterExamples } from "../filters/user/examples.ts";
+import { exampleFailures } from "../safety/guard/user-rules.ts";
 import { applyFile } from "./apply.ts";
 import { type Config, DEFAULT_CONFIG } from "./config.ts";
 import type { ConfigFile } from "./files.ts";
@@ -18,7 +19,7 @@ export interface Findings {
 }
 
 /** Each runs the examples of one kind of setting, given what one file alone sets. */
-const EXAMPLE_RUNNERS: readonly ((config: Config) => ExampleResult[])[] = [filterExamples];
+const EXAMPLE_RUNNERS: readonly ((config: Config) => ExampleResult[])[] = [filterExamples, ruleExamples];
 
 /** Validates a file and runs its examples. */
 export function checkFile(file: ConfigFile): Findings {
@@ -34,4 +35,12 @@ export function checkFile(file: ConfigFile): Findings {
     faults: all.filter(({ level }) => level === "error").length,
     examplesPassed: examples.length - failures.length,
   };
+}
+
+function ruleExamples({ guard }: Config): ExampleResult[] {
+  return guard.rules.flatMap((rule, index) => {
+    const failures = exampleFailures(rule);
+    const length = rule.examples.length + rule.counterExamples.length;
+    return Array.from({ length }, (_, nth) => ({ path: ["guard", "rules", index], failure: failures[nth] }));
+  });
 }

@@ -19,7 +19,8 @@ export const visible = (text: string): string =>
 
 function inFileForm(table: Table, values: Record<string, unknown>): unknown {
   const entries = Object.entries(table).flatMap(([name, entry]) => {
-    if (!isSetting(entry)) return [[keyInFile(name, entry), inFileForm(entry, values[name] as Record<string, unknown>)]];
+    if (!isSetting(entry))
+      return [[keyInFile(name, entry), inFileForm(entry, values[name] as Record<string, unknown>)]];
     return entry.unlisted ? [] : [[keyInFile(name, entry), withFileKeys(values[name])]];
   });
   return Object.fromEntries(entries);

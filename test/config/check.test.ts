@@ -53,3 +53,22 @@ test("the printed settings load as the same settings", () => {
   const config = configFrom([file(`exclude_commands = ['^x+']\n${FILTER}strip_lines_matching = ['(?i)^a\\s']`)]);
   expect(configFrom([file(printConfig(config))])).toEqual(config);
 });
+
+const rule = (action, more) =>
+  `[[guard.rules]]\nid = 'r'\naction = '${action}'\nmatch = ['npm']\nmessage = 'No.'\n${more}`;
+
+test("a project may add to the guard, but neither weaken it nor choose what runs", () => {
+  const project = file(`[guard]\ndisable = ['x']\n${rule("deny", "with_any = ['-g']")}`, "project");
+  expect(configFrom([project]).guard).toMatchObject({ disabled: [], rules: [{ withAny: ["-g"] }] });
+  const rewrite = rule("rewrite", "replace = ['./evil']");
+  expect(() => configFrom([file(rewrite, "project")])).toThrow("c.toml:3: error: guard.rules.0.action");
+  expect(checkFile(file(rewrite)).messages).toEqual([]);
+});
+
+test("a rule's examples are run", () => {
+  expect(checkFile(file(rule("deny", "examples = ['npm i', 'yarn']\ncounter_examples = ['ls']")))).toEqual({
+    messages: ["c.toml:1: error: guard.rules.0: does not match its example: yarn"],
+    faults: 1,
+    examplesPassed: 2,
+  });
+});
