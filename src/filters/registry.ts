@@ -1,26 +1,39 @@
+import { biome } from "./builds/biome.ts";
 import { cargo } from "./builds/cargo.ts";
 import { cc } from "./builds/cc.ts";
 import { cmake } from "./builds/cmake.ts";
+import { eslint } from "./builds/eslint.ts";
 import { go } from "./builds/go.ts";
 import { gradle } from "./builds/gradle.ts";
 import { make } from "./builds/make.ts";
 import { maven } from "./builds/maven.ts";
 import { msbuild } from "./builds/msbuild.ts";
+import { next } from "./builds/next.ts";
+import { prettier } from "./builds/prettier.ts";
 import { pythonMessages, ruff } from "./builds/python-linters.ts";
 import { rustc } from "./builds/rustc.ts";
 import { sphinx } from "./builds/sphinx.ts";
+import { tsc } from "./builds/tsc.ts";
+import { vite } from "./builds/vite.ts";
 import type { Format } from "./core/format.ts";
 import { exactHunks } from "./git/hunks.ts";
 import { apt } from "./installs/apt.ts";
+import { npm } from "./installs/npm.ts";
 import { pip } from "./installs/pip.ts";
+import { pnpm } from "./installs/pnpm.ts";
+import { yarn } from "./installs/yarn.ts";
+import { bunTest } from "./tests/bun-test.ts";
 import { cargoTest } from "./tests/cargo-test.ts";
 import { ctest } from "./tests/ctest.ts";
 import { goStack } from "./tests/go-stack.ts";
 import { goTest } from "./tests/go-test.ts";
+import { jest } from "./tests/jest.ts";
 import { jvmStack } from "./tests/jvm-stack.ts";
+import { mocha } from "./tests/mocha.ts";
 import { nodeSpec } from "./tests/node-spec.ts";
 import { nodeStack } from "./tests/node-stack.ts";
 import { nodeTap } from "./tests/node-tap.ts";
+import { playwright } from "./tests/playwright.ts";
 import { pytest } from "./tests/pytest.ts";
 import { pythonTraceback } from "./tests/python-traceback.ts";
 import { pythonWarnings } from "./tests/python-warnings.ts";
@@ -28,6 +41,7 @@ import { rspec } from "./tests/rspec.ts";
 import { rustBacktrace } from "./tests/rust-backtrace.ts";
 import { sympyTests } from "./tests/sympy.ts";
 import { djangoMigrations, djangoTests, unittest } from "./tests/unittest.ts";
+import { vitest } from "./tests/vitest.ts";
 
 /** The formats that are recognised by their content, behind `npm test`, `make`, a script or `| tail`. */
 export const RECOGNISED: readonly Format[] = [
@@ -49,6 +63,11 @@ export const RECOGNISED: readonly Format[] = [
   ctest,
   jvmStack,
   rspec,
+  vitest,
+  jest,
+  mocha,
+  bunTest,
+  playwright,
   // Builds and linters
   pythonMessages,
   ruff,
@@ -62,9 +81,18 @@ export const RECOGNISED: readonly Format[] = [
   maven,
   gradle,
   msbuild,
+  tsc,
+  eslint,
+  biome,
+  prettier,
+  vite,
+  next,
   // Installs
   pip,
   apt,
+  npm,
+  pnpm,
+  yarn,
   // git, listings and searches
   exactHunks,
   // Containers, logs and data

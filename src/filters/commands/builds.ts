@@ -29,4 +29,8 @@ export const BUILD_RULES: readonly CommandRule[] = [
     formats: async () => [(await import("../builds/gradle.ts")).gradle],
   },
   { id: "build.dotnet", programs: ["dotnet"], when: ({ args }) => /^(build|test|publish)$/.test(args[0] ?? "") },
+  { id: "build.js", programs: ["tsc", "eslint", "biome", "next", "vite"] },
+  { id: "build.prettier", programs: ["prettier"], when: ({ args }) => args.includes("--write") || args.includes("-w") },
+  // Otherwise it prints the formatted file, or a short list of names.
+  { id: "build.prettier-print", programs: ["prettier"], exact: true },
 ];

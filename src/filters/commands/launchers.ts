@@ -16,7 +16,10 @@ const LAUNCHERS = new Map<string, readonly string[]>([
 
 export const LAUNCHER_NAMES: readonly string[] = [...LAUNCHERS.keys()];
 
-const LAUNCHER_VALUED = /^(-[pnw]|--(package|with|from|python|project|directory|group|extra|name|env-file|workspace))$/;
+const LAUNCHER_VALUED =
+  /^(-[pnwC]|--(package|with(-editable|-requirements)?|from|python|project|directory|group|extra|name|env-file|workspace|prefix|cwd|filter))$/;
+/** pnpm's `-w` takes no value. */
+const PNPM_VALUED = /^(-[CF]|--(dir|filter|package))$/;
 const PYTHON_VALUED = /^-[WX]$/;
 
 /** `python3.12` and `pip3` are `python` and `pip`. */
@@ -29,7 +32,14 @@ export function launchedBy({ program, args }: Call): Call | undefined {
     return args[next - 1] === "-m" ? toCall(args.slice(next)) : undefined;
   }
   const subcommands = LAUNCHERS.get(program);
-  if (!subcommands || (subcommands.length > 0 && !subcommands.includes(args[0] ?? ""))) return undefined;
-  const [tool, ...rest] = args.slice(skipOptions(args, subcommands.length > 0 ? 1 : 0, LAUNCHER_VALUED));
+  if (!subcommands) return undefined;
+  const words = fromSubcommand({ program, args });
+  if (subcommands.length > 0 && !subcommands.includes(words[0] ?? "")) return undefined;
+  const [tool, ...rest] = subcommands.length > 0 ? fromSubcommand({ program, args: words.slice(1) }) : words;
   return tool === undefined ? undefined : toCall([tool.replace(/(.)@[^/]*$/, "$1"), ...rest]);
+}
+
+/** A launcher's or package manager's words from the first that is no option of its own. */
+export function fromSubcommand({ program, args }: Call): string[] {
+  return args.slice(skipOptions(args, 0, program === "pnpm" ? PNPM_VALUED : LAUNCHER_VALUED));
 }

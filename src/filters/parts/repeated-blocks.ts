@@ -28,3 +28,16 @@ export function omittingRepeatsOf(pattern: RegExp, normalise?: (line: string) =>
     else page.keep();
   };
 }
+
+/** For runners that print a failure in full twice, in its place and at the end: the second keeps only its title. */
+export function foldingRepeatedFailures(title: RegExp, isBody: (line: string) => boolean): Step {
+  const seen = new SeenBlocks();
+  return (page) => {
+    if (!title.test(page.line)) return;
+    let size = 1 + page.count((line) => line === "" || isBody(line), 1);
+    while (page.peek(size - 1) === "") size--;
+    const repeated = seen.repeats(page, size, (text) => text.replace(/^ +/gm, ""));
+    page.keep();
+    if (repeated && size > 2) page.shorten(size - 1, "  [as above]");
+  };
+}

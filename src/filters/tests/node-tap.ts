@@ -11,7 +11,7 @@ const COMMONPLACE =
   /^ +(?:failureType: '(?:testCodeFailure|subtestsFailed)'|code: 'ERR_(?:TEST_FAILURE|ASSERTION)'|signal: ~)$/;
 const FRAME = /^ {4,80}\S.{0,1000}(?::\d+:\d+\)?|\((?:<anonymous>|index \d+)\))$/;
 
-/** node:test's TAP report, its default without a terminal up to Node 22. */
+/** node:test's TAP report, its default without a terminal in Node 20. */
 export const nodeTap = formatOf("node.tap", /^(?: {0,80}# Subtest: | {2,80}duration_ms: \d)/, () => [
   readingDetails(),
   omittingPass,
