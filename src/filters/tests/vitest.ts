@@ -4,8 +4,9 @@ import { trimmingExcerpt } from "../parts/excerpts.ts";
 import { between, formatOf, omitting, restating, type Step } from "../parts/steps.ts";
 import { foldingNodeFrames } from "./node-stack.ts";
 
-const SIGNATURE =
-  /^(?: (?:RUN|DEV) {2}v\d| [✓❯] .{1,300} \(\d+ tests?[ )]|⎯{3}| {3,20}✓ .{1,500} \d+ms$| Test Files {2}\d)/;
+const START = /^(?: (?:RUN|DEV) {2}v\d| [✓❯] .{1,300} \(\d+ tests?[ )]|⎯{3})/;
+/** Behind `| tail` a pass may come first. Any program could print one, so it counts only if the totals follow. */
+const SIGNATURE = new RegExp(`${START.source}|^ {3,20}✓ .{1,500} \\d+ms$`);
 const PASS = /^ {1,20}✓ .+(?: \d+ms| \(\d+ tests?\))$/;
 /** The list names a failure and gives its message; the report below does both again. */
 const LISTED_FAILURE = /^ {3,20}(?:× .+ \d+ms|→ .+)$/;
@@ -29,13 +30,17 @@ export const vitest = formatOf("vitest", SIGNATURE, () => [
 
 function foldingList(): Step {
   const reportFollows = comingLater(/^ Test Files {2}\d+ failed/);
+  const totalsFollow = comingLater(/^ Test Files {2}\d/);
+  let started = false;
   let inTestOutput = false;
   let inReport = false;
   return (page) => {
+    started ||= START.test(page.line);
     inReport = page.line.startsWith("⎯") || (inReport && !page.line.startsWith(" Test Files "));
     inTestOutput = /^std(?:out|err) \| /.test(page.line) || (inTestOutput && page.line !== "");
     if (inTestOutput || inReport) return;
-    if (PASS.test(page.line) || (LISTED_FAILURE.test(page.line) && reportFollows(page))) page.omit();
+    if (PASS.test(page.line) && (started || totalsFollow(page))) page.omit();
+    else if (LISTED_FAILURE.test(page.line) && reportFollows(page)) page.omit();
   };
 }
 
