@@ -10,6 +10,7 @@ import { maven } from "./builds/maven.ts";
 import { msbuild } from "./builds/msbuild.ts";
 import { next } from "./builds/next.ts";
 import { prettier } from "./builds/prettier.ts";
+import { prisma } from "./builds/prisma.ts";
 import { pythonMessages, ruff } from "./builds/python-linters.ts";
 import { rustc } from "./builds/rustc.ts";
 import { sphinx } from "./builds/sphinx.ts";
@@ -85,6 +86,7 @@ export const RECOGNISED: readonly Format[] = [
   eslint,
   biome,
   prettier,
+  prisma,
   vite,
   next,
   // Installs

@@ -30,6 +30,7 @@ export const BUILD_RULES: readonly CommandRule[] = [
   },
   { id: "build.dotnet", programs: ["dotnet"], when: ({ args }) => /^(build|test|publish)$/.test(args[0] ?? "") },
   { id: "build.js", programs: ["tsc", "eslint", "biome", "next", "vite"] },
+  { id: "build.prisma", programs: ["prisma"], when: ({ args }) => args[0] === "generate" },
   { id: "build.prettier", programs: ["prettier"], when: ({ args }) => args.includes("--write") || args.includes("-w") },
   // Otherwise it prints the formatted file, or a short list of names.
   { id: "build.prettier-print", programs: ["prettier"], exact: true },
