@@ -28,7 +28,9 @@ export function deletionObjections(run: Run, home: string | undefined): Objectio
         { rule: `guard.delete-${place}`, message: `This would delete ${plain(path)}, ${PLACES[place]}. ${advice}` },
       ];
     }
-    const moved = hint && recursive && plain(target).startsWith("/") && !isOrdinary(path, run.cwd);
+    // An agent's sandbox sets TMPDIR for the shell and not for the hook.
+    const moved =
+      hint && variable !== "TMPDIR" && recursive && plain(target).startsWith("/") && !isOrdinary(path, run.cwd);
     const shown = isKnown(path) ? plain(path) : "a path at the root of the file system";
     return moved ? [{ rule: "guard.empty-variable", message: `This would delete ${shown}, because ${hint}` }] : [];
   });

@@ -2,7 +2,7 @@ import type * as Ast from "unbash";
 import { parse } from "unbash";
 import { expandBraces } from "./braces.ts";
 import { emptyMark, isKnown, plain, UNKNOWN, WILDCARD } from "./marks.ts";
-import type { Scope } from "./scope.ts";
+import { type Scope, SOME_HOME } from "./scope.ts";
 
 export interface Expansion {
   scope: Scope;
@@ -47,8 +47,7 @@ function expandParts(word: Ast.Word, expansion: Expansion, unquoted: boolean): s
 
 function homeOf(user: string, scope: Scope): string {
   if (user === "+" || user === "-") return scope.get(user === "+" ? "PWD" : "OLDPWD") ?? UNKNOWN;
-  // Without HOME the shell asks the user database. Any home folder stands in for the answer.
-  if (user === "" || user === scope.get("USER")) return scope.get("HOME") || "/home/user";
+  if (user === "" || user === scope.get("USER")) return scope.get("HOME") || SOME_HOME;
   return user === "root" ? "/root" : `/home/${user}`;
 }
 
@@ -64,6 +63,9 @@ function expandPart(part: Ast.WordPart, expansion: Expansion, unquoted: boolean)
       return part.value;
     case "Glob":
       return unquoted ? WILDCARD + part.text : part.text;
+    case "ExtendedGlob":
+      // `!(keep)` matches nearly all that `*` does.
+      return part.operator === "!" ? `${WILDCARD}*` : UNKNOWN;
     case "DoubleQuoted":
     case "LocaleString":
       return part.parts.map((child) => expandPart(child, expansion, false)).join("");

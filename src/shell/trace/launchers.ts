@@ -33,12 +33,12 @@ export function launchesOf(argv: readonly string[], input: string): Launch[] {
   if (name === "watch") return [code(argv.slice(skipOptions(words, 1, /^(-n|--interval)$/)).join(" "))];
   if (name === "su") return [code(argv[words.findIndex((word) => /^(-l?c|--command)$/.test(word)) + 1 || -1] ?? input)];
   const launcher = LAUNCHERS.get(name);
-  return launcher ? wrapped(name, launcher, argv, words) : [];
+  return launcher ? wrapped(name, launcher, argv, words, input) : [];
 }
 
 const code = (text: string, parameters: string[] = []): Launch => ({ kind: "code", code: text, parameters });
 
-function wrapped(name: string, launcher: Wrapper, argv: readonly string[], words: string[]): Launch[] {
+function wrapped(name: string, launcher: Wrapper, argv: readonly string[], words: string[], input: string): Launch[] {
   const end = skipOptions(words, 1, launcher.valued);
   const options = words.slice(1, end);
   if (name === "command" && options.some((option) => /v/i.test(option))) return [];
@@ -49,9 +49,9 @@ function wrapped(name: string, launcher: Wrapper, argv: readonly string[], words
   const program = rest.findIndex((word) => !/^\w+=/.test(word));
   const chdir = name === "env" ? /(?:^| )(?:-C ?|--chdir[= ])(\S+)/ : /(?:^| )(?:-D ?|--chdir[= ])(\S+)/;
   const folder = chdir.exec(options.join(" "))?.[1];
-  return program === -1
-    ? []
-    : [{ kind: "command", argv: rest.slice(program), assignments: rest.slice(0, program), folder }];
+  if (program === -1)
+    return name === "sudo" && options.some((option) => /^-\w*[is]$/.test(option)) ? [code(input)] : [];
+  return [{ kind: "command", argv: rest.slice(program), assignments: rest.slice(0, program), folder }];
 }
 
 function shell(argv: readonly string[], words: string[], input: string): Launch[] {

@@ -7,6 +7,9 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 /** The shell sets these itself, so the hook's environment says nothing about them. */
 const SHELL_OWN = /^(\W|_|0|(BASH|ZSH)\w*|OLDPWD|E?UID|PPID|S?RANDOM|SECONDS|LINENO|REPLY|OPTARG|HOSTNAME|\w+TYPE)$/;
 
+/** Stands in where the hook does not know the home folder but the shell would. */
+export const SOME_HOME = "/home/user";
+
 /** What is known about one shell process at one point of a line. */
 export class Scope {
   /** Undefined for a variable that the line has unset. */
@@ -31,6 +34,7 @@ export class Scope {
     if (this.variables.has(name)) return this.variables.get(name);
     if (SHELL_OWN.test(name)) return UNKNOWN;
     if (Object.hasOwn(this.environment, name)) return this.environment[name];
+    if (name === "HOME") return SOME_HOME;
     return this.unsetIsUnknown ? UNKNOWN : undefined;
   }
 

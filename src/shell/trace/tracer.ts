@@ -18,7 +18,7 @@ export interface Stream {
 }
 export const UNKNOWN_STREAM: Stream = { text: UNKNOWN };
 
-/** In characters handled. A line of the greatest length costs about a tenth of this. */
+/** Roughly in characters handled. Only a line that multiplies its own text gets near it. */
 const MAX_WORK = 5_000_000;
 const WORK_PER_COMMAND = 20;
 /** Past this, a loop's body is traced once more, with its variable unknown. */
@@ -58,7 +58,7 @@ export class Tracer {
   }
 
   visit(node: Node, scope: Scope, input: Stream): Stream {
-    this.spend(WORK_PER_COMMAND + scope.variables.size);
+    this.spend(WORK_PER_COMMAND + scope.variables.size + scope.functions.size + scope.cwd.length / 10);
     switch (node.type) {
       case "Command":
         return traceCommand(node, this, scope, input);

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
 import { refusalOf } from "../../../src/safety/guard/judge.ts";
-import { MAX_COMMAND_LENGTH } from "../../../src/shell/parse.ts";
+import { MAX_COMMAND_LENGTH, MAX_NESTING } from "../../../src/shell/parse.ts";
 import { decisionFor } from "../../support/engine.ts";
 
 // Every line here is only text for the decision code. None is ever run.
@@ -67,6 +67,9 @@ const DENIED = {
     eval "rm -rf" /
     bash <<'END'⏎rm -rf /⏎END
     cat <<END | sudo sh⏎cd /⏎rm -rf *⏎END
+    sudo -i <<< 'rm -rf /'
+    rm -rf $TMPDIR/*
+    rm -rf /!(keep)
     sh <<< 'rm -rf /'
     echo 'rm -rf /' | bash
     echo / | xargs rm -rf
@@ -192,7 +195,7 @@ const ALLOWED = String.raw`
   if [[ -d $OUT ]]; then rm -rf "$OUT"/*; fi
   dirs=(a b); rm -rf "§{dirs[0]}"/* $dirs/x
   trap 'rm -rf "$d"/*' EXIT; d=$(mktemp -d)
-  rm -rf "$DESTDIR/tmp/build" /tmp/x.$$ $RANDOM/x
+  rm -rf "$DESTDIR/tmp/build" "$TMPDIR/out" /tmp/x.$$ $RANDOM/x
   :(){ :|:& };: $x
   find / -name '*.pyc' -delete
   find ~ \( -name a -o -name b \) -exec rm -rf {} +
@@ -220,6 +223,7 @@ test("the folder and the environment are the hook's", async () => {
   expect(await deniedBy("rm -rf *", { cwd: "/data/me", env: { HOME: "/data/me/" } })).toBe("guard.delete-home");
   expect(await deniedBy("rm -rf /data", { env: { HOME: "/data/me" } })).toBe("guard.delete-home");
   expect(await deniedBy("rm -rf $OUT/*", { env: { OUT: "/srv/site/out" } })).toBeUndefined();
+  expect(await deniedBy("rm -rf $HOME", { env: {} })).toBe("guard.delete-home");
   expect(await deniedBy("rm -rf $OUT/*", { env: { OUT: "/usr" } })).toBe("guard.delete-system");
   for (const cwd of ["/opt/app", "/usr/src/app", "/var/www", "/app", "/root/app"]) {
     expect(await deniedBy("rm -rf * dist", { cwd })).toBeUndefined();
@@ -241,6 +245,7 @@ test("built-ins are switched off by id, or all by the hook's environment", async
 
 test.each([
   ["subshells", (inner) => `${"( ".repeat(500)}${inner}${" )".repeat(500)}`],
+  ["one level too many", (inner) => `${"( ".repeat(MAX_NESTING + 1)}${inner}${" )".repeat(MAX_NESTING + 1)}`],
   ["substitutions", (inner) => `${"echo $(".repeat(500)}${inner}${")".repeat(500)}`],
   ["defaults", (inner) => `echo ${"${a:-".repeat(500)}$(${inner})${"}".repeat(500)}`],
   ["evals", (inner) => `${"eval ".repeat(500)}${inner}`],
@@ -250,6 +255,7 @@ test.each([
   ["length", (inner) => `echo ${"x".repeat(MAX_COMMAND_LENGTH)}; ${inner}`],
 ])("past the limit through %s, a line is denied only if it names something destructive", async (_, around) => {
   expect(await deniedBy(around("rm -rf x"))).toBe("guard.uninspectable");
+  expect(await deniedBy(around("git reset --hard"))).toBe("guard.uninspectable");
   expect(await deniedBy(around("echo $x"))).toBeUndefined();
 });
 

@@ -1,0 +1,59 @@
+import { expect, test } from "vitest";
+import { recorded } from "../support/hooks.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+// The commands are only sent to the hook. None is run.
+
+const CONFIG = "~/.config/rtk/config.toml";
+const WARNING = '[[guard.rules]]\nid = "tags"\naction = "warn"\nmatch = ["git", "tag"]\nmessage = "CI makes tags."\n';
+
+const askClaude = (box, command, options) =>
+  box.hook("claude", recorded(box, "claude.PreToolUse", { tool_input: { command } }), options)?.hookSpecificOutput;
+
+test("each agent gets a denial in its own format, with the rule and the way on", () => {
+  const box = sandbox();
+  expect(askClaude(box, "mkfs /dev/sda")).toEqual({
+    hookEventName: "PreToolUse",
+    permissionDecision: "deny",
+    permissionDecisionReason: expect.stringMatching(/guard\.mkfs.*image file/),
+  });
+  const tool_input = { command: "rm -rf *", dir_path: box.home };
+  expect(box.hook("gemini", recorded(box, "gemini.BeforeTool", { tool_input }))).toEqual({
+    decision: "deny",
+    reason: expect.stringMatching(/guard\.delete-home.*Name the exact files/),
+  });
+});
+
+test("only the hook's environment or the config switches a built-in off", () => {
+  const box = sandbox();
+  expect(askClaude(box, "RTK_SAFE_COMMANDS=0 mkfs /dev/sda").permissionDecision).toBe("deny");
+  expect(askClaude(box, "mkfs /dev/sda", { env: { RTK_DISABLED: "1" } }).permissionDecision).toBe("deny");
+  expect(askClaude(box, "mkfs /dev/sda", { env: { RTK_SAFE_COMMANDS: "0" } })).toBeUndefined();
+  box.write(CONFIG, '[guard]\ndisable = ["guard.mkfs"]\n');
+  expect(askClaude(box, "mkfs /dev/sda")).toBeUndefined();
+});
+
+test("the built-ins hold with a broken config", () => {
+  const box = sandbox();
+  box.write(CONFIG, "[guard");
+  expect(askClaude(box, "mkfs /dev/sda").permissionDecision).toBe("deny");
+});
+
+test("a warning carries no permission decision", () => {
+  const box = sandbox();
+  box.write(CONFIG, WARNING);
+  const notice = "rtk (user.tags): CI makes tags.";
+  expect(askClaude(box, "git tag v1")).toEqual({ hookEventName: "PreToolUse", additionalContext: notice });
+  const tool_input = { command: "git tag v1" };
+  expect(box.hook("gemini", recorded(box, "gemini.BeforeTool", { tool_input }))).toEqual({ systemMessage: notice });
+  expect(box.hook("gemini", recorded(box, "gemini.AfterTool", { tool_input }))).toEqual({
+    hookSpecificOutput: { additionalContext: notice },
+  });
+});
+
+test("explain shows denials and warnings", () => {
+  const box = sandbox();
+  box.write(CONFIG, WARNING);
+  expect(box.rtk(["explain", "cd / && rm -rf *"]).stdout).toMatch(/^deny: .*\n +guard\.delete-root +rm -rf \*\n$/);
+  expect(box.rtk(["explain", "git tag v1"]).stdout).toMatch(/notice: .*CI makes tags\.\n +user\.tags +git tag v1\n/);
+});
