@@ -16,6 +16,8 @@ export interface Capabilities {
   canRewrite: boolean;
   /** Whether the pre-tool hook can stop a command. */
   canDeny: boolean;
+  /** Variables that the agent sets for hooks, and that are empty in its shell. */
+  hookOnlyVariables?: readonly string[];
   /** The JSON to print when rtk has nothing to say; absent where silence will do. */
   idleAnswer?: object;
   instructions: Instructions;

@@ -31,6 +31,7 @@ export const claude: Protocol = {
     sessionRoute: "shell",
     canRewrite: true,
     canDeny: true,
+    hookOnlyVariables: ["CLAUDE_PROJECT_DIR"],
     instructions: { file: "CLAUDE.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
     headless: {

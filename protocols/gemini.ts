@@ -30,6 +30,7 @@ export const gemini: Protocol = {
     sessionRoute: "after",
     canRewrite: true,
     canDeny: true,
+    hookOnlyVariables: ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_PLANS_DIR"],
     instructions: { file: "GEMINI.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "AfterAgent", beforeCompaction: "PreCompress" },
     headless: {

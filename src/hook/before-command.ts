@@ -1,4 +1,4 @@
-import type { BeforeCommand } from "../../protocols/protocol.ts";
+import type { BeforeCommand, Environment } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
 import { decide } from "../engine/decide.ts";
 import type { AgentSettings, Decision, Route } from "../engine/types.ts";
@@ -11,7 +11,7 @@ export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: Hoo
   return decide({
     command: event.command,
     cwd: context.cwd,
-    env: process.env,
+    env: shellEnvironment(context),
     canRewrite: context.protocol.capabilities.canRewrite,
     route: routeOf(event.sessionId, context),
     config: context.config,
@@ -23,6 +23,11 @@ export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: Hoo
       return settings;
     },
   });
+}
+
+function shellEnvironment({ protocol }: HookContext): Environment {
+  const hookOnly = protocol.capabilities.hookOnlyVariables?.map((name) => [name, undefined]) ?? [];
+  return { ...process.env, ...Object.fromEntries(hookOnly) };
 }
 
 function routeOf(sessionId: string | undefined, { agent, protocol, config }: HookContext): Route {

@@ -30,7 +30,8 @@ match = ["git", ["whatchanged", "gc"]]
 replace = ["git", "log", "--format=subject:%s"]
 message = "That command is retired."
 `;
-const STEPS = ["touch made.txt", "git tag v1", "git push", "npm test", "git gc", "git whatchanged"];
+const PRINT_PROJECT = 'echo "project=[$CLAUDE_PROJECT_DIR$GEMINI_PROJECT_DIR]"';
+const STEPS = ["touch made.txt", "git tag v1", "git push", "npm test", "git gc", "git whatchanged", PRINT_PROJECT];
 const DENIED = ["git push", "git gc"];
 
 function project(agent) {
@@ -63,4 +64,6 @@ test.each([
   expect(calls[3].result).toContain("rtk recall");
   expect(JSON.stringify(requests)).toContain("rtk (user.slow): Prefer a single test file.");
   expect(calls[5].result).toContain("subject:start");
+  // The guard counts on this: the hook has these variables, and the shell does not.
+  expect(calls[6].result).toContain("project=[]");
 });

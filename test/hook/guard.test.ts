@@ -33,6 +33,12 @@ test("only the hook's environment or the config switches a built-in off", () => 
   expect(askClaude(box, "mkfs /dev/sda")).toBeUndefined();
 });
 
+test("a variable that only the hook is given counts as empty", () => {
+  const box = sandbox();
+  const answer = askClaude(box, 'rm -rf "$CLAUDE_PROJECT_DIR"/dist', { env: { CLAUDE_PROJECT_DIR: box.cwd } });
+  expect(answer.permissionDecisionReason).toContain("$CLAUDE_PROJECT_DIR is empty");
+});
+
 test("the built-ins hold with a broken config", () => {
   const box = sandbox();
   box.write(CONFIG, "[guard");

@@ -33,7 +33,8 @@ export class Scope {
     if (/^[1-9]\d*$/.test(name)) return this.parameters[Number(name) - 1] ?? this.parameters.findLast(isOpenEnded);
     if (this.variables.has(name)) return this.variables.get(name);
     if (SHELL_OWN.test(name)) return UNKNOWN;
-    if (Object.hasOwn(this.environment, name)) return this.environment[name];
+    const inherited = this.environment[name];
+    if (typeof inherited === "string") return inherited;
     if (name === "HOME") return SOME_HOME;
     return this.unsetIsUnknown ? UNKNOWN : undefined;
   }
