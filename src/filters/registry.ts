@@ -17,6 +17,7 @@ import { sphinx } from "./builds/sphinx.ts";
 import { tsc } from "./builds/tsc.ts";
 import { vite } from "./builds/vite.ts";
 import type { Format } from "./core/format.ts";
+import { actionsLog } from "./git/actions-log.ts";
 import { exactHunks } from "./git/hunks.ts";
 import { apt } from "./installs/apt.ts";
 import { npm } from "./installs/npm.ts";
@@ -97,5 +98,6 @@ export const RECOGNISED: readonly Format[] = [
   yarn,
   // git, listings and searches
   exactHunks,
+  actionsLog,
   // Containers, logs and data
 ];

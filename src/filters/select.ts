@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import { type Command, type Script, valuesOf } from "../shell/script.ts";
 import { toCall, unwrap } from "../shell/wrappers.ts";
 import { isQuiet, isRelay, printsData, wantsPlainOutput } from "./commands/kinds.ts";
-import { BY_CONTENT, callsIn, type Match, matchCommand, RELAYED } from "./commands/match.ts";
+import { BY_CONTENT, callsIn, type Match, matchCommand, relayRule } from "./commands/match.ts";
 import { userRule } from "./user/rule.ts";
 
 /** The rule for one argv, unless the user has switched rtk off for it. */
@@ -14,7 +14,7 @@ export function selectForArgv(argv: readonly string[], config: Config): Match | 
 export function selectForRun(argv: readonly string[], config: Config): Match | undefined {
   const call = callsIn(argv).at(-1);
   if (!call || isExcluded(argv, config) || wantsPlainOutput(call)) return undefined;
-  const byContent = isRelay(call) ? RELAYED : printsData(call) ? undefined : BY_CONTENT;
+  const byContent = isRelay(call) ? relayRule(call) : printsData(call) ? undefined : BY_CONTENT;
   return selectForArgv(argv, config) ?? (byContent && { rule: byContent, call });
 }
 

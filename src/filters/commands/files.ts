@@ -72,6 +72,7 @@ export const FILE_RULES: readonly CommandRule[] = [
     when: searching(() => true),
     formats: async () => [(await import("../files/search.ts")).searchResults],
     exact: true,
+    alone: true,
     // With a number before it, no line of a file can pass for another tool's.
     recognisable: searching(({ options, recursive }) => recursive && options.has("n") && !options.has("C")),
   },

@@ -37,7 +37,7 @@ const CHANGES = [
   subcommand("merge rebase cherry-pick", (args) => none(INTERACTIVE)(args)),
   subcommand("stash", ([action]) => action === "pop" || action === "apply"),
 ];
-const INTERACTIVE = /^(?:-[a-z]{0,3}[eip]$|--(?:edit|interactive|patch|continue|show-current-patch))/;
+const INTERACTIVE = /^(?:-[aqnsv]*[eip]|--(?:edit|interactive|patch|continue|show-current-patch))/;
 
 export const GIT_RULES: readonly CommandRule[] = [
   {
@@ -63,4 +63,10 @@ export const GIT_RULES: readonly CommandRule[] = [
   },
   { id: "git.transfer", programs: ["git"], when: subcommand("push pull fetch clone"), formats: reports },
   { id: "git.change", programs: ["git"], when: (call) => CHANGES.some((covers) => covers(call)), formats: reports },
+  {
+    id: "git.actions-log",
+    programs: ["gh"],
+    when: ({ args }) => args.includes("run") && args.some((arg) => /^--log(?:-failed)?$/.test(arg)),
+    formats: async () => [(await import("../git/actions-log.ts")).actionsLog],
+  },
 ];

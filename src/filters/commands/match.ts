@@ -28,11 +28,11 @@ const RULES: readonly CommandRule[] = [
 /** For output that is only known by its content. */
 export const BY_CONTENT: CommandRule = { id: "any.by-content", programs: [] };
 
-/** For the last stage of a pipeline, such as `head`, whose source is out of sight. */
-export const RELAYED: CommandRule = {
-  ...BY_CONTENT,
-  formats: async () => [(await import("../files/relayed.ts")).relayed],
-};
+/** For the last stage of a pipeline, whose source is out of sight. Behind `tail`, so is the start of its output. */
+export const relayRule = ({ program }: Call): CommandRule =>
+  program === "tail"
+    ? BY_CONTENT
+    : { ...BY_CONTENT, formats: async () => [(await import("../files/relayed.ts")).relayed] };
 
 const CHECK_SCRIPT = /(^|[-_.]|run)(tests?|specs?|checks?|build|lint|ci)([-_.]|$)/i;
 

@@ -24,6 +24,9 @@ const LETTERS: Record<string, string> = {
   "only-matching": "o",
   "invert-match": "v",
   "fixed-strings": "F",
+  "ignore-case": "i",
+  "smart-case": "i",
+  "word-regexp": "w",
   quiet: "q",
   context: "C",
   "after-context": "C",
@@ -34,7 +37,7 @@ const LONG_VALUED = /^(?:regexp|file|\w*-?context|max-\w+|include|exclude(?:-dir
 const GREP = { valued: "efmABCdD", same: { R: "r", L: "l", A: "C", B: "C", Z: "z" } as Record<string, string> };
 const RIPGREP = {
   valued: "efmABCdEgjMrtT",
-  same: { I: "h", A: "C", B: "C", 0: "z", r: "replace" } as typeof GREP.same,
+  same: { I: "h", S: "i", A: "C", B: "C", 0: "z", r: "replace" } as typeof GREP.same,
 };
 
 /** Only ever used to choose a format: the program gets its arguments as they were typed. */
@@ -56,7 +59,10 @@ export function readSearch({ program, args }: Call): Search {
     } else if (/^-./.test(word)) {
       for (const [index, letter] of [...word.slice(1)].entries()) {
         const takesValue = valued.includes(letter);
-        add(same[letter] ?? letter, takesValue ? word.slice(index + 2) || words.shift() : undefined);
+        add(
+          same[letter] ?? (/\d/.test(letter) ? "C" : letter),
+          takesValue ? word.slice(index + 2) || words.shift() : undefined,
+        );
         if (takesValue) break;
       }
     } else operands.push(word);

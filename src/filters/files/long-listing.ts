@@ -52,14 +52,14 @@ function describe(entries: readonly Entry[], withDates: boolean): string[] {
     const folder = mode.startsWith("d");
     const columns = [
       usualModes.includes(mode) ? "" : mode,
-      owner === usualOwner ? "" : owner,
+      owner === usualOwner ? "" : `owner=${owner}`,
       folder ? "" : size,
       withDates ? date.replaceAll("  ", " ") : "",
       folder && !name.endsWith("/") ? `${name}/` : name,
     ];
     return columns.filter(Boolean).join(" ");
   });
-  return [`[size, name; unless shown: ${[...usualModes, `owner ${usualOwner}`].join(" ")}]`, ...rows];
+  return [`[size, name; unless shown: ${[...usualModes, `owner=${usualOwner}`].join(" ")}]`, ...rows];
 }
 
 function commonest(values: readonly string[]): string | undefined {

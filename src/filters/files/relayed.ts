@@ -8,7 +8,7 @@ import { pathList } from "./paths.ts";
 import { searchResults } from "./search.ts";
 
 /** A linter's `path:line:` has a space and a label or a column after it, and formats of its own. */
-const NUMBERED_MATCH = /^(?:[^\s:]{1,400}:\d+:(?!(?:\d+:)? \S)|grep: )/;
+const NUMBERED_MATCH = /^(?:[^\s:]{1,400}:\d+:(?!(?:\d+:)? \w)|grep: )/;
 
 /**
  * History, listings and searches behind `| head`. They are known by how the stream starts, not by a signature, because
@@ -32,5 +32,5 @@ function formatsFor(page: Page): Format[] {
   if (/^(?:diff --git |commit [\da-f]{40})/.test(page.line)) return [gitDiff, gitLog];
   if (TOTAL.test(page.line)) return [longListing];
   if (allMatch(NUMBERED_MATCH)) return [searchResults];
-  return allMatch(/^[^\s:]+$/) ? [pathList] : [];
+  return allMatch(/^[A-Za-z._/][^\s:]*$/) ? [pathList] : [];
 }

@@ -11,6 +11,8 @@ const MATCH_OR_CONTEXT = /^([^\s:][^:]{0,400}?\.[A-Za-z]\w{0,9})[:-]/;
 const LIKE_A_PATH = /\.[A-Za-z]\w{0,9}$|^[^\s/]*\/\S+$/;
 const NUMBERED = /^(?::\d+:|-\d+-)/;
 const GAP = "--";
+/** Characters. Below this a heading costs more tokens than it saves. */
+const FEWEST_SAVED = 12;
 
 /** Matches under their file's name, as ripgrep shows them on a terminal. Their text stays exact unless it is huge. */
 export const searchResults: Format = formatOf("files.search", undefined, (call) => {
@@ -28,7 +30,7 @@ export const searchResults: Format = formatOf("files.search", undefined, (call) 
     if (path === undefined || !LIKE_A_PATH.test(path) || !isFile(path)) return;
     const rows = rowsOf(page, path, start === MATCH ? ":" : ":-");
     // Without a match among them, the path may have been cut at one of its own dashes.
-    if (rows.length < 2 || !rows.some((row) => row.startsWith(":"))) {
+    if (path.length * (rows.length - 1) < FEWEST_SAVED || !rows.some((row) => row.startsWith(":"))) {
       for (const _ of rows) show(page, page.rawLine);
       return;
     }
@@ -66,8 +68,9 @@ function rowsOf(page: Page, path: string, separators: string): string[] {
 function fileTest({ program }: Call, { options, operands, recursive }: Search): (path: string) => boolean {
   if (options.has("h") || options.has("heading")) return () => false;
   const [only] = operands;
-  if (program === "git" || options.has("H") || operands.length > 1 || /[*?{$~]/.test(only ?? "")) return () => true;
-  if (only === undefined) return () => recursive;
+  if (program === "git" || options.has("H") || operands.length > 1 || /[*?{]/.test(only ?? "")) return () => true;
+  // Without an operand ripgrep may be reading a pipe, and what a variable names is unknown.
+  if (only === undefined || /^~|\$/.test(only)) return (path) => recursive && /^\S+\/\S+$/.test(path);
   const folder = only.endsWith("/") ? only : `${only}/`;
   return (path) => recursive && path.startsWith(folder);
 }

@@ -2,7 +2,7 @@ import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { formatOf } from "../parts/steps.ts";
 
-const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+const HUNK_HEADER = /^@@(?: -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@|@+ -\d)/;
 const LEADING_COLOURS = /^(?:\x1b\[[\d;]{0,20}m){1,4}/;
 
 /** Shields a diff in the output of a script or a test from every other filter. */
@@ -46,8 +46,10 @@ export class Hunks {
   private opens(line: string): boolean {
     const header = line.startsWith("@@") && HUNK_HEADER.exec(line);
     if (!header) return false;
-    this.oldLeft = Number(header[1] ?? 1);
-    this.newLeft = Number(header[2] ?? 1);
+    // A merge's hunk has a column for each parent. It is taken to go on for as long as its lines have signs.
+    const fallback = line.startsWith("@@@") ? Infinity : 1;
+    this.oldLeft = Number(header[1] ?? fallback);
+    this.newLeft = Number(header[2] ?? fallback);
     return true;
   }
 }

@@ -6,6 +6,7 @@ const COMMIT = /^commit ([\da-f]{10})[\da-f]{30}(?:[\da-f]{24})?( \(.*\))?$/;
 const MERGE = /^Merge: ([\da-f ]+)$/;
 const AUTHOR = /^Author: ([^<]+) <[^<]*>$/;
 const DATE = /^Date: {3}\w{3} (\w{3}) (\d\d?) [\d:]{8} (\d{4}) [+-]\d{4}$/;
+const HEADER_OR_MESSAGE = /^(?:Merge: |Author: |Date: | {4}|$)/;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const INDENT = "    ";
 
@@ -19,6 +20,7 @@ export const gitLog: Format = formatOf("git.log", undefined, (call) => {
     const alone = first && page.count((line) => !COMMIT.test(line), 1) === page.remaining - 1;
     first = false;
     if (!alone && readHeader(page)) readBody(page);
+    else page.verbatim(1 + page.count(HEADER_OR_MESSAGE, 1));
   };
   return asksForDetails ? [] : [readCommit];
 });
