@@ -17,6 +17,7 @@ export interface Proposal {
 const BACKLOG_BYTES = 1 << 20;
 /** A recall line must be paid for twice in bytes, since it is denser in tokens than most of what it replaces. */
 const RECALL_LINE_COST = 110;
+const SAVING_BEYOND_DOUBT = 2000;
 
 /** Keeps the books for one stream: the result is never larger than raw, and what is left out is stored and announced. */
 export class Ledger {
@@ -53,7 +54,9 @@ export class Ledger {
     const leavesOut = proposal !== undefined && proposal.omitted + proposal.shortened > 0;
     const reserve = leavesOut || this.owesRecallLine ? RECALL_LINE_COST : 0;
     const pays =
-      proposal !== undefined && this.shownBytes + proposal.bytes.length + reserve <= this.rawBytes + raw.length;
+      proposal !== undefined &&
+      this.shownBytes + proposal.bytes.length + reserve <= this.rawBytes + raw.length &&
+      (!leavesOut || this.owesRecallLine || savesMoreThanRulers(raw, proposal.bytes));
     if (mayWait && !pays && leavesOut && proposal.bytes.length === 0) {
       this.undecided = { raw, omitted: proposal.omitted + proposal.shortened };
       return;
@@ -108,4 +111,10 @@ export class Ledger {
     this.atLineStart = bytes.at(-1) === 0x0a;
     this.write(bytes);
   }
+}
+
+/** A run of one character is many bytes but hardly a token, so dropping rulers cannot pay for a recall line. */
+function savesMoreThanRulers(raw: Buffer, shown: Buffer): boolean {
+  const weight = (bytes: Buffer): number => bytes.toString("latin1").replace(/([ .=_*#~-])\1{3,}/g, "$1$1$1$1").length;
+  return raw.length - shown.length >= SAVING_BEYOND_DOUBT || weight(raw) - weight(shown) >= RECALL_LINE_COST / 2;
 }
