@@ -56,7 +56,7 @@ function showEntry(page: Page, size: number, marked: number, seen: SeenBlocks): 
       const count = page.count(SOURCE);
       if (library) page.omit(count);
       else showLeadUp(page, count, seen.repeats(page, count));
-    } else if (line.trim() === "" || line.trimEnd() === "E" || (!raised && CARETS.test(line))) page.drop();
+    } else if (line === "" || (!raised && CARETS.test(line))) page.drop();
     else if (OPAQUE_VALUE.test(line)) page.omit();
     else if (hidden && (VALUE.test(line) || SOURCE.test(line) || page.position === mark)) page.omit();
     else page.keep();
@@ -74,9 +74,8 @@ function showLeadUp(page: Page, count: number, repeated: boolean): void {
   const from = repeated
     ? count
     : Math.max(count - wanted, wanted === LINES_BEFORE_FAILURE.other ? docstringEnd + 1 : 0);
-  for (const [index, line] of lines.entries()) {
-    if (line.trim() === "") page.drop();
-    else if (index >= from || index === head) page.keep();
+  for (const index of lines.keys()) {
+    if (index >= from || index === head) page.keep();
     else page.omit();
     if (index === from - 1 && index !== head) page.note("    [...]");
   }

@@ -7,14 +7,14 @@ import { dropping, firstOf, omitting, restating, type Step } from "../parts/step
 import { ENTRY_RULER, failureEntries, WORKER } from "./pytest-failure.ts";
 import { warningsSummary } from "./python-warnings.ts";
 
-type Part = "run" | "failure" | "captured" | "warnings" | "summary" | "other";
+type Part = "header" | "run" | "failure" | "captured" | "warnings" | "summary" | "other";
 
 const SECTION = /^=+ (\S.{0,300}) =+$/;
 const TEST_HEADING = /^_+ ([^\s_].{0,1000}|_\S.{0,1000}) _+$/;
 const CAPTURED = /^-+ (Captured \w+(?: \w+)?) -+$/;
 const TOTALS = /^(?:\d+ [a-z]+|no tests ran)\b.* in [\d.]+(?:s| seconds)/;
 const PARTS = new Map<string, Part>([
-  ["test session starts", "run"],
+  ["test session starts", "header"],
   ["FAILURES", "failure"],
   ["ERRORS", "failure"],
   ["warnings summary", "warnings"],
@@ -27,12 +27,14 @@ const SET_UP =
 const NO_FAILURE_YET = /^(?:\S{1,300}\.\w{1,4} )?[.sx]{1,500} +\[ *\d+%\]$/;
 const PASSED = /^(?:[^\s:]{1,300}::.{1,500} PASSED(?: +\[ *\d+%\])?|\[gw\d+\] \[ *\d+%\] PASSED .*)$/;
 const PADDED_PROGRESS = /^(\S.{0,600}?\S|\S) {1,200}\[ *\d+%\]$/;
+const SUMMARISED_WARNING = /^ {2}[^\s:]{1,500}\.py:\d+: \w{0,60}Warning: /;
+const MAX_REMEMBERED_TESTS = 10_000;
 const WANTS_WHOLE_TRACEBACK = /(?:^| )(?:--tb[= ]long|--full-?trace)(?: |$)/;
 
 export const pytest: Format = {
   id: "pytest",
   signature:
-    /^(?:=+ (?:test session starts|FAILURES|ERRORS|warnings summary|short test summary info) =|(?:_ ){10}|E {3}|(?:\S{1,300}\.py )?[.sxXFE]{1,500} +\[ *\d+%\]$|[^\s:]{1,300}\.py::.{1,500} (?:PASSED|FAILED))/,
+    /^(?:=+ (?:test session starts|FAILURES|ERRORS|warnings summary|short test summary info) =|(?:_ ){10}|E {3}| {2}[^\s:]{1,500}\.py:\d+: \w{0,60}Warning: |(?:\S{1,300}\.py )?[.sxXFE]{1,500} +\[ *\d+%\]$|[^\s:]{1,300}\.py::.{1,500} (?:PASSED|FAILED))/,
   start: (call) => new PytestReader(call),
 };
 
@@ -42,19 +44,16 @@ class PytestReader implements Reader {
   private nested = false;
   /** The tests whose failure was shown in full. */
   private readonly explained = new Set<string>();
+  /** Lines of progress that were left out and that no totals have summed up yet. */
+  private progress = 0;
   private readonly bodies = new SeenBlocks();
   private readonly steps: Partial<Record<Part, Step>>;
 
   constructor(call: Call | undefined) {
+    const run = firstOf((page) => this.readProgress(page), startedOnWorker, spacer, restating(PADDED_PROGRESS, "$1"));
     this.steps = {
-      run: firstOf(
-        omitting(SET_UP),
-        omitting(NO_FAILURE_YET),
-        omitting(PASSED),
-        startedOnWorker,
-        spacer,
-        restating(PADDED_PROGRESS, "$1"),
-      ),
+      header: firstOf(omitting(SET_UP), run),
+      run,
       failure: WANTS_WHOLE_TRACEBACK.test(call?.args.join(" ") ?? "") ? dropping(ENTRY_RULER) : failureEntries(),
       warnings: warningsSummary(),
       summary: firstOf((page) => this.readFailedTest(page), passedByFile),
@@ -67,13 +66,30 @@ class PytestReader implements Reader {
     if (page.position === before) this.steps[this.part]?.(page);
   }
 
+  /** Behind `| head`, or after a crash, nothing else says what became of those tests. */
+  summary(): string[] {
+    return this.progress > 0 ? [`[${this.progress} lines of passed, skipped or xfailed tests]`] : [];
+  }
+
+  private readProgress(page: Page): void {
+    const count = page.count((line) => NO_FAILURE_YET.test(line) || PASSED.test(line));
+    this.progress += count;
+    page.omit(count);
+  }
+
+  private get running(): boolean {
+    return this.part === "header" || this.part === "run";
+  }
+
   private readHeading(page: Page): void {
     const line = page.line;
     const title = SECTION.exec(line)?.[1];
     if (title !== undefined && line.length >= 40) this.readSection(page, title);
     else if (this.nested) return;
-    else if (TOTALS.test(line) && this.part !== "captured") this.part = "run";
-    else if (ENTRY_RULER.test(line) && this.part === "run") this.part = "failure";
+    else if (TOTALS.test(line) && this.part !== "captured") [this.part, this.progress] = ["run", 0];
+    // Behind `| tail`, the section's heading is cut off.
+    else if (this.part === "run" && ENTRY_RULER.test(line)) this.part = "failure";
+    else if (this.part === "run" && SUMMARISED_WARNING.test(line)) this.part = "warnings";
     else if (CAPTURED.test(line)) {
       if (this.part !== "other") this.part = "captured";
       page.restate(1, line.replace(CAPTURED, "-- $1"));
@@ -83,15 +99,16 @@ class PytestReader implements Reader {
 
   private readSection(page: Page, title: string): void {
     const [part, totals] = [PARTS.get(title), TOTALS.test(title)];
-    if (this.nested || (part === "run" && this.part === "captured")) {
+    if (this.nested || (part === "header" && this.part === "captured")) {
       this.nested = !totals;
       page.restate(1, `== ${title}`);
     } else if (part || totals) {
       this.part = part ?? "run";
-      if (part === "run") this.explained.clear();
-      if (part === "run") page.drop();
+      if (totals) this.progress = 0;
+      if (totals) this.explained.clear();
+      if (part === "header") page.drop();
       else page.restate(1, totals ? title : `== ${title}`);
-    } else if (this.part !== "run" || title === "PASSES") {
+    } else if (!this.running || title === "PASSES") {
       // A test may print a banner of its own.
       if (this.part !== "captured" || title === "PASSES") this.part = "other";
       page.keep();
@@ -102,7 +119,7 @@ class PytestReader implements Reader {
     page.restate(1, `__ ${name}`);
     if (this.part === "other") return;
     this.part = "failure";
-    this.explained.add(name.replace(/^ERROR at \w+ of /, ""));
+    if (this.explained.size < MAX_REMEMBERED_TESTS) this.explained.add(name.replace(/^ERROR at \w+ of /, ""));
     if (WORKER.test(page.line)) page.omit();
     const size = page.count((line) => !(SECTION.test(line) || CAPTURED.test(line) || isTestHeading(line)));
     if (size < 6 || size === page.remaining || !this.bodies.repeats(page, size, withoutAddresses)) return;
@@ -116,7 +133,7 @@ class PytestReader implements Reader {
   /** The summary repeats the start of each message, cut to the terminal's width. */
   private readFailedTest(page: Page): void {
     const [, test, name = ""] = /^((?:FAILED|ERROR) [^\s:]+::([\w:]+(?:\[[^\]]*\])?)) - /.exec(page.line) ?? [];
-    if (test && this.explained.has(name.replaceAll("::", "."))) page.restate(1, test);
+    if (test && this.explained.has(name.replaceAll("::", "."))) page.shorten(1, test);
   }
 }
 
@@ -131,7 +148,7 @@ const startedOnWorker: Step = (page) => {
 
 /** Only the blank lines that pytest itself puts around its progress. */
 const spacer: Step = (page) => {
-  if (page.line === "" && /^=+ \S|%\]$|^\S+::\S+ $|^\S+\.py [.sxXFE]/.test(page.peek(1) ?? "")) page.drop();
+  if (page.line === "" && /^=+ \S|%\]$|^[^\s:]+::\S+ $|^\S+\.py [.sxXFE]/.test(page.peek(1) ?? "")) page.drop();
 };
 
 const passedByFile = groupingByPath((line) => {

@@ -23,17 +23,33 @@ export const pythonWarnings = formatOf("python-warnings", /^[^\s:][^:]{0,500}\.p
       const warning = printedWarning(page);
       if (!warning) return;
       showWarning(page, warning, seen);
-      let more = 0;
-      for (let next = printedWarning(page); next?.text === warning.text; next = printedWarning(page), more++) {
+      const places: string[] = [];
+      for (let next = printedWarning(page); next?.text === warning.text; next = printedWarning(page)) {
+        if (!isPythonLibrary(next.place)) places.push(next.place);
         page.omit(next.size);
       }
-      if (more > 0) page.note(`[and ${more} more like it]`);
+      if (places.length > 0) page.note(`[also at ${listPlaces(warning.place, places)}]`);
     },
   ];
 });
 
 function printedWarning(page: Page): Warning | undefined {
-  return parse(page.line, 1 + Number(/^ {2}(?!File ")\S/.test(page.peek(1) ?? "")));
+  const warning = parse(page.line, 1);
+  // Python has no source to show for a place such as `<string>`.
+  if (warning?.place.includes(".py:") && /^ {2}(?!File ")\S/.test(page.peek(1) ?? "")) warning.size++;
+  return warning;
+}
+
+/** Each place once, and a file's name only where it changes. */
+function listPlaces(first: string, places: string[]): string {
+  const fileOf = (place: string | undefined): string | undefined => place?.slice(0, place.lastIndexOf(":") + 1);
+  const distinct = [...new Set(places)];
+  return distinct
+    .map((place, index) => {
+      const file = fileOf(place) ?? "";
+      return file === fileOf(distinct[index - 1] ?? first) ? `line ${place.slice(file.length)}` : place;
+    })
+    .join(", ");
 }
 
 /** Reads pytest's summary: for each warning, the tests that met it, then its text and source, indented. */
