@@ -1,5 +1,5 @@
 import { foldingRepeatedFailures } from "../parts/repeated-blocks.ts";
-import { formatOf, omitting } from "../parts/steps.ts";
+import { formatOf, omitting, omittingBefore } from "../parts/steps.ts";
 
 const PASS = /^ {0,80}✔ .+ \(\d+\.\d+ms\)$/;
 const FAILURE = /^ {0,80}✖ .+ \([\d.]+ms\)$/;
@@ -10,9 +10,7 @@ const MARKED = /^ {0,80}[✔✖▶ℹ﹣⚠] /;
 /** node:test's spec report, its default in newer versions. */
 export const nodeSpec = formatOf("node.spec", /^ {0,80}(?:[✔✖] .+ \(\d+\.\d+ms\)|✖ failing tests:)$/, () => [
   omitting(PASS),
-  (page) => {
-    if (SUITE.test(page.line) && /^ {2,80}[✔✖▶﹣] /.test(page.peek(1) ?? "")) page.omit();
-  },
+  omittingBefore(SUITE, /^ {2,80}[✔✖▶﹣] /),
   foldingRepeatedFailures(FAILURE, (line) => line.startsWith("  ") && !MARKED.test(line)),
   omitting(/^ {4,80}generatedMessage: (?:true|false),$/),
 ]);

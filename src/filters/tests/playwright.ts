@@ -1,5 +1,5 @@
 import { trimmingExcerpt } from "../parts/excerpts.ts";
-import { formatOf, omitting, restating } from "../parts/steps.ts";
+import { formatOf, omitting, omittingBefore, restating } from "../parts/steps.ts";
 
 const PASS = /^ {2}✓ {1,8}\d+ .{1,500}:\d+:\d+ › /;
 const STARTED = /^\[\d+\/\d+\] .{1,500}:\d+:\d+ › /;
@@ -10,9 +10,7 @@ const SIGNATURE =
 export const playwright = formatOf("playwright", SIGNATURE, () => [
   omitting(PASS),
   // The last test to start stays: it may be the one that hangs.
-  (page) => {
-    if (STARTED.test(page.line) && STARTED.test(page.peek(1) ?? "")) page.omit();
-  },
+  omittingBefore(STARTED, STARTED),
   restating(/^( {2}.{1,300}:\d+:\d+ › [^─]{1,300}) ─+$/, "$1"),
   trimmingExcerpt,
 ]);
