@@ -1,5 +1,5 @@
 import { skipOptions } from "../wrappers.ts";
-import { plain, UNKNOWN } from "./marks.ts";
+import { plain, UNKNOWN, WILDCARD } from "./marks.ts";
 import type { Scope } from "./scope.ts";
 
 const DECLARES = new Set(["export", "declare", "typeset", "local", "readonly"]);
@@ -48,6 +48,7 @@ export function outputOf([first = "", ...args]: readonly string[], input: string
   const name = plain(first);
   if (name === "pwd") return scope.cwd;
   if (name === "echo") return `${args.slice(args.findIndex((arg) => !/^-[neE]+$/.test(arg))).join(" ")}\n`;
+  if (name === "ls" && args.every((arg) => /^-[aA1]+$/.test(arg))) return `${WILDCARD}*`;
   if (name === "cat" && args.length === 0) return input;
   if (name !== "printf") return UNKNOWN;
   const [format = "", ...values] = args;

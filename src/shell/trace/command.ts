@@ -72,7 +72,8 @@ export function traceRedirections(
 function assignedValue({ name, value, append, index }: Ast.Assignment, expansion: Expansion): string {
   if (value.type === "Word" && !index) {
     const before = append ? (expansion.scope.get(name) ?? "") : "";
-    return expansion.nested(() => before + expandText(value, expansion));
+    expansion.spend(before.length);
+    return before + expandText(value, expansion);
   }
   expansion.substitute([value, index]);
   return UNKNOWN;

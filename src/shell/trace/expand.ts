@@ -8,8 +8,9 @@ export interface Expansion {
   scope: Scope;
   /** Traces the substitutions in some syntax, and gives what the last of them prints. */
   substitute(syntax: unknown): string;
-  /** Counts work, and one level of nesting while `step` runs. Throws past the limits. */
+  /** These count a level of nesting and characters made, and throw past the limits. */
   nested(step: () => string): string;
+  spend(work: number): void;
 }
 
 /** Where the shell would split an unquoted expansion into words. */
@@ -52,8 +53,8 @@ function homeOf(user: string, scope: Scope): string {
 }
 
 function expandPart(part: Ast.WordPart, expansion: Expansion, unquoted: boolean): string {
-  const result = (step: () => string): string => {
-    const text = expansion.nested(step);
+  const result = (text: string): string => {
+    expansion.spend(text.length);
     return unquoted ? text.replace(/\s+/g, BREAK).replace(/\uE001?([*?])/g, `${WILDCARD}$1`) : text;
   };
   switch (part.type) {
@@ -62,7 +63,7 @@ function expandPart(part: Ast.WordPart, expansion: Expansion, unquoted: boolean)
     case "AnsiCQuoted":
       return part.value;
     case "Glob":
-      return unquoted ? WILDCARD + part.text : part.text;
+      return unquoted ? WILDCARD + part.text.replace(/^\*+$/, "*") : part.text;
     case "ExtendedGlob":
       // `!(keep)` matches nearly all that `*` does.
       return part.operator === "!" ? `${WILDCARD}*` : UNKNOWN;
@@ -70,11 +71,11 @@ function expandPart(part: Ast.WordPart, expansion: Expansion, unquoted: boolean)
     case "LocaleString":
       return part.parts.map((child) => expandPart(child, expansion, false)).join("");
     case "SimpleExpansion":
-      return result(() => variable(part.text.slice(1), expansion.scope));
+      return result(variable(part.text.slice(1), expansion.scope));
     case "ParameterExpansion":
-      return result(() => parameter(part, expansion));
+      return result(expansion.nested(() => parameter(part, expansion)));
     case "CommandExpansion":
-      return result(() => expansion.substitute(part).replace(/\n+$/, ""));
+      return result(expansion.substitute(part).replace(/\n+$/, ""));
     default:
       expansion.substitute(part);
       return UNKNOWN;

@@ -1,4 +1,4 @@
-import { MAX_COMMAND_LENGTH, parseScript } from "../parse.ts";
+import { MAX_COMMAND_LENGTH } from "../parse.ts";
 import { Scope, type Variables } from "./scope.ts";
 import { Tracer } from "./tracer.ts";
 
@@ -22,7 +22,7 @@ export interface Span {
 export interface Trace {
   /** `sudo rm x` is two: the launcher, and then what it launches. */
   runs: Run[];
-  /** False if the line is past a limit of this or any other part of rtk, so that it may run something unseen. */
+  /** False if the line is too long or too deep, so that it may run more. */
   complete: boolean;
 }
 
@@ -32,7 +32,7 @@ export function traceLine(line: string, cwd: string, environment: Variables): Tr
   const tracer = new Tracer(line);
   try {
     tracer.shell(line, new Scope(cwd, environment));
-    return { runs: tracer.runs, complete: parseScript(line) !== "too-deep" };
+    return { runs: tracer.runs, complete: true };
   } catch {
     return { runs: tracer.runs, complete: false };
   }

@@ -21,6 +21,7 @@ export const UNKNOWN_STREAM: Stream = { text: UNKNOWN };
 /** Roughly in characters handled. Only a line that multiplies its own text gets near it. */
 const MAX_WORK = 5_000_000;
 const WORK_PER_COMMAND = 20;
+const WORK_PER_PARSED_CHARACTER = 4;
 /** Past this, a loop's body is traced once more, with its variable unknown. */
 const MAX_UNROLLING_WORK = 100_000;
 
@@ -49,7 +50,7 @@ export class Tracer {
 
   /** bash runs the complete lines before a syntax error, so whatever parsed counts. */
   code(code: string, scope: Scope): Stream {
-    this.spend(code.length);
+    this.spend(code.length * WORK_PER_PARSED_CHARACTER);
     const outer = this.inLine;
     this.inLine = code === this.line;
     const output = this.sequence(parse(code).commands, scope, UNKNOWN_STREAM);
@@ -81,9 +82,8 @@ export class Tracer {
   }
 
   nested<Result>(step: () => Result): Result {
-    if (++this.depth > MAX_NESTING * 2) throw new RangeError("too deep");
+    if (++this.depth > MAX_NESTING) throw new RangeError("too deep");
     const result = step();
-    this.spend(typeof result === "string" ? result.length : 0);
     this.depth--;
     return result;
   }
@@ -93,11 +93,12 @@ export class Tracer {
       let output = UNKNOWN_STREAM;
       for (const script of substitutionsIn(syntax)) {
         if (!script) throw new RangeError("too deep for the parser");
+        this.spend((script.end - script.pos) * WORK_PER_PARSED_CHARACTER);
         output = this.nested(() => this.sequence(script.commands, scope.subshell(), UNKNOWN_STREAM));
       }
       return output.text;
     };
-    return { scope, substitute, nested: (step) => this.nested(step) };
+    return { scope, substitute, nested: (step) => this.nested(step), spend: (work) => this.spend(work) };
   }
 
   spanOf({ pos: start, end, text }: Ast.CommandArgument): Span | undefined {
