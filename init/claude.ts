@@ -15,7 +15,7 @@ export const claude: Installer = {
       dialect: { comments: false, byteOrderMark: true },
       agent: "claude",
       command: command(target),
-      events: [{ name: "PreToolUse", matcher: "Bash" }, { name: "SessionStart" }],
+      events: [{ name: "PreToolUse", matcher: "Bash" }, { name: "SessionStart" }, ...(target.events ?? [])],
       lists: [{ path: ["permissions", "allow"], values: PRE_APPROVED.map((prefix) => `Bash(${prefix}:*)`) }],
     });
     return [settings, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "CLAUDE.md"))];

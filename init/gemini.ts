@@ -26,7 +26,12 @@ export const gemini: Installer = {
       dialect: { comments: true, byteOrderMark: false },
       agent: "gemini",
       command: command(target),
-      events: [{ name: "BeforeTool", matcher: TOOL }, { name: "AfterTool", matcher: TOOL }, { name: "SessionStart" }],
+      events: [
+        { name: "BeforeTool", matcher: TOOL },
+        { name: "AfterTool", matcher: TOOL },
+        { name: "SessionStart" },
+        ...(target.events ?? []),
+      ],
     });
     const policy = ownFile(join(folder, "policies", "rtk.toml"), "pre-approvals", POLICY);
     return [settings, policy, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "GEMINI.md"))];

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
 import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
+import { parseLifecycle } from "./lifecycle.ts";
 import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 
 const text = z.optional(z.string());
@@ -53,8 +54,11 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, permission_mode: mode = "default" } = payload;
   const session = { sessionId: payload.session_id, cwd: payload.cwd };
-  if (event === "SessionStart") return { kind: "session-start", ...session, shellFile: env.CLAUDE_ENV_FILE };
-  if (event !== "PreToolUse" || payload.tool_name !== "Bash" || !input) return undefined;
+  if (event !== "PreToolUse") {
+    const moment = parseLifecycle(json, claude.capabilities.lifecycle);
+    return moment?.kind === "session-start" ? { ...moment, shellFile: env.CLAUDE_ENV_FILE } : moment;
+  }
+  if (payload.tool_name !== "Bash" || !input) return undefined;
 
   // In an isolated worktree Claude refuses a git command that it cannot see as one.
   const isolated = `${payload.cwd} ${input.command}`.includes(".claude/worktrees");

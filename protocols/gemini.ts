@@ -2,6 +2,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
+import { parseLifecycle } from "./lifecycle.ts";
 import type { AfterCommand, Answer, HookEvent, Protocol } from "./protocol.ts";
 
 const text = z.optional(z.string());
@@ -48,7 +49,7 @@ function parse(json: unknown): HookEvent | undefined {
   const payload = Payload.safeParse(json).data;
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, session_id: sessionId } = payload;
-  if (event === "SessionStart") return { kind: "session-start", sessionId, cwd: payload.cwd };
+  if (!payload.tool_name) return parseLifecycle(json, gemini.capabilities.lifecycle);
   if (payload.tool_name !== "run_shell_command" || !input) return undefined;
 
   const cwd = typeof input.dir_path === "string" ? resolve(payload.cwd ?? "", input.dir_path) : payload.cwd;

@@ -1,5 +1,6 @@
 import type { AgentSettings, Decision } from "../src/engine/types.ts";
 import type { Capabilities, Environment } from "./capabilities.ts";
+import type { LifecycleEvent } from "./lifecycle.ts";
 
 export type { Capabilities, Environment };
 
@@ -28,9 +29,11 @@ export interface Answer {
   failure?: { text: string; status: number };
   /** To be written before the answer is given. */
   file?: { path: string; text: string };
+  /** To be called after it is given. */
+  onGiven?(): void;
 }
 
-interface SessionEvent {
+export interface SessionEvent {
   sessionId: string | undefined;
   cwd: string | undefined;
 }
@@ -56,16 +59,10 @@ export interface AfterCommand extends SessionEvent {
   withNotice?(notice: string, answer: Answer | undefined): Answer;
 }
 
-export interface SessionStart extends SessionEvent {
-  kind: "session-start";
-  /** A script that the agent's shell runs before every command. */
-  shellFile?: string | undefined;
-}
-
 /** Another agent has run this agent's hook. Its own hook does the work, so that nothing is done twice. */
 export interface ForeignCall {
   kind: "foreign-call";
   answer: Answer | undefined;
 }
 
-export type HookEvent = BeforeCommand | AfterCommand | SessionStart | ForeignCall;
+export type HookEvent = BeforeCommand | AfterCommand | LifecycleEvent | ForeignCall;

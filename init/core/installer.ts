@@ -2,6 +2,8 @@ import type { Environment } from "../../protocols/protocol.ts";
 
 /** Which files an agent needs, and what goes in them. `plan.ts` and `apply.ts` do the reading and writing. */
 export interface Installer {
+  /** What the features that are on cannot do in this agent, a sentence for each. */
+  lacks?(target: Target): string[];
   title: string;
   files(target: Target): ManagedFile[];
   /** A payload for the hook, and what its answer must contain, to prove that the registered command works. */
@@ -16,6 +18,10 @@ export interface Target {
   /** This executable's absolute path, quoted for a shell. */
   rtk: string;
   env: Environment;
+  /** Features to turn on or off. One that is not named stays as it is. */
+  features?: Readonly<Record<string, boolean>>;
+  /** The further events to register, for the features that are on. */
+  events?: readonly { name: string }[];
 }
 
 /** A file's text, or undefined if there is no such file. */

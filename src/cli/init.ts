@@ -8,12 +8,14 @@ import { stateOf } from "../../init/core/status.ts";
 import { AGENTS, DEFAULT_AGENTS } from "../agents.ts";
 import { isOnPath, rtkWords } from "../system/self.ts";
 import { agentNamed } from "./agent-option.ts";
+import { planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 
 interface InitOptions {
   claude?: boolean;
   gemini?: boolean;
   agent?: string[];
   project?: boolean;
+  with?: string[];
   hookOnly?: boolean;
   patch: boolean;
   uninstall?: boolean;
@@ -32,6 +34,7 @@ export function addInit(program: Command): void {
       name,
     ])
     .option("--project", "use this folder's settings instead of the user's")
+    .addOption(withOption())
     .option("--hook-only", "write no instructions for the model")
     .addOption(new Option("--no-patch", "write nothing; print what to add by hand").conflicts("uninstall"))
     .option("--uninstall", "remove what init added")
@@ -56,25 +59,35 @@ async function init(options: InitOptions): Promise<void> {
     hookOnly: options.hookOnly ?? false,
     rtk: rtkWords().absolute,
     env: process.env,
+    features: Object.fromEntries((options.with ?? []).map((name) => [name, !options.uninstall])),
   };
   const files = installers.flatMap((installer) => installer.files(target));
 
   if (options.show) return show(installers, target);
   if (!options.patch) return printManual(files);
-  const changes = options.uninstall ? planUninstall(await withoutShared(files, names, target)) : planInstall(files);
+  const turnedOff = options.uninstall ? options.with : undefined;
+  let changes: Change[];
+  if (turnedOff) changes = await planTurnOff(turnedOff, names, target);
+  else changes = options.uninstall ? planUninstall(await withoutShared(files, names, target)) : planInstall(files);
   if (options.dryRun) return printDiff(changes);
   if (!options.uninstall) for (const installer of installers) proveHook(installer, target);
 
   const lines = apply(changes);
   const titles = new Intl.ListFormat("en").format(installers.map(({ title }) => title));
+  const removed = turnedOff?.join(", ") ?? "rtk";
   if (options.uninstall)
-    lines.push(lines.length > 0 ? `rtk is removed from ${titles}.` : `rtk was not installed in ${titles}.`);
+    lines.push(
+      lines.length > 0 ? `${removed} is removed from ${titles}.` : `${removed} was not installed in ${titles}.`,
+    );
   else
     lines.push(
       lines.length > 0
         ? `rtk is set up for ${titles}, from the next session on.`
         : `rtk was already set up for ${titles}.`,
     );
+  if (options.uninstall) lines.push(...(await stopFeatures()));
+  else
+    lines.push(...installers.flatMap(({ title, lacks }) => lacks?.(target).map((lack) => `${title}: ${lack}`) ?? []));
   if (!options.uninstall && !isOnPath())
     lines.push(`Note: "rtk" on your PATH is not ${process.execPath}. Put it there, so that "rtk recall" works.`);
   console.log(lines.join("\n"));

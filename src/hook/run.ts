@@ -14,6 +14,7 @@ export async function runHook(agent: string): Promise<void> {
   const answer = await respond(agent, loading).catch(() => undefined);
   const json = answer?.json ?? (await loading)?.capabilities.idleAnswer;
   if (json) console.log(JSON.stringify(json));
+  await Promise.try(() => answer?.onGiven?.()).catch(() => undefined);
   if (answer?.failure) {
     await Bun.write(Bun.stderr, `${answer.failure.text}\n`);
     process.exitCode = answer.failure.status;
@@ -52,7 +53,7 @@ async function handle(
       return event.answer(await beforeCommand(event, context));
     case "after-command":
       return (await import("./after-command.ts")).afterCommand(event, context);
-    case "session-start":
-      return (await import("./session-start.ts")).sessionStart(event, context);
+    default:
+      return (await import("./lifecycle.ts")).lifecycle(event, context);
   }
 }

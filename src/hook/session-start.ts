@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Answer, SessionStart } from "../../protocols/protocol.ts";
+import type { SessionStart } from "../../protocols/lifecycle.ts";
 import { inWritableStore, OWNER_ONLY_FILE } from "../store/location.ts";
 import { DAY_MS, pruneFiles } from "../store/retention.ts";
 import { SESSIONS_AREA, sessionFileName } from "../store/session-names.ts";
@@ -10,19 +10,18 @@ import type { HookContext } from "./context.ts";
 import { loaderLine } from "./shell-template.ts";
 
 /** Sets up the agent's better route, and tells the pre-tool hook that this session has it. */
-export async function sessionStart(event: SessionStart, context: HookContext): Promise<Answer | undefined> {
+export async function setUpRoute(event: SessionStart, context: HookContext): Promise<void> {
   const { sessionId, shellFile } = event;
   const route = context.protocol.capabilities.sessionRoute;
-  if (!route || !sessionId || context.config.route === "rewrite") return undefined;
+  if (!route || !sessionId || context.config.route === "rewrite") return;
   if (route === "shell") {
-    if (!shellFile) return undefined;
+    if (!shellFile) return;
     await addLineOnce(shellFile, loaderLine(rtkWords().absolute));
   }
   inWritableStore(SESSIONS_AREA, (folder) => {
     writeFileSync(join(folder, sessionFileName(context.agent, sessionId)), route, { mode: OWNER_ONLY_FILE });
     pruneFiles(folder, { maxAgeMs: 60 * DAY_MS, maxFiles: 1000 });
   });
-  return undefined;
 }
 
 async function addLineOnce(path: string, line: string): Promise<void> {

@@ -1,0 +1,79 @@
+import * as z from "zod/mini";
+import type { Lifecycle } from "./capabilities.ts";
+import type { Answer, SessionEvent } from "./protocol.ts";
+
+interface Moment extends SessionEvent {
+  /** The file in which the agent records this conversation. */
+  transcript?: string | undefined;
+}
+
+export interface SessionStart extends Moment {
+  kind: "session-start";
+  /** The agent's word for why: `startup`, `resume`, `clear` or `compact`. */
+  source?: string | undefined;
+  /** A script that the agent's shell runs before every command. */
+  shellFile?: string | undefined;
+  /** Puts text before the model. */
+  withContext(text: string): Answer;
+}
+
+export interface TurnEnd extends Moment {
+  kind: "turn-end";
+  /** What the model last said. */
+  reply: string | undefined;
+  /** A hook has already kept this turn going. */
+  continued: boolean;
+  /** Keeps the turn going, with this text as the model's next input. */
+  continueWith(text: string): Answer;
+}
+
+export interface BeforeCompaction extends Moment {
+  kind: "before-compaction";
+}
+
+export type LifecycleEvent = SessionStart | TurnEnd | BeforeCompaction;
+
+const text = z.nullish(z.string());
+const Payload = z.object({
+  hook_event_name: z.string(),
+  session_id: text,
+  cwd: text,
+  transcript_path: text,
+  source: text,
+  stop_hook_active: z.optional(z.boolean()),
+  last_assistant_message: text,
+  prompt_response: text,
+});
+
+/** A session's events, in the format that Claude began and other agents took over under their own event names. */
+export function parseLifecycle(json: unknown, names: Lifecycle): LifecycleEvent | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return undefined;
+  const { hook_event_name: hookEventName } = payload;
+  const moment = {
+    sessionId: payload.session_id ?? undefined,
+    cwd: payload.cwd ?? undefined,
+    transcript: payload.transcript_path || undefined,
+  };
+  switch (hookEventName) {
+    case names.sessionStart:
+      return {
+        kind: "session-start",
+        ...moment,
+        source: payload.source ?? undefined,
+        withContext: (additionalContext) => ({ json: { hookSpecificOutput: { hookEventName, additionalContext } } }),
+      };
+    case names.turnEnd:
+      return {
+        kind: "turn-end",
+        ...moment,
+        reply: payload.last_assistant_message ?? payload.prompt_response ?? undefined,
+        continued: payload.stop_hook_active ?? false,
+        continueWith: (reason) => ({ json: { decision: "block", reason } }),
+      };
+    case names.beforeCompaction:
+      return { kind: "before-compaction", ...moment };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { Option } from "commander";
+import { switchFile } from "../../init/core/features.ts";
+import type { Target } from "../../init/core/installer.ts";
+import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
+import { FEATURES } from "../features/registry.ts";
+import { UserError } from "../system/errors.ts";
+import { agentNamed } from "./agent-option.ts";
+
+const NAMES = [...FEATURES.keys()].join(", ");
+
+export const withOption = (): Option =>
+  new Option("--with <feature>", `repeatable: ${NAMES}; with --uninstall, remove only that`).argParser(
+    (name, names: string[] = []) => {
+      if (!FEATURES.has(name)) throw new UserError(`unknown feature "${name}". Choose from: ${NAMES}.`);
+      return [...names, name];
+    },
+  );
+
+/** Takes features out of the installs that have them, and leaves the rest of rtk there. */
+export async function planTurnOff(features: string[], agents: readonly string[], target: Target): Promise<Change[]> {
+  const changes: Change[] = [];
+  for (const agent of agents) {
+    const switches = features.map((name) => switchFile(name, agent, target)).filter(({ path }) => existsSync(path));
+    if (switches.length === 0) continue;
+    const hooks = (await agentNamed(agent).installer()).files(target).slice(0, 1);
+    changes.push(...planInstall(hooks), ...planUninstall(switches));
+  }
+  return changes;
+}
+
+/** Ends the processes of features that are now off, and gives a line for each. */
+export async function stopFeatures(): Promise<string[]> {
+  const lines = await Promise.all([...FEATURES.values()].map(async ({ load }) => (await load()).stop?.() ?? []));
+  return lines.flat();
+}

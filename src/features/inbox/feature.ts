@@ -1,0 +1,3 @@
+import type { Feature } from "../registry.ts";
+
+export const inbox: Feature = {};

@@ -1,0 +1,40 @@
+import type { Lifecycle } from "../../protocols/capabilities.ts";
+import type { BeforeCompaction, SessionStart, TurnEnd } from "../../protocols/lifecycle.ts";
+import type { HookContext } from "../hook/context.ts";
+
+/** What `rtk init --with NAME` can turn on. Each lives in the folder of its name, and is loaded only while it is on. */
+export const FEATURES = new Map<string, FeatureEntry>([
+  [
+    "inbox",
+    {
+      needs: {
+        sessionStart: "the model is not told of rtk bg, and there is no wake or channel",
+        turnEnd: "no message reaches the model",
+      },
+      load: async () => (await import("./inbox/feature.ts")).inbox,
+    },
+  ],
+]);
+
+export interface FeatureEntry {
+  /** The events to register, each with what is lost in an agent that does not have it. */
+  needs: { [Event in keyof Lifecycle]?: string };
+  load(): Promise<Feature>;
+}
+
+/** A handler that throws is skipped, and the other features still run. */
+export interface Feature {
+  /** Gives text to put before the model. */
+  sessionStart?(event: SessionStart, context: HookContext): Promise<string | undefined>;
+  turnEnd?(event: TurnEnd, context: HookContext): Promise<Continuation | undefined>;
+  beforeCompaction?(event: BeforeCompaction, context: HookContext): Promise<void>;
+  /** After an uninstall: ends those of its processes that `featuresOn` no longer covers, and gives a line for each. */
+  stop?(): Promise<string[]>;
+}
+
+/** Keeps a turn going. */
+export interface Continuation {
+  text: string;
+  /** Called once the agent has been given the text. */
+  onGiven?(): void;
+}

@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { AGENTS } from "../agents.ts";
+import { UserError } from "../system/errors.ts";
+import { ancestors, configFolder } from "../system/folders.ts";
+import { FEATURES } from "./registry.ts";
+
+/** Version 1: one file for each feature that is on in an install. It is the user's, so a repository cannot set it. */
+const switchFolder = (): string => join(configFolder(), "features-v1");
+
+/** `project` is the folder of a project install. */
+export function switchPath(feature: string, agent: string, project: string | undefined): string {
+  const scope = project ? createHash("sha256").update(project).digest("hex").slice(0, 16) : "user";
+  return join(switchFolder(), `${feature}.${agent}.${scope}`);
+}
+
+/** The features that are on in a folder, for one agent or for any. */
+export function featuresOn(cwd: string, agent?: string): string[] {
+  if (!existsSync(switchFolder())) return [];
+  const agents = agent ? [agent] : [...AGENTS.keys()];
+  const scopes = [undefined, ...ancestors(cwd)];
+  return [...FEATURES.keys()].filter((feature) =>
+    agents.some((name) => scopes.some((project) => existsSync(switchPath(feature, name, project)))),
+  );
+}
+
+/** The first step of each of a feature's commands. */
+export function requireFeature(feature: string): void {
+  if (featuresOn(process.cwd()).includes(feature)) return;
+  throw new UserError(`the feature "${feature}" is off. To turn it on: rtk init --with ${feature}`);
+}

@@ -1,0 +1,36 @@
+import type { LifecycleEvent } from "../../protocols/lifecycle.ts";
+import type { Answer } from "../../protocols/protocol.ts";
+import { FEATURES, type Feature } from "../features/registry.ts";
+import { featuresOn } from "../features/switches.ts";
+import type { HookContext } from "./context.ts";
+import { setUpRoute } from "./session-start.ts";
+
+/** Hands an event of the session to each feature that is on, and joins what they have to say. */
+export async function lifecycle(event: LifecycleEvent, context: HookContext): Promise<Answer | undefined> {
+  switch (event.kind) {
+    case "session-start": {
+      await setUpRoute(event, context);
+      const texts = await fromFeatures(context, (feature) => feature.sessionStart?.(event, context));
+      return texts.length > 0 ? event.withContext(texts.join("\n\n")) : undefined;
+    }
+    case "turn-end": {
+      const parts = await fromFeatures(context, (feature) => feature.turnEnd?.(event, context));
+      if (parts.length === 0) return undefined;
+      const onGiven = (): void => {
+        for (const part of parts) part.onGiven?.();
+      };
+      return { ...event.continueWith(parts.map(({ text }) => text).join("\n\n")), onGiven };
+    }
+    case "before-compaction":
+      await fromFeatures(context, (feature) => feature.beforeCompaction?.(event, context));
+      return undefined;
+  }
+}
+
+async function fromFeatures<T>(
+  { cwd, agent }: HookContext,
+  ask: (feature: Feature) => Promise<T | undefined> | undefined,
+): Promise<T[]> {
+  const answers = await Promise.allSettled(featuresOn(cwd, agent).map((name) => FEATURES.get(name)?.load().then(ask)));
+  return answers.flatMap((answer) => (answer.status === "fulfilled" && answer.value ? [answer.value] : []));
+}
