@@ -18,6 +18,8 @@ export interface Capabilities {
   canDeny: boolean;
   /** Variables that the agent sets for hooks, and that are empty in its shell. */
   hookOnlyVariables?: readonly string[];
+  /** The agent's shell does not get the hook's PATH, so rtk must be called by its full path there. */
+  ownPath?: boolean;
   /** The JSON to print when rtk has nothing to say; absent where silence will do. */
   idleAnswer?: object;
   instructions: Instructions;
@@ -36,7 +38,7 @@ export interface Instructions {
   loads: "import" | "block" | "own-file" | "setting";
 }
 
-/** The agent's name for each event of a session. */
+/** The agent's name for each event of a session that its protocol can parse. */
 export interface Lifecycle {
   sessionStart?: string;
   turnEnd?: string;

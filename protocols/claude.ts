@@ -1,19 +1,9 @@
 import { join } from "node:path";
-import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
 import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";
+import { denial, Payload, preToolUse } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
-
-const text = z.optional(z.string());
-const Payload = z.object({
-  hook_event_name: z.string(),
-  session_id: text,
-  cwd: text,
-  permission_mode: text,
-  tool_name: text,
-  tool_input: z.optional(z.looseObject({ command: z.string() })),
-});
 
 /** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
 const isFromCursor = (json: object): boolean => "cursor_version" in json;
@@ -75,13 +65,7 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
 
 /** Never `allow`: that would skip the user's approval. */
 function answer(decision: Decision, input: object): Answer | undefined {
-  if (decision.action === "pass" && !decision.notice) return undefined;
-  const fields =
-    decision.action === "deny"
-      ? { permissionDecision: "deny", permissionDecisionReason: decision.reason }
-      : {
-          ...(decision.action === "rewrite" && { updatedInput: { ...input, command: decision.command } }),
-          ...(decision.notice && { additionalContext: decision.notice }),
-        };
-  return { json: { hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } } };
+  if (decision.action === "deny") return denial(decision.reason);
+  const updatedInput = decision.action === "rewrite" ? { ...input, command: decision.command } : undefined;
+  return updatedInput || decision.notice ? preToolUse({ updatedInput, additionalContext: decision.notice }) : undefined;
 }

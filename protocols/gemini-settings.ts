@@ -2,8 +2,9 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
 import { ancestors } from "../src/system/folders.ts";
+import { matchesWildcards } from "../src/system/wildcards.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
-import { matchesWildcards, stringsIn } from "./rule-text.ts";
+import { stringsIn } from "./rule-text.ts";
 
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 const SHELL_TOOL = /^(?:run_shell_command|ShellTool)(?:\((.*)\))?$/s;

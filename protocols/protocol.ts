@@ -1,4 +1,4 @@
-import type { AgentSettings, Decision } from "../src/engine/types.ts";
+import type { AgentSettings, Decision, PermissionRule } from "../src/engine/types.ts";
 import type { Capabilities, Environment } from "./capabilities.ts";
 import type { LifecycleEvent } from "./lifecycle.ts";
 
@@ -9,6 +9,8 @@ export interface Protocol {
   capabilities: Capabilities;
   /** Undefined for a payload that is none of rtk's business. */
   parse(payload: unknown, env: Environment): HookEvent | undefined;
+  /** Rules that hold whatever the user's files say. */
+  builtInRules?: readonly PermissionRule[];
   /** The user's files that bear on a command run in `cwd`. */
   settingsSources(cwd: string, env: Environment): SettingsSource[];
 }
@@ -24,7 +26,7 @@ export interface SettingsSource {
 }
 
 export interface Answer {
-  json?: unknown;
+  json?: object;
   /** For an agent that reads no JSON: the text for stderr, and the status to end with. */
   failure?: { text: string; status: number };
   /** To be written before the answer is given. */

@@ -5,9 +5,15 @@ export interface Installer {
   /** What the features that are on cannot do in this agent, a sentence for each. */
   lacks?(target: Target): string[];
   title: string;
+  /** A path that exists once the agent has been used. */
+  trace?(env: Environment): string;
   files(target: Target): ManagedFile[];
   /** A payload for the hook, and what its answer must contain, to prove that the registered command works. */
-  probe: { command(target: Target): string; payload: unknown; expected: string };
+  probe?: { command(target: Target): string; payload: unknown; expected: string };
+  /** What rtk cannot do in this agent, in a sentence. */
+  limit?: string;
+  /** What the user has still to do before the install has its effect, a sentence for each. */
+  todo?(target: Target): string[];
 }
 
 export interface Target {
@@ -53,4 +59,11 @@ export class FileProblem extends Error {
 export const failOpenHook = (rtk: string, agent: string): string => `${rtk} hook ${agent} 2>/dev/null || true`;
 
 /** The hook takes `rtk` off a command that writes to a file, whatever the user's rules and settings are. */
-export const PROBE = { command: "rtk probe >/dev/null", expected: '"probe >/dev/null"' };
+export const PROBE = {
+  command: "rtk probe >/dev/null",
+  expected: '"probe >/dev/null"',
+  /** From the hook of an agent that cannot rewrite. */
+  denied: "instead: probe >/dev/null",
+};
+
+export const NO_REWRITE = 'no automatic rewrite. The guard is on, and the model is told to type "rtk" itself.';

@@ -3,15 +3,16 @@ import type { Installer, Target } from "./installer.ts";
 
 /** Runs the command that is registered, through a shell as the agent will, and checks its answer. */
 export function proveHook({ title, probe }: Installer, target: Target): void {
+  if (!probe) return;
   const command = probe.command(target);
-  const { stdout } = Bun.spawnSync(["sh", "-c", command], {
+  const { stdout, stderr } = Bun.spawnSync(["sh", "-c", command], {
     stdin: Buffer.from(JSON.stringify(probe.payload)),
     // The user's own config and switches are not what is being tested.
     env: { PATH: process.env.PATH, XDG_CONFIG_HOME: "/dev/null" },
     cwd: "/",
     timeout: 20_000,
   });
-  if (!stdout.toString().includes(probe.expected)) {
+  if (!`${stdout}${stderr}`.includes(probe.expected)) {
     throw new UserError(`the hook for ${title} gave no valid answer when run as: ${command}\nNothing was written.`);
   }
 }

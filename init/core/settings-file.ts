@@ -1,4 +1,4 @@
-import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
+import { getNodePath, type Node } from "jsonc-parser";
 import { type Content, FileProblem, type ManagedFile } from "./installer.ts";
 import {
   appendTo,
@@ -18,15 +18,19 @@ export interface SettingsSpec {
   agent: string;
   command: string;
   events: readonly { name: string; matcher?: string }[];
+  /** For hooks that stand directly in `hooks.EVENT[]`: the key of the command, and the other fields. */
+  flat?: { commandKey: string; fields?: object };
+  /** The `version` that the file must declare. */
+  version?: number;
   /** Strings to add to lists, such as pre-approvals. */
   lists?: readonly { path: readonly string[]; values: readonly string[] }[];
 }
 
 /** The scripts that the Rust rtk registers. Beside this hook they would rewrite a command first. */
 const SUPERSEDED = /rtk-(rewrite|hook-gemini)\.sh/;
-const EMPTY = "{}\n";
+const emptyFile = ({ version }: SettingsSpec): string => (version ? `{\n  "version": ${version}\n}\n` : "{}\n");
 
-/** A JSON settings file with hooks in the shape `hooks.EVENT[].hooks[].command`. */
+/** A JSON settings file with hooks in the shape `hooks.EVENT[].hooks[].command`, or the flat one. */
 export function settingsFile(spec: SettingsSpec): ManagedFile {
   return {
     path: spec.path,
@@ -38,15 +42,15 @@ export function settingsFile(spec: SettingsSpec): ManagedFile {
 }
 
 function install(current: Content, spec: SettingsSpec): string {
-  let text = current?.trim() ? current : EMPTY;
-  checkGroups(parseSettings(text, spec.dialect), text, spec);
+  let text = current?.trim() ? current : emptyFile(spec);
+  checkShape(parseSettings(text, spec.dialect), text, spec);
   const isWanted = ({ event, matcher, command }: Hook): boolean =>
     command === spec.command && spec.events.some((wanted) => wanted.name === event && wanted.matcher === matcher);
   const isStale = (hook: Hook): boolean => SUPERSEDED.test(hook.command) || (isOurs(hook, spec) && !isWanted(hook));
-  text = removeHooks(text, isStale, parseSettings(text, LENIENT));
+  text = removeHooks(text, spec, isStale, parseSettings(text, LENIENT));
   for (const { name, matcher } of spec.events) {
-    if (hooksIn(text).some((hook) => hook.event === name && isWanted(hook))) continue;
-    text = appendTo(text, ["hooks", name], { matcher, hooks: [{ type: "command", command: spec.command }] });
+    if (hooksIn(text, spec).some((hook) => hook.event === name && isWanted(hook))) continue;
+    text = appendTo(text, ["hooks", name], entryFor(matcher, spec));
   }
   for (const { path, values } of spec.lists ?? []) {
     for (const value of values)
@@ -55,23 +59,29 @@ function install(current: Content, spec: SettingsSpec): string {
   return text;
 }
 
+function entryFor(matcher: string | undefined, { flat, command }: SettingsSpec): object {
+  if (flat) return { ...flat.fields, matcher, [flat.commandKey]: command };
+  return { matcher, hooks: [{ type: "command", command }] };
+}
+
 function remove(current: string, original: Content, spec: SettingsSpec): Content {
   if (!current.trim()) return current;
   const before = original?.trim() ? parseSettings(original, LENIENT) : undefined;
-  let text = removeHooks(current, (hook) => isOurs(hook, spec), before);
+  let text = removeHooks(current, spec, (hook) => isOurs(hook, spec), before);
   for (const { path, values } of spec.lists ?? []) {
     for (const value of values.filter((added) => !itemIn(before, path, added))) {
       const item = itemIn(parseSettings(text, LENIENT), path, value);
       if (item) text = removeNode(text, withEmptiedParents(item, before));
     }
   }
-  return original === undefined && text !== current && text === EMPTY ? undefined : text;
+  return original === undefined && text !== current && text === emptyFile(spec) ? undefined : text;
 }
 
 interface Hook {
   event: string;
   matcher: string | undefined;
   command: string;
+  /** The hook, or its group if it is alone there. */
   node: Node;
 }
 
@@ -79,26 +89,24 @@ function isOurs({ command }: Hook, spec: SettingsSpec): boolean {
   return command === spec.command || new RegExp(`(^|[\\s/'"])rtk[\\w.-]*['"]? hook ${spec.agent}\\b`).test(command);
 }
 
-function hooksIn(text: string): Hook[] {
+function hooksIn(text: string, { flat }: SettingsSpec): Hook[] {
   const itemsAt = (node: Node | undefined, path: JsonPath): Node[] => nodeAt(node, path)?.children ?? [];
   return itemsAt(parseSettings(text, LENIENT), ["hooks"]).flatMap(({ children: [key, groups] = [] }) =>
     itemsAt(groups, []).flatMap((group) =>
-      itemsAt(group, ["hooks"]).map((node) => ({
+      (flat ? [group] : itemsAt(group, ["hooks"])).map((node, _index, siblings) => ({
         event: key?.value,
         matcher: nodeAt(group, ["matcher"])?.value,
-        command: String(nodeAt(node, ["command"])?.value),
-        node,
+        command: String(nodeAt(node, [flat?.commandKey ?? "command"])?.value),
+        node: siblings.length === 1 ? group : node,
       })),
     ),
   );
 }
 
-function removeHooks(text: string, unwanted: (hook: Hook) => boolean, original: Node | undefined): string {
-  const hook = hooksIn(text).find(unwanted);
+function removeHooks(text: string, spec: SettingsSpec, unwanted: (hook: Hook) => boolean, original?: Node): string {
+  const hook = hooksIn(text, spec).find(unwanted);
   if (!hook) return text;
-  const list = hook.node.parent;
-  const group = list?.children?.length === 1 ? list.parent?.parent : undefined;
-  return removeHooks(removeNode(text, group ? withEmptiedParents(group, original) : hook.node), unwanted, original);
+  return removeHooks(removeNode(text, withEmptiedParents(hook.node, original)), spec, unwanted, original);
 }
 
 /** The outermost container that holds nothing but this node, short of those that the original file had. */
@@ -113,11 +121,17 @@ function itemIn(root: Node | undefined, path: JsonPath, value: string): Node | u
 }
 
 /** One malformed entry can make an agent drop the others, rtk's among them. */
-function checkGroups(root: Node, text: string, spec: SettingsSpec): void {
-  for (const { name } of spec.events) {
-    const groups = nodeAt(root, ["hooks", name]);
-    const broken =
-      groups?.type === "array" && groups.children?.find((group) => !Array.isArray(getNodeValue(group)?.hooks));
-    if (broken) throw new FileProblem(`each entry of "${name}" needs a "hooks" array`, lineAt(text, broken.offset));
+function checkShape(root: Node, text: string, { version, events, flat }: SettingsSpec): void {
+  const declared = nodeAt(root, ["version"]);
+  if (version && declared?.value !== version) {
+    throw new FileProblem(`it needs "version": ${version}`, lineAt(text, (declared ?? root).offset));
+  }
+  const isSound = (entry: Node): boolean =>
+    flat ? entry.type === "object" : nodeAt(entry, ["hooks"])?.type === "array";
+  for (const { name } of events) {
+    const entries = nodeAt(root, ["hooks", name]);
+    const broken = entries?.type === "array" && entries.children?.find((entry) => !isSound(entry));
+    const need = flat ? "must be an object" : 'needs a "hooks" array';
+    if (broken) throw new FileProblem(`each entry of "${name}" ${need}`, lineAt(text, broken.offset));
   }
 }

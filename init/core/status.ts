@@ -1,5 +1,5 @@
 import { messageOf } from "../../src/system/errors.ts";
-import type { ManagedFile } from "./installer.ts";
+import type { Installer, ManagedFile, Target } from "./installer.ts";
 import { readContent } from "./plan.ts";
 
 export type FileState = "installed" | "out of date" | "not installed" | `unusable: ${string}`;
@@ -13,4 +13,10 @@ export function stateOf(file: ManagedFile): FileState {
   } catch (error) {
     return `unusable: ${messageOf(error)}`;
   }
+}
+
+/** Whether rtk is in the agent's first file, the one that makes the agent call it. */
+export function isSetUp(installer: Installer, target: Target): boolean {
+  const [file] = installer.files(target);
+  return file !== undefined && ["installed", "out of date"].includes(stateOf(file));
 }

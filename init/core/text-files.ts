@@ -9,6 +9,13 @@ Failures, file reads and piped output stay whole.
 If output ends with \`rtk recall <id>\`, that command prints the raw text (\`--grep RE\`, \`--lines A-B\`).
 `;
 
+/** For an agent in which rtk cannot insert itself. */
+export const TYPED_INSTRUCTIONS = `# rtk
+
+Put \`rtk\` before test, build, lint and install commands for shorter output: \`rtk npm test\`. Not before a pipe or redirect.
+If output ends with \`rtk recall <id>\`, that command prints the raw text.
+`;
+
 /** The subcommands that run nothing, and so are the only ones that an install approves in advance. */
 export const PRE_APPROVED: readonly string[] = ["rtk recall", "rtk save"];
 
@@ -19,13 +26,13 @@ export function importedInstructions(folder: string, memoryFile: string): Manage
   return [ownFile(join(folder, "RTK.md"), "instructions", INSTRUCTIONS), importLine(join(folder, memoryFile))];
 }
 
-/** A file that is rtk's alone. Once the user has edited it, an uninstall leaves it. */
-export function ownFile(path: string, role: string, text: string): ManagedFile {
+/** A file that is rtk's alone. Once the user has edited it, an uninstall leaves it, unless it has rtk's `header`. */
+export function ownFile(path: string, role: string, text: string, header?: string): ManagedFile {
   return {
     path,
     role,
     install: () => text,
-    remove: (current, original) => (current === text ? original : current),
+    remove: (current, original) => (current === text || (header && current.startsWith(header)) ? original : current),
     manual: text,
   };
 }

@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { createTwoFilesPatch } from "diff";
 import { apply } from "../../init/core/apply.ts";
 import type { Installer, ManagedFile, Target } from "../../init/core/installer.ts";
 import { type Change, planInstall, planUninstall, realPath } from "../../init/core/plan.ts";
 import { proveHook } from "../../init/core/prove.ts";
-import { stateOf } from "../../init/core/status.ts";
+import { isSetUp, stateOf } from "../../init/core/status.ts";
 import { AGENTS, DEFAULT_AGENTS } from "../agents.ts";
 import { isOnPath, rtkWords } from "../system/self.ts";
 import { agentNamed } from "./agent-option.ts";
@@ -26,7 +27,7 @@ interface InitOptions {
 export function addInit(program: Command): void {
   program
     .command("init")
-    .description("install rtk's hooks in Claude Code and Gemini CLI, or remove them")
+    .description("install rtk's hooks in Claude Code, Gemini CLI or another agent, or remove them")
     .option("--claude", "Claude Code")
     .option("--gemini", "Gemini CLI")
     .option("--agent <name>", `repeatable: ${[...AGENTS.keys()].join(", ")}`, (name, names: string[] = []) => [
@@ -42,7 +43,10 @@ export function addInit(program: Command): void {
     .option("--dry-run", "write nothing; print the changes as a diff")
     .addOption(new Option("-g, --global", "use the user's settings (the default)").conflicts("project"))
     .option("--auto-patch", "patch without asking (the default)")
-    .addHelpText("after", "\nExamples:\n  rtk init\n  rtk init --gemini --dry-run\n  rtk init --uninstall")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  rtk init\n  rtk init --gemini --dry-run\n  rtk init --agent codex\n  rtk init --uninstall",
+    )
     .action(init);
 }
 
@@ -90,7 +94,28 @@ async function init(options: InitOptions): Promise<void> {
     lines.push(...installers.flatMap(({ title, lacks }) => lacks?.(target).map((lack) => `${title}: ${lack}`) ?? []));
   if (!options.uninstall && !isOnPath())
     lines.push(`Note: "rtk" on your PATH is not ${process.execPath}. Put it there, so that "rtk recall" works.`);
+  if (!options.uninstall) lines.push(...installers.flatMap((installer) => notesOf(installer, target)));
+  if (named.length === 0) lines.push(...(await otherAgents(target, options.uninstall ?? false)));
   console.log(lines.join("\n"));
+}
+
+function notesOf(installer: Installer, target: Target): string[] {
+  return [installer.limit ?? [], installer.todo?.(target) ?? []].flat().map((note) => `${installer.title}: ${note}`);
+}
+
+/** A line for each agent that a plain `rtk init` leaves out, but that the user may want it to act on. */
+async function otherAgents(target: Target, uninstall: boolean): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [name, agent] of AGENTS) {
+    if (DEFAULT_AGENTS.includes(name)) continue;
+    const [installer, { capabilities }] = await Promise.all([agent.installer(), agent.protocol()]);
+    const command = `rtk init --agent ${name}${target.project ? " --project" : ""}`;
+    const found = Bun.which(capabilities.program) !== null || existsSync(installer.trace?.(target.env) ?? "");
+    const setUp = isSetUp(installer, target);
+    if (uninstall && setUp) lines.push(`It is still in ${installer.title}. To remove it: ${command} --uninstall`);
+    if (!uninstall && found && !setUp) lines.push(`Also found ${installer.title}. To set it up: ${command}`);
+  }
+  return lines;
 }
 
 /** Leaves out files that another agent's install still uses, such as a project's one RTK.md. */
@@ -109,6 +134,7 @@ function show(installers: readonly Installer[], target: Target): void {
   for (const installer of installers) {
     console.log(installer.title);
     for (const file of installer.files(target)) console.log(`  ${file.role.padEnd(14)}${file.path}: ${stateOf(file)}`);
+    if (isSetUp(installer, target)) for (const note of notesOf(installer, target)) console.log(`  ${note}`);
   }
 }
 

@@ -3,7 +3,7 @@ import { looksLikePowerShell } from "../shell/powershell.ts";
 import type { ParseProblem } from "../shell/script.ts";
 import { splice } from "../shell/splice.ts";
 import { guarded } from "./guard.ts";
-import { takeRtkOff } from "./typed-rtk.ts";
+import { spellOutRtk, takeRtkOff } from "./typed-rtk.ts";
 import type { Decision, Request } from "./types.ts";
 import { wrapCommands } from "./wrap.ts";
 
@@ -12,6 +12,8 @@ const PROBLEMS: Record<ParseProblem, string> = {
   "too-long": `it is longer than ${MAX_COMMAND_LENGTH} characters`,
   "too-deep": `it nests deeper than ${MAX_NESTING} levels`,
 };
+
+const RETYPE = "Here rtk would hide the command from a permission rule, or alter a pipe or file. Run this instead:";
 
 /** What to do with a command before it runs. No I/O, and no knowledge of any agent. */
 export const decide = (request: Request): Promise<Decision> => guarded(request, decideAllowed);
@@ -23,10 +25,11 @@ async function decideAllowed(request: Request): Promise<Decision> {
 
   const removals = await takeRtkOff(typed, request);
   const line = splice(request.command, removals);
+  if (removals.length > 0 && !request.canRewrite) return { action: "deny", reason: `${RETYPE} ${line}`, findings: [] };
   const script = removals.length > 0 ? parseScript(line) : typed;
   if (typeof script === "string") return { action: "pass", reason: PROBLEMS[script], findings: [] };
 
   const { edits, findings, reason } = await wrapCommands(line, script, request);
-  const command = splice(line, edits);
+  const command = splice(line, [...edits, ...(await spellOutRtk(line, script, request))]);
   return command === request.command ? { action: "pass", reason, findings } : { action: "rewrite", command, findings };
 }

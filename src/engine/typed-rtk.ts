@@ -51,3 +51,19 @@ export async function takeRtkOff(script: Script, request: Request): Promise<Edit
   // As a command of its own, because a prefix could hide the command from a rule again.
   return wantsRaw && betterRoute ? [insertAt(0, "RTK_DISABLED=1; "), ...edits] : edits;
 }
+
+/** Edits that give a typed `rtk`, such as a recall line's, its full path where the agent's shell may not find it. */
+export async function spellOutRtk(line: string, script: Script, request: Request): Promise<Edit[]> {
+  if (!request.ownPath || script.defined.has("rtk")) return [];
+  const edits: Edit[] = [];
+  for (const command of script.commands) {
+    const { index } = unwrap(valuesOf(command));
+    const word = command.words[index];
+    if (word?.text !== "rtk" || line.slice(word.start, word.end) !== "rtk") continue;
+    const text = request.rtk.absolute;
+    const spellings = spellingsOf(command, index).flatMap((typed) => [typed, text + typed.slice(word.text.length)]);
+    if (!firstMatch((await request.settings()).rules, spellings))
+      edits.push({ start: word.start, end: word.end, text });
+  }
+  return edits;
+}

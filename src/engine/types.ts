@@ -36,6 +36,8 @@ export interface Request {
   env: Readonly<Record<string, string | undefined>>;
   /** The agent runs a changed command if it is given one. */
   canRewrite: boolean;
+  /** The agent's shell does not get the hook's PATH. */
+  ownPath?: boolean | undefined;
   route: Route;
   config: Config;
   rtk: RtkWords;

@@ -42,7 +42,7 @@ export async function wrapCommands(line: string, script: Script, request: Reques
   const { rules, functions } = await request.settings();
   // A rule on the rewritten text counts too: allowing `rtk *` must not approve whatever rtk is put before.
   const rewritten = candidates.flatMap(({ command, index, rtk }) =>
-    spellingsOf(command, index).map((text) => `${rtk} ${text}`),
+    spellingsOf(command, index).flatMap((text) => [`${rtk} ${text}`, `rtk ${text}`]),
   );
   const rule = ruleForLine(rules, line, script.commands) ?? firstMatch(rules, rewritten);
   if (rule) return standDown(`the ${rule.effect} rule ${rule.text} may match`);

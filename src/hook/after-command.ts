@@ -13,6 +13,8 @@ import { DAY_MS, pruneFiles } from "../store/retention.ts";
 import { type HookContext, readAgentSettings } from "./context.ts";
 import { withWarnings } from "./notice.ts";
 
+const RECALL_LINE = /\] rtk recall \w+\n?$/;
+
 /** The `after` route: compacts a finished command's output. */
 export async function afterCommand(event: AfterCommand, context: HookContext): Promise<Answer | undefined> {
   const answer = await withWarnings(await compacted(event, context), event, context);
@@ -32,6 +34,9 @@ async function compacted(event: AfterCommand, context: HookContext): Promise<Ans
   if (switchedOff || isOn(process.env.RTK_DISABLED) || typeof script === "string") return undefined;
   const matches = looksLikePowerShell(event.command, script) ? [] : selectForScript(script, config);
   if (matches.length === 0 || (await readAgentSettings(context)).blocksAfterRoute) return undefined;
+
+  // With a user's and a project's hook both installed, the second gets the first one's result.
+  if (RECALL_LINE.test(event.output.slice(-200))) return undefined;
 
   const raw = Buffer.from(event.output);
   const { bytes } = compactWhole(await loadPlan(matches), new StoredOutput(config.outputs), raw, event.exit);

@@ -8,14 +8,17 @@ import { type HookContext, readAgentSettings } from "./context.ts";
 
 export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: HookContext): Promise<Decision> {
   let settings: Promise<AgentSettings> | undefined;
+  const { canRewrite, ownPath } = context.protocol.capabilities;
+  const rtk = rtkWords();
   return decide({
     command: event.command,
     cwd: context.cwd,
     env: shellEnvironment(context),
-    canRewrite: context.protocol.capabilities.canRewrite,
+    canRewrite,
+    ownPath,
     route: routeOf(event.sessionId, context),
     config: context.config,
-    rtk: rtkWords(),
+    rtk: ownPath ? { ...rtk, usual: rtk.absolute } : rtk,
     handsOff: isOn(process.env.RTK_DISABLED) ? "RTK_DISABLED is set" : event.handsOff,
     unwrappable: event.unwrappable,
     settings: () => {

@@ -15,7 +15,7 @@ export async function readAgentSettings({ protocol, cwd }: HookContext): Promise
   const sources = protocol.settingsSources(cwd, process.env);
   const parts = await Promise.all(sources.flatMap((source) => filesOf(source).map((path) => readFile(path, source))));
   return {
-    rules: parts.flatMap((part) => part.rules ?? []),
+    rules: [...parts.flatMap((part) => part.rules ?? []), ...(protocol.builtInRules ?? [])],
     functions: parts.flatMap((part) => part.functions ?? []),
     blocksAfterRoute: parts.some((part) => part.blocksAfterRoute),
   };

@@ -5,7 +5,11 @@ import path from "node:path";
 
 const dependencies = {
   "@anthropic-ai/claude-code": "2.1.358",
+  "@github/copilot": "1.0.102",
   "@google/gemini-cli": "0.72.0",
+  "@openai/codex": "0.177.3",
+  "@qwen-code/qwen-code": "0.24.4",
+  "opencode-ai": "1.19.5",
 };
 
 const folder = path.resolve(import.meta.dirname, "../../.cache/agents");
@@ -17,4 +21,17 @@ if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== manifest) {
   fs.writeFileSync(path.join(folder, "package.json"), manifest);
   execFileSync("npm", ["install", "--no-package-lock", "--no-audit", "--no-fund"], { cwd: folder, stdio: "inherit" });
   fs.writeFileSync(stamp, manifest);
+}
+
+// Qwen Code needs Node 22.
+const node22 = path.join(folder, "node22");
+if (Number.parseInt(process.versions.node, 10) < 22 && !fs.existsSync(path.join(node22, "bin/node"))) {
+  try {
+    execFileSync("micromamba", ["create", "-qy", "-p", node22, "-c", "conda-forge", "nodejs=22"], { stdio: "inherit" });
+  } catch (error) {
+    console.error(
+      `Qwen Code needs Node 22. Run the tests with it, or install micromamba to fetch it.\n${error.message}`,
+    );
+    process.exit(1);
+  }
 }

@@ -2,7 +2,9 @@ import http from "node:http";
 import path from "node:path";
 import { ROOT } from "../../support/sandbox.ts";
 
-export const agentProgram = (name) => path.join(ROOT, ".cache/agents/node_modules/.bin", name);
+export const AGENTS_FOLDER = path.join(ROOT, ".cache/agents");
+export const agentProgram = (name) => path.join(AGENTS_FOLDER, "node_modules/.bin", name);
+export const NO_INPUT = ["ignore", "pipe", "pipe"];
 
 /** The shell calls that the "model" makes, one per turn, and what came back from each. */
 export class Script {

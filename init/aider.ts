@@ -1,0 +1,70 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { DEFAULT_CONFIG } from "../src/config/config.ts";
+import { coverageOf } from "../src/engine/coverage.ts";
+import { parseScript } from "../src/shell/parse.ts";
+import { insertAt, splice } from "../src/shell/splice.ts";
+import type { Content, Installer, Target } from "./core/installer.ts";
+import { readContent } from "./core/plan.ts";
+import { ownFile, TYPED_INSTRUCTIONS } from "./core/text-files.ts";
+import { addItem, mapStrings, removeItem, stringsAt } from "./core/yaml-text.ts";
+
+const COMMAND_KEYS = ["test-cmd", "lint-cmd"];
+/** Runs the command behind it through rtk, or by itself once rtk is gone. It reads the same in sh, zsh and fish. */
+const LAUNCHER = `sh -c '[ -x "$0" ] && exec "$0" run -- "$@"; exec "$@"' `;
+const SHELL_WORD = /^(?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+ /;
+/** A lint command may start with the language that it is for. */
+const LANGUAGE = /^[a-z]+:\s*/;
+
+const settingsPath = ({ project }: Target): string => join(project ?? homedir(), ".aider.conf.yml");
+
+export const aider: Installer = {
+  title: "aider",
+  trace: () => join(homedir(), ".aider"),
+  files(target) {
+    const notes = ownFile(join(target.project ?? homedir(), ".aider.rtk.md"), "instructions", TYPED_INSTRUCTIONS);
+    const install = (current: Content): string => {
+      const text = mapCommands(current ?? "", (line) => wrap(unwrap(line), target.rtk));
+      return target.hookOnly ? text : addItem(text, "read", notes.path);
+    };
+    const remove = (current: string, original: Content): Content => {
+      const text = removeItem(mapCommands(current, unwrap, original), "read", notes.path, original);
+      return text === "" && original === undefined ? undefined : text;
+    };
+    const manual = install("test-cmd: pytest\n");
+    const settings = { path: settingsPath(target), role: "settings", install, remove, manual };
+    return target.hookOnly ? [settings] : [settings, notes];
+  },
+  limit: "it has no hooks, so there is no guard and no undo. Its test-cmd and lint-cmd are compacted.",
+  todo(target) {
+    const path = settingsPath(target);
+    const lines = COMMAND_KEYS.flatMap((key) => stringsAt(readContent(path) ?? "", key));
+    if (lines.some((line) => line.includes(LAUNCHER))) return [];
+    return [`${path} has no test-cmd or lint-cmd that rtk compacts. Add one, and run this again.`];
+  },
+};
+
+function mapCommands(text: string, change: (line: string) => string, original?: Content): string {
+  return COMMAND_KEYS.reduce((result, key) => {
+    const changeCommand = (value: string): string => {
+      const language = (key === "lint-cmd" && LANGUAGE.exec(value)?.[0]) || "";
+      return language + change(value.slice(language.length));
+    };
+    return mapStrings(result, key, changeCommand, original);
+  }, text);
+}
+
+function wrap(line: string, rtk: string): string {
+  const script = parseScript(line);
+  if (typeof script === "string") return line;
+  const edits = script.commands.flatMap((command) => {
+    const coverage = coverageOf(command, script, DEFAULT_CONFIG);
+    return coverage.covered ? [insertAt(command.words[coverage.index]?.start ?? 0, `${LAUNCHER}${rtk} `)] : [];
+  });
+  return splice(line, edits);
+}
+
+function unwrap(line: string): string {
+  const [first, ...rest] = line.split(LAUNCHER);
+  return first + rest.map((part) => part.replace(SHELL_WORD, "")).join("");
+}

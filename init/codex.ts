@@ -1,0 +1,60 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { codexFolder } from "../protocols/codex-settings.ts";
+import { messageOf } from "../src/system/errors.ts";
+import { codexTrust } from "./codex-trust.ts";
+import { failOpenHook, type Installer, type ManagedFile, PROBE, type Target } from "./core/installer.ts";
+import { markedBlock } from "./core/marked-block.ts";
+import { readContent, realPath } from "./core/plan.ts";
+import { settingsFile } from "./core/settings-file.ts";
+import { INSTRUCTIONS } from "./core/text-files.ts";
+
+const command = ({ rtk }: Target): string => failOpenHook(rtk, "codex");
+const hooksPath = ({ project, env }: Target): string =>
+  join(project ? join(project, ".codex") : codexFolder(env), "hooks.json");
+
+const ACCEPT = 'Start codex and accept it under "Hooks need review", or in /hooks.';
+const TRUST_ADVICE = {
+  absent: [],
+  trusted: [],
+  untrusted: [`it skips rtk's hook, silently, until you trust it. ${ACCEPT}`],
+  changed: [`rtk's hook has changed since you trusted it, so it is skipped. ${ACCEPT}`],
+  disabled: ["rtk's hook is switched off. Switch it on in codex, under /hooks."],
+};
+
+/** Nothing is pre-approved: `rtk recall` needs no prompt in the sandbox, and an allow rule would take it out of there. */
+export const codex: Installer = {
+  title: "Codex CLI",
+  trace: codexFolder,
+  files(target) {
+    const hooks = settingsFile({
+      path: hooksPath(target),
+      dialect: { comments: false, byteOrderMark: false },
+      agent: "codex",
+      command: command(target),
+      events: [{ name: "PreToolUse", matcher: "Bash" }, ...(target.events ?? [])],
+    });
+    return [hooks, ...(target.hookOnly ? [] : instructions(target.project ?? codexFolder(target.env)))];
+  },
+  probe: {
+    command,
+    payload: { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: PROBE.command } },
+    expected: PROBE.expected,
+  },
+  todo(target) {
+    const [hooks, config] = [hooksPath(target), join(codexFolder(target.env), "config.toml")];
+    try {
+      const paths = [hooks, join(realPath(join(hooks, "..")), "hooks.json")];
+      return TRUST_ADVICE[codexTrust(paths, readContent(hooks), readContent(config))];
+    } catch (error) {
+      return [`rtk cannot tell from ${config} whether its hook is trusted: ${messageOf(error).split("\n")[0]}`];
+    }
+  },
+};
+
+/** Where there is an override file, Codex reads it in place of AGENTS.md. An empty one is skipped, and must stay so. */
+function instructions(folder: string): ManagedFile[] {
+  const override = join(folder, "AGENTS.override.md");
+  const overridden = existsSync(override) && readFileSync(override, "utf8").trim() !== "";
+  return [join(folder, "AGENTS.md"), ...(overridden ? [override] : [])].map((path) => markedBlock(path, INSTRUCTIONS));
+}

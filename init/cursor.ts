@@ -1,0 +1,42 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { cursorFolder } from "../protocols/cursor.ts";
+import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { settingsFile } from "./core/settings-file.ts";
+import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
+
+/** Even with rtk gone the answer is not empty, since that can block every command. */
+const command = ({ rtk }: Target): string => `${rtk} hook cursor 2>/dev/null || echo {}`;
+const folderOf = ({ project }: Target): string => (project ? join(project, ".cursor") : cursorFolder());
+
+const RULE = `---\nalwaysApply: true\n---\n${INSTRUCTIONS}`;
+
+export const cursor: Installer = {
+  title: "Cursor",
+  trace: cursorFolder,
+  files(target) {
+    const hooks = settingsFile({
+      path: join(folderOf(target), "hooks.json"),
+      dialect: { comments: true, byteOrderMark: false },
+      agent: "cursor",
+      command: command(target),
+      events: [{ name: "preToolUse", matcher: "Shell" }],
+      flat: { commandKey: "command" },
+      version: 1,
+    });
+    // A user's rules are kept in Cursor's own interface, not in a file.
+    if (target.hookOnly || !target.project) return [hooks];
+    return [hooks, ownFile(join(folderOf(target), "rules", "rtk.mdc"), "instructions", RULE)];
+  },
+  probe: {
+    command,
+    payload: { hook_event_name: "preToolUse", tool_name: "Shell", tool_input: { command: PROBE.command } },
+    expected: PROBE.expected,
+  },
+  limit: "rtk follows its documented hook format, and has never been run in it.",
+  todo(target) {
+    const path = join(folderOf(target), "hooks.json");
+    const linked = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    return linked ? [`its command-line agent ignores ${path} while that is a link. Make it a plain file.`] : [];
+  },
+};

@@ -1,0 +1,25 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Environment } from "../protocols/protocol.ts";
+import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
+import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
+import { PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
+
+const command = ({ rtk }: Target): string => failOpenHook(rtk, "opencode");
+const userFolder = (env: Environment): string => join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode");
+
+/** The plugin adds RTK.md to opencode's instructions. A new AGENTS.md would make opencode drop the user's CLAUDE.md. */
+export const opencode: Installer = {
+  title: "opencode",
+  trace: userFolder,
+  files(target) {
+    const folder = target.project ? join(target.project, ".opencode") : userFolder(target.env);
+    const plugin = ownFile(join(folder, "plugins", "rtk.ts"), "plugin", pluginSource(command(target)), PLUGIN_HEADER);
+    return [plugin, ...(target.hookOnly ? [] : [ownFile(join(folder, "RTK.md"), "instructions", INSTRUCTIONS)])];
+  },
+  probe: {
+    command,
+    payload: { input: { tool: "bash" }, output: { args: { command: PROBE.command } } },
+    expected: PROBE.expected,
+  },
+};

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { qwenFolder } from "../protocols/qwen.ts";
+import { failOpenHook, type Installer, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
+import { markedBlock } from "./core/marked-block.ts";
+import { settingsFile } from "./core/settings-file.ts";
+import { TYPED_INSTRUCTIONS } from "./core/text-files.ts";
+
+const TOOL = "run_shell_command";
+const command = ({ rtk }: Target): string => failOpenHook(rtk, "qwen");
+
+/** Nothing is pre-approved: Qwen would also let `rtk recall $(anything)` and `rtk recall x > file` through. */
+export const qwen: Installer = {
+  title: "Qwen Code",
+  trace: qwenFolder,
+  files(target) {
+    const folder = target.project ? join(target.project, ".qwen") : qwenFolder(target.env);
+    const settings = settingsFile({
+      path: join(folder, "settings.json"),
+      dialect: { comments: true, byteOrderMark: false },
+      agent: "qwen",
+      command: command(target),
+      events: [{ name: "PreToolUse", matcher: TOOL }, ...(target.events ?? [])],
+    });
+    // Inline, because a project's RTK.md holds the instructions for agents that need no typed `rtk`.
+    const instructions = markedBlock(join(target.project ?? folder, "QWEN.md"), TYPED_INSTRUCTIONS);
+    return target.hookOnly ? [settings] : [settings, instructions];
+  },
+  probe: {
+    command,
+    payload: { hook_event_name: "PreToolUse", tool_name: TOOL, tool_input: { command: PROBE.command } },
+    expected: PROBE.denied,
+  },
+  limit: NO_REWRITE,
+};

@@ -1,0 +1,47 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { type Installer, type ManagedFile, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
+import { markedBlock } from "./core/marked-block.ts";
+import { settingsFile } from "./core/settings-file.ts";
+import { ownFile, TYPED_INSTRUCTIONS } from "./core/text-files.ts";
+
+/** A denial is a status and a text on stderr, so neither can be thrown away to fail open. */
+const command = ({ rtk }: Target): string => `[ ! -x ${rtk} ] || ${rtk} hook windsurf`;
+const userFolder = (): string => join(homedir(), ".codeium", "windsurf");
+const globalRules = (): string => join(userFolder(), "memories", "global_rules.md");
+
+const LONGEST_RULES = 6000;
+
+export const windsurf: Installer = {
+  title: "Windsurf",
+  trace: userFolder,
+  files(target) {
+    const hooks = settingsFile({
+      path: join(target.project ? join(target.project, ".windsurf") : userFolder(), "hooks.json"),
+      dialect: { comments: false, byteOrderMark: false },
+      agent: "windsurf",
+      command: command(target),
+      events: [{ name: "pre_run_command" }],
+      flat: { commandKey: "command" },
+    });
+    return target.hookOnly ? [hooks] : [hooks, instructions(target)];
+  },
+  probe: {
+    command,
+    payload: { agent_action_name: "pre_run_command", tool_info: { command_line: PROBE.command } },
+    expected: PROBE.denied,
+  },
+  limit: NO_REWRITE,
+  todo({ project }) {
+    const path = globalRules();
+    const tooLong = !project && existsSync(path) && readFileSync(path, "utf8").length > LONGEST_RULES;
+    return tooLong ? [`it reads only ${LONGEST_RULES} characters of ${path}. Shorten that file.`] : [];
+  },
+};
+
+function instructions({ project }: Target): ManagedFile {
+  if (!project) return markedBlock(globalRules(), TYPED_INSTRUCTIONS);
+  const rule = `---\ntrigger: always_on\n---\n${TYPED_INSTRUCTIONS}`;
+  return ownFile(join(project, ".windsurf", "rules", "rtk.md"), "instructions", rule);
+}

@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import type { Decision } from "../src/engine/types.ts";
+import { codexFolder, codexSettingsSources } from "./codex-settings.ts";
+import { parseLifecycle } from "./lifecycle.ts";
+import { denial, Payload, preToolUse } from "./pre-tool-use.ts";
+import type { Answer, HookEvent, Protocol } from "./protocol.ts";
+
+/** Codex asks before a forced `rm`, also behind sudo or in a shell's script. */
+const REMOVAL = /^((sudo|bash|sh|zsh) (.*\W)?)?rm (.* )?-(\w*f|-force)/s;
+
+export const codex: Protocol = {
+  capabilities: {
+    program: "codex",
+    leastVersion: "0.177.3",
+    route: "rewrite",
+    canRewrite: true,
+    canDeny: true,
+    ownPath: true,
+    instructions: { file: "AGENTS.md", loads: "block" },
+    lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
+    headless: {
+      fresh: (prompt) => ["exec", "--", prompt],
+      resume: (sessionId, prompt) => ["exec", "resume", "--", sessionId, prompt],
+    },
+    transcripts: (env) => ({ folder: join(codexFolder(env), "sessions"), glob: "**/rollout-*.jsonl" }),
+    // The cut depends on the model. This is the one for a model that Codex does not know.
+    shownLength: (length) => Math.min(length, 10_000),
+  },
+  parse,
+  builtInRules: [{ effect: "ask", text: "on rm that is built into Codex", mayMatch: (text) => REMOVAL.test(text) }],
+  settingsSources: codexSettingsSources,
+};
+
+function parse(json: unknown): HookEvent | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return undefined;
+  const { hook_event_name: event, tool_input: input } = payload;
+  if (event !== "PreToolUse") return parseLifecycle(json, codex.capabilities.lifecycle);
+  // On Windows, Codex's shell is PowerShell.
+  if (payload.tool_name !== "Bash" || !input || process.platform === "win32") return undefined;
+  return { kind: "before-command", sessionId: payload.session_id, cwd: payload.cwd, command: input.command, answer };
+}
+
+/** One unknown key voids the answer. A rewrite counts only with `allow`, which skips neither approval nor sandbox. */
+function answer(decision: Decision): Answer | undefined {
+  if (decision.action === "deny") return denial(decision.reason);
+  const notice = decision.notice ? { additionalContext: decision.notice } : undefined;
+  if (decision.action === "pass") return notice && preToolUse(notice);
+  return preToolUse({ permissionDecision: "allow", updatedInput: { command: decision.command }, ...notice });
+}

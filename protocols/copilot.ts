@@ -1,0 +1,85 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import type { Decision } from "../src/engine/types.ts";
+import { parseLifecycle } from "./lifecycle.ts";
+import type { AfterCommand, Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
+import { UNSEEN_RULE } from "./rule-text.ts";
+
+const text = z.optional(z.string());
+const Result = z.looseObject({ textResultForLlm: z.string() });
+/** The dialect of hooks registered in camel case. It does not name the event. */
+const Payload = z.object({
+  sessionId: text,
+  cwd: text,
+  toolName: z.literal("bash"),
+  toolArgs: z.unknown(),
+  toolResult: z.optional(Result),
+});
+const Args = z.looseObject({ command: z.string() });
+
+/** The only place where the model learns the exit code. A command that is still running has another trailer. */
+const TRAILER = /\n<shellId: [^\n]* completed with exit code (\d+)>$/;
+/** A longer output is saved to a file, and both the hook and the model get a short preview. */
+const LONGEST_OUTPUT = 20 * 1024;
+
+export const copilotFolder = (env: Environment): string => env.COPILOT_HOME || join(homedir(), ".copilot");
+
+export const copilot: Protocol = {
+  capabilities: {
+    program: "copilot",
+    leastVersion: "1.0.102",
+    route: "after",
+    canRewrite: true,
+    canDeny: true,
+    instructions: { file: "rtk.instructions.md", loads: "own-file" },
+    // Registered under these names, the events come in Claude's format.
+    lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
+    headless: {
+      fresh: (prompt) => [`--prompt=${prompt}`],
+      resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
+    },
+    transcripts: (env) => ({ folder: join(copilotFolder(env), "session-state"), glob: "*/events.jsonl" }),
+    shownLength: (length) => (length > LONGEST_OUTPUT ? 900 : length),
+  },
+  parse,
+  builtInRules: [UNSEEN_RULE],
+  settingsSources: () => [],
+};
+
+function parse(json: unknown): HookEvent | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return parseLifecycle(json, copilot.capabilities.lifecycle);
+  const { sessionId, cwd, toolArgs, toolResult } = payload;
+  // Older versions send the arguments as JSON text.
+  const args = Args.safeParse(typeof toolArgs === "string" ? JSON.parse(toolArgs) : toolArgs).data;
+  if (!args) return undefined;
+  const call = { sessionId, cwd, command: args.command };
+  if (!toolResult) return { kind: "before-command", ...call, answer: (decision) => answer(decision, args) };
+  const result = parseResult(toolResult);
+  return result && { kind: "after-command", ...call, ...result, withNotice };
+}
+
+const withNotice = (notice: string, compacted: Answer | undefined): Answer => ({
+  json: { ...compacted?.json, additionalContext: notice },
+});
+
+/** Never `allow`: it overrides even the user's deny rules. */
+function answer(decision: Decision, args: object): Answer | undefined {
+  if (decision.action === "pass") return undefined;
+  if (decision.action === "rewrite") return { json: { modifiedArgs: { ...args, command: decision.command } } };
+  return { json: { permissionDecision: "deny", permissionDecisionReason: decision.reason } };
+}
+
+function parseResult(result: z.infer<typeof Result>): Pick<AfterCommand, "output" | "exit" | "answer"> | undefined {
+  const whole = result.textResultForLlm;
+  const [trailer, exit] = TRAILER.exec(whole.slice(-200)) ?? [];
+  if (!trailer || whole.startsWith("Output too large to read at once")) return undefined;
+  return {
+    output: whole.slice(0, 1 - trailer.length),
+    exit: Number(exit),
+    answer: (compacted) => ({
+      json: { modifiedResult: { ...result, textResultForLlm: compacted.replace(/\n$/, "") + trailer } },
+    }),
+  };
+}

@@ -1,0 +1,89 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import * as z from "zod/mini";
+import type { AgentSettings, Decision, PermissionRule } from "../src/engine/types.ts";
+import { ancestors } from "../src/system/folders.ts";
+import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
+import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
+import { startupFiles } from "./shell-startup.ts";
+
+const text = z.optional(z.string());
+const Payload = z.object({
+  hook_event_name: z.literal("preToolUse"),
+  conversation_id: text,
+  cwd: text,
+  workspace_roots: z.optional(z.array(z.string())),
+  tool_name: z.literal("Shell"),
+  tool_input: z.looseObject({ command: z.string() }),
+});
+
+export const cursorFolder = (): string => join(homedir(), ".cursor");
+
+/** From Cursor's documentation; never run against Cursor itself. */
+export const cursor: Protocol = {
+  capabilities: {
+    program: "cursor-agent",
+    route: "rewrite",
+    canRewrite: true,
+    canDeny: true,
+    // The editor starts its hooks with its own PATH, and commands in a terminal.
+    ownPath: true,
+    // Some versions block every command after an empty answer.
+    idleAnswer: {},
+    instructions: { file: "rtk.mdc", loads: "own-file" },
+    lifecycle: {},
+    transcripts: () => ({ folder: join(cursorFolder(), "projects"), glob: "*/agent-transcripts/**/*.jsonl" }),
+  },
+  parse,
+  settingsSources,
+};
+
+function parse(json: unknown): HookEvent | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return undefined;
+  const input = payload.tool_input;
+  // A user's hook runs in ~/.cursor, and any of these may be empty.
+  const folders = stringsIn([payload.workspace_roots?.[0], payload.cwd, input.working_directory, input.cwd]);
+  return {
+    kind: "before-command",
+    sessionId: payload.conversation_id,
+    cwd: resolve(...folders),
+    command: input.command,
+    answer: (decision) => answer(decision, input),
+  };
+}
+
+/** Never `allow`: nothing says that it leaves the user's approval in place. */
+function answer(decision: Decision, input: object): Answer | undefined {
+  if (decision.action === "pass") return undefined;
+  if (decision.action === "rewrite") return { json: { updated_input: { ...input, command: decision.command } } };
+  return { json: { permission: "deny", user_message: decision.reason, agent_message: decision.reason } };
+}
+
+function settingsSources(cwd: string, env: Environment): SettingsSource[] {
+  const projects = ancestors(cwd).map((folder) => join(folder, ".cursor"));
+  const paths = new Set([
+    join(env.CURSOR_CONFIG_DIR || cursorFolder(), "cli-config.json"),
+    ...[cursorFolder(), ...projects].map((folder) => join(folder, "permissions.json")),
+    ...projects.map((folder) => join(folder, "cli.json")),
+  ]);
+  return [...[...paths].map((path) => ({ path, read: readRules })), ...startupFiles(env)];
+}
+
+async function readRules(text: string): Promise<Partial<AgentSettings>> {
+  const { permissions, terminalAllowlist } = await parseLenient(text);
+  const entries = (["deny", "allow"] as const).flatMap((effect) =>
+    stringsIn(permissions?.[effect]).flatMap((entry) => toRule(effect, entry)),
+  );
+  return { rules: [...entries, ...stringsIn(terminalAllowlist).map((entry) => shellRule("allow", entry, entry))] };
+}
+
+function toRule(effect: PermissionRule["effect"], text: string): PermissionRule[] {
+  const { tool, pattern } = splitRule(text);
+  if (tool === "Shell") return [shellRule(effect, text, pattern)];
+  return effect === "deny" && ["Read", "Write"].includes(tool) ? [fileRule(effect, text)] : [];
+}
+
+/** A colon parts the program from a pattern for its arguments. */
+const shellRule = (effect: PermissionRule["effect"], text: string, pattern: string): PermissionRule =>
+  prefixRule(effect, text, pattern.replace(/^([^\s:]+):/, "$1 "));

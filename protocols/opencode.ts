@@ -1,0 +1,65 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import * as z from "zod/mini";
+import type { Decision } from "../src/engine/types.ts";
+import type { Answer, HookEvent, Protocol } from "./protocol.ts";
+import { UNSEEN_RULE } from "./rule-text.ts";
+
+const Args = z.optional(z.object({ command: z.string(), workdir: z.optional(z.string()) }));
+/** The two arguments of opencode's `tool.execute.before` or `tool.execute.after`, as rtk's plugin passes them on. */
+const Payload = z.object({
+  directory: z.optional(z.string()),
+  input: z.object({ tool: z.literal("bash"), sessionID: z.optional(z.string()), args: Args }),
+  output: z.object({
+    args: Args,
+    output: z.optional(z.string()),
+    metadata: z.optional(z.object({ exit: z.optional(z.nullable(z.number())) })),
+  }),
+});
+
+export const opencode: Protocol = {
+  capabilities: {
+    program: "opencode",
+    leastVersion: "1.19.5",
+    route: "after",
+    canRewrite: true,
+    canDeny: true,
+    instructions: { file: "RTK.md", loads: "setting" },
+    lifecycle: {},
+    headless: {
+      fresh: (prompt) => ["run", "--", prompt],
+      resume: (sessionId, prompt) => ["run", `--session=${sessionId}`, "--", prompt],
+    },
+    transcripts: (env) => ({
+      folder: join(env.XDG_DATA_HOME || join(homedir(), ".local/share"), "opencode"),
+      glob: "opencode.db",
+    }),
+    // It also keeps no more than the last 2,000 lines.
+    shownLength: (length) => Math.min(length, 50 * 1024),
+  },
+  parse,
+  builtInRules: [UNSEEN_RULE],
+  settingsSources: () => [],
+};
+
+function parse(json: unknown): HookEvent | undefined {
+  const { directory, input, output } = Payload.safeParse(json).data ?? {};
+  const args = output?.args ?? input?.args;
+  if (!input || !output || !args) return undefined;
+  const cwd = args.workdir ? resolve(directory ?? "", args.workdir) : directory;
+  const call = { sessionId: input.sessionID, cwd, command: args.command };
+  if (output.output === undefined) return { kind: "before-command", ...call, answer };
+  return {
+    kind: "after-command",
+    ...call,
+    output: output.output,
+    exit: output.metadata?.exit ?? undefined,
+    answer: (compacted) => ({ json: { output: compacted } }),
+    withNotice: (notice, compacted) => ({ json: { ...compacted?.json, notice } }),
+  };
+}
+
+function answer(decision: Decision): Answer | undefined {
+  if (decision.action === "pass") return undefined;
+  return { json: decision.action === "deny" ? { deny: decision.reason } : { command: decision.command } };
+}

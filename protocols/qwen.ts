@@ -1,0 +1,78 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
+import { ancestors } from "../src/system/folders.ts";
+import { parseLifecycle } from "./lifecycle.ts";
+import { denial, Payload } from "./pre-tool-use.ts";
+import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
+import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
+
+const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/QwenCode" : "/etc/qwen-code";
+const SHELL_TOOL = /^(Bash|Shell|ShellTool|run_shell_command)$/;
+const FILE_TOOL = /^(read|edit|write|grep|glob|search|find|list)/i;
+
+export const qwenFolder = (env: Environment): string => env.QWEN_HOME || join(homedir(), ".qwen");
+
+export const qwen: Protocol = {
+  capabilities: {
+    program: "qwen",
+    leastVersion: "0.24.4",
+    route: "none",
+    // Its documentation has `updatedInput`, but its code never reads it.
+    canRewrite: false,
+    canDeny: true,
+    instructions: { file: "QWEN.md", loads: "block" },
+    lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
+    headless: {
+      fresh: (prompt) => [`--prompt=${prompt}`],
+      resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
+    },
+    transcripts: (env) => ({ folder: join(qwenFolder(env), "projects"), glob: "*/chats/*.jsonl" }),
+    // A longer output is saved to a file, of which the model gets both ends.
+    shownLength: (length) => (length > 30_000 ? 4000 : length),
+  },
+  parse,
+  settingsSources,
+};
+
+function parse(json: unknown): HookEvent | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return undefined;
+  const { hook_event_name: event, session_id: sessionId, tool_input: input } = payload;
+  if (event !== "PreToolUse") return parseLifecycle(json, qwen.capabilities.lifecycle);
+  if (payload.tool_name !== "run_shell_command" || !input) return undefined;
+  return {
+    kind: "before-command",
+    sessionId,
+    cwd: typeof input.directory === "string" ? resolve(payload.cwd ?? "", input.directory) : payload.cwd,
+    command: input.command,
+    answer: (decision) => (decision.action === "deny" ? denial(decision.reason) : undefined),
+  };
+}
+
+function settingsSources(cwd: string, env: Environment): SettingsSource[] {
+  const folders = [qwenFolder(env), SYSTEM_FOLDER, ...ancestors(cwd).map((folder) => join(folder, ".qwen"))];
+  const paths = new Set([
+    ...folders.map((folder) => join(folder, "settings.json")),
+    join(SYSTEM_FOLDER, "system-defaults.json"),
+    ...stringsIn([env.QWEN_CODE_SYSTEM_SETTINGS_PATH, env.QWEN_CODE_SYSTEM_DEFAULTS_PATH]),
+  ]);
+  return [...paths].map((path) => ({ path, read: readRules }));
+}
+
+/** Allow rules are left out: Qwen has asked its question by the time the hook runs. */
+async function readRules(text: string): Promise<Partial<AgentSettings>> {
+  const { permissions, tools } = await parseLenient(text);
+  const denied = stringsIn([permissions?.deny, tools?.exclude].flat());
+  return { rules: [...toRules("deny", denied), ...toRules("ask", stringsIn(permissions?.ask))] };
+}
+
+function toRules(effect: PermissionRule["effect"], entries: string[]): PermissionRule[] {
+  return entries.flatMap((text) => {
+    const { tool, pattern } = splitRule(text);
+    // A rule on the whole shell holds for `rtk` too.
+    if (SHELL_TOOL.test(tool)) return pattern === "*" ? [] : [prefixRule(effect, text, pattern)];
+    if (/^web_?fetch/i.test(tool)) return ["curl", "wget"].map((program) => prefixRule(effect, text, program));
+    return FILE_TOOL.test(tool) ? [fileRule(effect, text)] : [];
+  });
+}

@@ -1,0 +1,21 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { AgentSettings } from "../src/engine/types.ts";
+import type { Environment, SettingsSource } from "./protocol.ts";
+
+const DEFINITION = /^[ \t]*(?:eval \$')?(?:function +([\w.+-]+)|([\w.+-]+) *\(\)|alias (?:-- )?([\w.+-]+)=(.*))/gm;
+
+/** The files in which the user's shell gets its functions and aliases. */
+export function startupFiles(env: Environment): SettingsSource[] {
+  const names = env.SHELL?.endsWith("zsh") ? [".zshrc"] : [".bashrc", ".bash_aliases"];
+  return names.map((name) => ({ path: join(homedir(), name), read: readFunctions }));
+}
+
+export function readFunctions(text: string): Partial<AgentSettings> {
+  const functions = [...text.matchAll(DEFINITION)].flatMap(([, keyword, plain, alias, value = ""]) => {
+    // `alias ls='ls --color=auto'` comes with most systems, and changes nothing off a terminal.
+    const onlyColours = value.replace(/^['"]| --color=(auto|tty)['"]$/g, "") === alias;
+    return onlyColours ? [] : [keyword ?? plain ?? alias ?? ""];
+  });
+  return { functions };
+}
