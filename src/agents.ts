@@ -2,6 +2,8 @@ import type { Installer } from "../init/core/installer.ts";
 import type { Protocol } from "../protocols/protocol.ts";
 
 export interface Agent {
+  /** A variable that the agent sets for its shell commands. Statistics tell by it whose truncation applies. */
+  shellVariable: string | undefined;
   protocol(): Promise<Protocol>;
   installer(): Promise<Installer>;
 }
@@ -12,16 +14,19 @@ export const AGENTS = new Map<string, Agent>([
     "claude",
     () => import("../protocols/claude.ts"),
     () => import("../init/claude.ts"),
+    "CLAUDECODE",
   ),
   agent(
     "gemini",
     () => import("../protocols/gemini.ts"),
     () => import("../init/gemini.ts"),
+    "GEMINI_CLI",
   ),
   agent(
     "codex",
     () => import("../protocols/codex.ts"),
     () => import("../init/codex.ts"),
+    "CODEX_THREAD_ID",
   ),
   agent(
     "opencode",
@@ -60,8 +65,12 @@ function agent<Name extends string>(
   name: Name,
   protocol: () => Promise<Record<NoInfer<Name>, Protocol>>,
   installer: () => Promise<Record<NoInfer<Name>, Installer>>,
+  shellVariable?: string,
 ): [string, Agent] {
-  return [name, { protocol: async () => (await protocol())[name], installer: async () => (await installer())[name] }];
+  return [
+    name,
+    { shellVariable, protocol: async () => (await protocol())[name], installer: async () => (await installer())[name] },
+  ];
 }
 
 /** What a plain `rtk init` sets up. */

@@ -6,7 +6,7 @@ const [first, second] = args;
 const wrapped = wrappedProgram(args);
 
 if (wrapped) {
-  await (await import("./run/wrapped.ts")).runWrapped(args.slice(wrapped.index), wrapped);
+  await (await import("./run/wrapped.ts")).runWrapped(args, wrapped);
 } else if (first === "hook" && second !== undefined && !second.startsWith("-")) {
   await (await import("./hook/run.ts")).runHook(second);
 } else if (first === "shell-functions") {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { loadConfig } from "../config/load.ts";
+import type { Decision } from "../engine/types.ts";
 import { beforeCommand } from "../hook/before-command.ts";
 import { agentNamed } from "./agent-option.ts";
 
@@ -13,10 +14,15 @@ export function addExplain(program: Command): void {
     .action(explain);
 }
 
-async function explain(command: string, { agent }: { agent: string }): Promise<void> {
+/** The hook's decision for a command typed in the current folder. */
+export async function decideHere(command: string, agent: string): Promise<Decision> {
   const cwd = process.cwd();
   const context = { agent, protocol: await agentNamed(agent).protocol(), cwd, config: await loadConfig(cwd) };
-  const decision = await beforeCommand({ kind: "before-command", command, cwd, sessionId: undefined }, context);
+  return beforeCommand({ kind: "before-command", command, cwd, sessionId: undefined }, context);
+}
+
+async function explain(command: string, { agent }: { agent: string }): Promise<void> {
+  const decision = await decideHere(command, agent);
   console.log(`${decision.action}: ${decision.action === "rewrite" ? decision.command : decision.reason}`);
   if (decision.action !== "deny" && decision.notice) console.log(decision.notice.replace(/^/gm, "notice: "));
   const width = Math.max(...decision.findings.map(({ rule }) => rule.length));

@@ -1,30 +1,52 @@
+import { HABITS, indicesFrom } from "./habits.ts";
+
 /** rtk's own subcommands. Any other first word is a program to run. */
 const SUBCOMMANDS = new Set([
   "compact",
+  "completions",
   "config",
   "explain",
+  "gain",
   "help",
   "hook",
   "init",
   "proxy",
   "recall",
+  "rewrite",
   "run",
   "shell-functions",
   "trust",
 ]);
 
+/** The Rust rtk's global flags. They are accepted, and change nothing. */
+const GLOBAL_FLAG = /^(-[uv]+|--(verbose|ultra-compact|skip-env))$/;
+
+/** A program's argv: the words of `lead`, then those of rtk's arguments that stand at the indices in `kept`. */
 export interface WrappedProgram {
-  /** Where the program stands among rtk's arguments. */
-  index: number;
+  lead: string[];
+  kept: number[];
   compact: boolean;
+  /** The rule to compact by, where the argv would not tell. */
+  rule?: string | undefined;
 }
 
 /** The program that `rtk` runs when given these arguments; undefined if they ask for something of rtk's own. */
 export function wrappedProgram(args: readonly string[]): WrappedProgram | undefined {
-  const [first] = args;
-  const explicit = first === "run" || first === "proxy";
-  const index = explicit ? (args[1] === "--" ? 2 : 1) : 0;
-  const program = args[index];
-  if (program === undefined || (index < 2 && program.startsWith("-"))) return undefined;
-  return explicit || !SUBCOMMANDS.has(program) ? { index, compact: first !== "proxy" } : undefined;
+  const start = args.findIndex((arg) => !GLOBAL_FLAG.test(arg));
+  const [first = "-", second = ""] = start === -1 ? [] : args.slice(start);
+  const habit = HABITS.get(first);
+  if (habit) return second === "--help" || second === "-h" ? undefined : habit.translate(args, start + 1);
+  if (first !== "run" && first !== "proxy") {
+    return first.startsWith("-") || SUBCOMMANDS.has(first)
+      ? undefined
+      : { lead: [], kept: indicesFrom(args, start), compact: true };
+  }
+  const kept = indicesFrom(args, start + (second === "--" ? 2 : 1));
+  const isOption = second !== "--" && second.startsWith("-");
+  return kept.length === 0 || isOption ? undefined : { lead: [], kept, compact: first === "run" };
+}
+
+/** The wrapped program's argv, from rtk's arguments in any representation. */
+export function programWords<T>({ lead, kept }: WrappedProgram, args: readonly T[], toWord: (text: string) => T): T[] {
+  return [...lead.map(toWord), ...kept.flatMap((index) => args.slice(index, index + 1))];
 }

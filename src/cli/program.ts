@@ -1,12 +1,15 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { version } from "../../package.json";
-import { UserError } from "../system/errors.ts";
+import { messageOf, UserError } from "../system/errors.ts";
 import { addCompact } from "./compact.ts";
+import { addCompletions } from "./completions.ts";
 import { addConfig } from "./config.ts";
 import { addExplain } from "./explain.ts";
+import { addGain } from "./gain.ts";
 import { addHook } from "./hook.ts";
 import { addInit } from "./init.ts";
 import { addRecall } from "./recall.ts";
+import { addRewrite } from "./rewrite.ts";
 import { addRun } from "./run.ts";
 import { addTrust } from "./trust.ts";
 
@@ -19,20 +22,39 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addRecall,
   addConfig,
   addTrust,
+  addGain,
+  addCompletions,
+  addRewrite,
 ];
 
-export async function runCommandLine(args: readonly string[]): Promise<void> {
+export function createProgram(): Command {
   const program = new Command("rtk")
     .description("A hook for coding agents: shell output in fewer tokens, with nothing needed lost.")
     .usage("<command> | <program> [args...]")
-    .version(version)
+    .version(`rtk ${version}`)
+    .enablePositionalOptions()
     .addHelpText("after", "\nExamples:\n  rtk init\n  rtk git status");
+  for (const flags of ["-v, --verbose", "-u, --ultra-compact", "--skip-env"])
+    program.addOption(new Option(flags).hideHelp());
   for (const add of SUBCOMMANDS) add(program);
+  return program;
+}
+
+export async function runCommandLine(args: readonly string[]): Promise<void> {
   try {
-    await program.parseAsync(args, { from: "user" });
+    await createProgram().parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     console.error(`rtk: ${error.message}`);
     process.exitCode = 1;
   }
+}
+
+/** commander's "(Did you mean ...?)" line for a word that is no subcommand; empty if none is like it. */
+export async function suggestionFor(word: string): Promise<string> {
+  const quiet = createProgram()
+    .exitOverride()
+    .configureOutput({ writeErr: () => {} });
+  const message = await quiet.parseAsync([word], { from: "user" }).then(() => "", messageOf);
+  return /\n\(Did you mean.*/.exec(message)?.[0] ?? "";
 }

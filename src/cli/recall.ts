@@ -2,7 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { writeAll } from "../run/write.ts";
+import { estimateTokens } from "../stats/estimate.ts";
 import { findOutput } from "../store/outputs.ts";
+import { recordEvent } from "../store/statistics.ts";
 import { messageOf, UserError } from "../system/errors.ts";
 
 interface Selection {
@@ -25,17 +27,19 @@ function recall(id: string, selection: Selection): void {
   const path = findOutput(id);
   if (!path) throw new UserError(`no stored output has the id ${id}. It may have expired; run the command again.`);
   const raw = readFileSync(path);
-  if (!selection.grep && !selection.lines) {
-    writeAll(1, raw);
-    return;
-  }
+  const shown = selection.grep || selection.lines ? select(raw, selection) : raw;
+  writeAll(1, shown);
+  recordEvent({ kind: "recall", time: Date.now(), id, shown: [shown.length, estimateTokens(shown)] });
+}
+
+function select(raw: Buffer, selection: Selection): Buffer {
   const { grep, lines: { first, last } = { first: 1, last: Infinity } } = selection;
   // Latin-1 carries any bytes through unchanged.
   const encoding = isUtf8(raw) ? "utf8" : "latin1";
   const lines = raw.toString(encoding).split(/(?<=\n)/);
   const chosen = lines.slice(first - 1, last).filter((line) => grep?.test(line.replace(/\r?\n$/, "")) ?? true);
-  if (chosen.length === 0) throw new UserError(`none of the ${lines.length} lines of ${id} is selected`);
-  writeAll(1, Buffer.from(chosen.join(""), encoding));
+  if (chosen.length === 0) throw new UserError(`none of the ${lines.length} lines is selected`);
+  return Buffer.from(chosen.join(""), encoding);
 }
 
 function parsePattern(text: string): RegExp {

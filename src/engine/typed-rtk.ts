@@ -1,30 +1,35 @@
-import { wrappedProgram } from "../cli/names.ts";
+import { programWords, wrappedProgram } from "../cli/names.ts";
 import { selectForArgv } from "../filters/select.ts";
-import { type Command, type Script, valuesOf } from "../shell/script.ts";
+import { quote } from "../shell/quote.ts";
+import { type Command, type Script, valuesOf, type Word } from "../shell/script.ts";
 import { type Edit, insertAt } from "../shell/splice.ts";
 import { baseName, unwrap } from "../shell/wrappers.ts";
 import { firstMatch, spellingsOf } from "./permissions.ts";
 import type { Request } from "./types.ts";
 
-/** An `rtk`, `rtk run --` or `rtk proxy` that stands before a program. */
-export interface RtkPrefix {
-  /** The index of `rtk`, and of the program behind it. */
-  from: number;
-  to: number;
+/** A command that runs a program through `rtk`, `rtk run`, `rtk proxy` or the like. */
+export interface TypedRtk {
+  /** The words from `rtk` on. */
+  typed: Word[];
+  /** The command that really runs. Words that rtk itself supplies, as `cat` for `rtk read`, have no place in the line. */
+  real: Command;
   compacts: boolean;
 }
 
-export function rtkPrefixOf(command: Command): RtkPrefix | undefined {
-  const argv = valuesOf(command);
-  const from = unwrap(argv).index;
-  const prefix = { from, to: from, compacts: true };
-  while (baseName(argv[prefix.to] ?? "") === "rtk") {
-    const wrapped = wrappedProgram(argv.slice(prefix.to + 1));
+const suppliedWord = (value: string): Word => ({ text: quote(value), value, literal: true, start: -1, end: -1 });
+
+export function typedRtkOf(command: Command): TypedRtk | undefined {
+  const typed = command.words.slice(unwrap(valuesOf(command)).index);
+  let words = typed;
+  let compacts = true;
+  while (baseName(words[0]?.value ?? "") === "rtk") {
+    const args = words.slice(1);
+    const wrapped = wrappedProgram(args.map((word) => word.value));
     if (!wrapped) break;
-    prefix.to += 1 + wrapped.index;
-    prefix.compacts &&= wrapped.compact;
+    words = programWords(wrapped, args, suppliedWord);
+    compacts &&= wrapped.compact;
   }
-  return prefix.to > from ? prefix : undefined;
+  return words === typed ? undefined : { typed, real: { ...command, words }, compacts };
 }
 
 /** Edits that take off an `rtk` typed by the model wherever it would hide a command from a rule or corrupt a pipe. */
@@ -33,23 +38,33 @@ export async function takeRtkOff(script: Script, request: Request): Promise<Edit
   const betterRoute = request.route === "shell" || request.route === "after";
   let wantsRaw = false;
   for (const command of script.commands) {
-    const prefix = rtkPrefixOf(command);
-    const [first, program] = prefix ? [command.words[prefix.from], command.words[prefix.to]] : [];
-    if (!prefix || !first || !program || request.command.slice(first.start, first.end) !== first.text) continue;
-    const corrupts = prefix.compacts && !command.reachesModel;
+    const found = typedRtkOf(command);
+    if (!found || found.typed.some(({ start, end, text }) => request.command.slice(start, end) !== text)) continue;
+    const { real, compacts } = found;
+    const argv = valuesOf(real);
+    const corrupts = compacts && !command.reachesModel;
     // The better route compacts it anyway, and the agent then also applies rules that rtk cannot see.
-    const redundant =
-      betterRoute && prefix.compacts && selectForArgv(valuesOf(command).slice(prefix.to), request.config);
-    if (corrupts || redundant || firstMatch((await request.settings()).rules, spellingsOf(command, prefix.to))) {
-      // Word by word, because a redirection may stand between them.
-      for (const word of command.words.slice(prefix.from, prefix.to)) {
-        edits.push({ start: word.start, end: word.end + (request.command[word.end] === " " ? 1 : 0), text: "" });
-      }
-      wantsRaw ||= !prefix.compacts;
+    const redundant = betterRoute && compacts && selectForArgv(argv, request.config);
+    const spellings = [...spellingsOf(real), ...(argv[1] === "-c" ? argv.slice(2, 3) : [])];
+    if (corrupts || redundant || firstMatch((await request.settings()).rules, spellings)) {
+      edits.push(...removal(found, request.command));
+      wantsRaw ||= !compacts && selectForArgv(argv, request.config) !== undefined;
     }
   }
   // As a command of its own, because a prefix could hide the command from a rule again.
   return wantsRaw && betterRoute ? [insertAt(0, "RTK_DISABLED=1; "), ...edits] : edits;
+}
+
+/** Word by word, because a redirection may stand between them. */
+function removal({ typed, real }: TypedRtk, line: string): Edit[] {
+  const supplied = real.words.flatMap((word) => (typed.includes(word) ? [] : `${word.text} `)).join("");
+  return typed
+    .filter((word) => !real.words.includes(word))
+    .map(({ start, end }, index) => ({
+      start,
+      end: end + (line[end] === " " ? 1 : 0),
+      text: index === 0 ? supplied : "",
+    }));
 }
 
 /** Edits that give a typed `rtk`, such as a recall line's, its full path where the agent's shell may not find it. */

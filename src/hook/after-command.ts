@@ -7,6 +7,7 @@ import { loadPlan } from "../filters/plan.ts";
 import { selectForScript } from "../filters/select.ts";
 import { parseScript } from "../shell/parse.ts";
 import { looksLikePowerShell } from "../shell/powershell.ts";
+import { recordRun } from "../stats/record.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../store/location.ts";
 import { StoredOutput } from "../store/outputs.ts";
 import { DAY_MS, pruneFiles } from "../store/retention.ts";
@@ -33,12 +34,17 @@ async function compacted(event: AfterCommand, context: HookContext): Promise<Ans
   const script = parseScript(event.command);
   if (switchedOff || isOn(process.env.RTK_DISABLED) || typeof script === "string") return undefined;
   const matches = looksLikePowerShell(event.command, script) ? [] : selectForScript(script, config);
-  if (matches.length === 0 || (await readAgentSettings(context)).blocksAfterRoute) return undefined;
+  const [first] = matches;
+  if (!first || (await readAgentSettings(context)).blocksAfterRoute) return undefined;
 
   // With a user's and a project's hook both installed, the second gets the first one's result.
   if (RECALL_LINE.test(event.output.slice(-200))) return undefined;
 
   const raw = Buffer.from(event.output);
-  const { bytes } = compactWhole(await loadPlan(matches), new StoredOutput(config.outputs), raw, event.exit);
-  return bytes.length < raw.length ? event.answer(bytes.toString(), crypto.randomUUID()) : undefined;
+  const { bytes, ledger } = compactWhole(await loadPlan(matches), new StoredOutput(config.outputs), raw, event.exit);
+  const answer = bytes.length < raw.length ? event.answer(bytes.toString(), crypto.randomUUID()) : undefined;
+  // A compacted text that the agent could not take saved nothing.
+  const compaction = answer || bytes.length === raw.length ? { rule: first.rule.id, ledgers: [ledger] } : undefined;
+  recordRun({ call: first.call, cwd: context.cwd, agent: context.agent, exit: event.exit, durationMs: 0, compaction });
+  return answer;
 }

@@ -46,9 +46,9 @@ export class Channel {
     const now = performance.now();
     const silence = now - this.lastRead;
     if (this.heldSince !== undefined && now - this.heldSince >= HOLD_MS) {
-      const shownBefore = this.compactor.ledger.rawBytes;
+      const shownBefore = this.compactor.ledger.raw.bytes;
       this.compactor.showLines();
-      const sameUnfinishedLine = this.waitedOnce && this.compactor.ledger.rawBytes === shownBefore;
+      const sameUnfinishedLine = this.waitedOnce && this.compactor.ledger.raw.bytes === shownBefore;
       if (sameUnfinishedLine || silence >= HOLD_MS / 2) this.compactor.showAll();
       this.waitedOnce = this.compactor.holding;
       this.heldSince = this.waitedOnce ? now : undefined;

@@ -19,11 +19,12 @@ export function inheritedDescriptors(): number[] {
 }
 
 /**
- * The true bytes of this process's last arguments, if some of them are not UTF-8: Bun hands those over with
+ * The true bytes of these arguments of this process, if some of them are not UTF-8: Bun hands those over with
  * U+FFFD in their place. Only Linux allows such file names, and only there can the bytes be read back.
  */
 export function undecodableArguments(argv: readonly string[]): Buffer[] | undefined {
   if (process.platform !== "linux" || !argv.some((arg) => arg.includes("\uFFFD"))) return undefined;
-  const all = readFileSync("/proc/self/cmdline", "latin1").split("\0").slice(0, -1);
-  return all.slice(-argv.length).map((arg) => Buffer.from(arg, "latin1"));
+  const all = readFileSync("/proc/self/cmdline", "latin1").split("\0");
+  const unused = all.map((arg) => Buffer.from(arg, "latin1")).filter((bytes) => bytes.toString().includes("\uFFFD"));
+  return argv.map((arg) => (arg.includes("\uFFFD") && unused.shift()) || Buffer.from(arg));
 }

@@ -1,6 +1,7 @@
 import { closeSync, fstatSync } from "node:fs";
 import type { Config } from "../config/config.ts";
 import type { Match } from "../filters/commands/match.ts";
+import type { Ledger } from "../filters/core/ledger.ts";
 import { loadPlan } from "../filters/plan.ts";
 import { StoredOutput } from "../store/outputs.ts";
 import { Channel, READ_BYTES } from "./channel.ts";
@@ -13,6 +14,12 @@ export interface Compaction {
   config: Config;
 }
 
+export interface Outcome {
+  child: Child;
+  /** The books of each stream that was compacted. */
+  ledgers: Ledger[];
+}
+
 const POLL_MS = 25;
 /** How long helpers that outlive the child, such as a `tee`, may go on writing before rtk returns. */
 const GRACE_MS = 100;
@@ -20,7 +27,7 @@ const GRACE_MS = 100;
 const PIPE_CAPACITY = 1 << 20;
 
 /** Runs a program to its end. Without `compaction` it writes straight to rtk's own descriptors. */
-export async function runProgram(argv: readonly string[], compaction?: Compaction): Promise<Child> {
+export async function runProgram(argv: readonly string[], compaction?: Compaction): Promise<Outcome> {
   const inherited = inheritedDescriptors();
   const stdio = Array.from({ length: Math.max(2, ...inherited) + 1 }, (_, fd): Descriptor => {
     return fd <= 2 ? "inherit" : inherited.includes(fd) ? fd : "ignore";
@@ -41,7 +48,7 @@ export async function runProgram(argv: readonly string[], compaction?: Compactio
   }
   await child.exited;
   for (const channel of channels) channel.end(statusOf(child));
-  return child;
+  return { child, ledgers: channels.map(({ compactor }) => compactor.ledger) };
 }
 
 /** Points the child's output at new pipes, and gives each pipe under the descriptor that it stands in for. */

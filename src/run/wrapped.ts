@@ -1,28 +1,58 @@
+import { AGENTS } from "../agents.ts";
+import { NPX } from "../cli/habits.ts";
+import { programWords, type WrappedProgram } from "../cli/names.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
+import { callsIn, ruleNamed } from "../filters/commands/match.ts";
 import { selectForRun } from "../filters/select.ts";
-import { type Compaction, runProgram } from "./runner.ts";
-import { exitLike, StartError } from "./spawn.ts";
+import { toCall } from "../shell/wrappers.ts";
+import { recordRun } from "../stats/record.ts";
+import { type Compaction, type Outcome, runProgram } from "./runner.ts";
+import { exitLike, StartError, statusOf } from "./spawn.ts";
 
 /** `rtk <program>`, `rtk run` and `rtk proxy`: runs the program and ends as it did. */
-export async function runWrapped(argv: readonly string[], { compact }: { compact: boolean }): Promise<never> {
-  const compaction = compact && !isOn(process.env.RTK_DISABLED) ? await chooseCompaction(argv) : undefined;
+export async function runWrapped(args: readonly string[], wrapped: WrappedProgram): Promise<never> {
+  const words = programWords(wrapped, args, String);
+  const needlessNpx = wrapped.lead[0] === NPX[0] && Bun.which(words[NPX.length] ?? "") !== null;
+  const argv = needlessNpx ? words.slice(NPX.length) : words;
+  const compaction =
+    wrapped.compact && !isOn(process.env.RTK_DISABLED) ? await chooseCompaction(argv, wrapped.rule) : undefined;
   try {
-    exitLike(await runProgram(argv, compaction));
+    const outcome = await runProgram(argv, compaction);
+    record(argv, outcome, compaction);
+    exitLike(outcome.child);
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
-    console.error(`rtk: ${error.message}`);
+    const mistyped = error.status === 127 && !compaction?.match.rule.programs.length && args[0] === argv[0];
+    const hint = mistyped ? await (await import("../cli/program.ts")).suggestionFor(argv[0] ?? "") : "";
+    console.error(`rtk: ${error.message}${hint}`);
     process.exit(error.status);
   }
 }
 
-async function chooseCompaction(argv: readonly string[]): Promise<Compaction | undefined> {
+async function chooseCompaction(argv: readonly string[], ruleId: string | undefined): Promise<Compaction | undefined> {
   try {
     const config = await loadConfig(process.cwd());
-    const match = selectForRun(argv, config);
+    const rule = ruleId === undefined ? undefined : ruleNamed(ruleId);
+    const match = rule ? { rule, call: toCall(argv) } : selectForRun(argv, config);
     return match && { match, config };
   } catch {
     // A broken config must not stop the command.
     return undefined;
+  }
+}
+
+function record(argv: readonly string[], { child, ledgers }: Outcome, compaction: Compaction | undefined): void {
+  try {
+    recordRun({
+      call: callsIn(argv).at(-1) ?? toCall(argv),
+      cwd: process.cwd(),
+      agent: [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0],
+      exit: statusOf(child),
+      durationMs: performance.now(),
+      compaction: compaction && { rule: compaction.match.rule.id, ledgers },
+    });
+  } catch {
+    // The command may have deleted the folder that it ran in; its status still counts.
   }
 }

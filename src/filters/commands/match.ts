@@ -58,6 +58,8 @@ export function matchCommand(argv: readonly string[]): Match | undefined {
   return !printsData(call) && (calls.length > 1 || runsScript(argv, call)) ? { rule: BY_CONTENT, call } : undefined;
 }
 
+export const ruleNamed = (id: string): CommandRule | undefined => [...RULES, BY_CONTENT].find((rule) => rule.id === id);
+
 function runsScript(argv: readonly string[], { program, args }: Call): boolean {
   if (program === "python") return args.some((arg) => !arg.startsWith("-"));
   if (program === "sh" || program === "bash") return CHECK_SCRIPT.test(toCall(args).program);

@@ -97,7 +97,7 @@ export class Compactor {
   }
 
   private settleFragment(bytes: Buffer): void {
-    const cleanable = !this.plan.exact && this.isText(bytes) && this.ledger.rawBytes >= SMALLEST_TO_COMPACT;
+    const cleanable = !this.plan.exact && this.isText(bytes) && this.ledger.raw.bytes >= SMALLEST_TO_COMPACT;
     if (!cleanable || bytes.length >= PAGE_BYTES) {
       this.ledger.settle(bytes);
       return;
@@ -109,7 +109,7 @@ export class Compactor {
   }
 
   private filter(bytes: Buffer, last: boolean, mayDefer: boolean, exit: number | undefined): Proposal | undefined {
-    const streamSize = this.ledger.rawBytes + bytes.length;
+    const streamSize = this.ledger.raw.bytes + bytes.length;
     const small = streamSize < SMALLEST_TO_COMPACT;
     this.givenUp ||= bytes.includes(0);
     if ((small && last) || !this.isText(bytes)) return undefined;

@@ -1,3 +1,5 @@
+import { Tally } from "../../stats/estimate.ts";
+
 /** Where the raw output is kept for `rtk recall`. */
 export interface Archive {
   /** Adds bytes and gives the recall id, or undefined if they could not be stored. */
@@ -21,11 +23,11 @@ const SAVING_BEYOND_DOUBT = 2000;
 
 /** Keeps the books for one stream: the result is never larger than raw, and what is left out is stored and announced. */
 export class Ledger {
-  rawBytes = 0;
-  shownBytes = 0;
-  recallId: string | undefined;
+  readonly raw = new Tally();
+  readonly shown = new Tally();
   /** The raw output could not be stored, so nothing more may be left out. */
   archiveFailed = false;
+  private recallId: string | undefined;
   private backlog: Buffer[] = [];
   /** Noise too short to pay for a recall line. It waits for more, or a slow stream would never start to fold. */
   private undecided: { raw: Buffer; omitted: number } | undefined;
@@ -55,13 +57,13 @@ export class Ledger {
     const reserve = leavesOut || this.owesRecallLine ? RECALL_LINE_COST : 0;
     const pays =
       proposal !== undefined &&
-      this.shownBytes + proposal.bytes.length + reserve <= this.rawBytes + raw.length &&
+      this.shown.bytes + proposal.bytes.length + reserve <= this.raw.bytes + raw.length &&
       (!leavesOut || this.owesRecallLine || savesMoreThanRulers(raw, proposal.bytes));
     if (mayWait && !pays && leavesOut && proposal.bytes.length === 0) {
       this.undecided = { raw, omitted: proposal.omitted + proposal.shortened };
       return;
     }
-    this.rawBytes += raw.length;
+    this.raw.add(raw);
     this.store(raw, pays && leavesOut);
     if (!pays || (leavesOut && this.archiveFailed)) {
       this.show(raw);
@@ -74,6 +76,11 @@ export class Ledger {
 
   get owesRecallLine(): boolean {
     return this.omitted + this.shortened > this.announced;
+  }
+
+  /** The id in the recall line, if there was one. */
+  get announcedId(): string | undefined {
+    return this.announced > 0 ? this.recallId : undefined;
   }
 
   announce(): void {
@@ -96,7 +103,7 @@ export class Ledger {
   private store(raw: Buffer, needed: boolean): void {
     if (this.archiveFailed) return;
     this.backlog.push(raw);
-    if (!needed && this.recallId === undefined && this.rawBytes < BACKLOG_BYTES) return;
+    if (!needed && this.recallId === undefined && this.raw.bytes < BACKLOG_BYTES) return;
     for (const bytes of this.backlog.splice(0)) {
       const id = this.archive.append(bytes);
       this.archiveFailed = id === undefined;
@@ -107,7 +114,7 @@ export class Ledger {
 
   private show(bytes: Buffer): void {
     if (bytes.length === 0) return;
-    this.shownBytes += bytes.length;
+    this.shown.add(bytes);
     this.atLineStart = bytes.at(-1) === 0x0a;
     this.write(bytes);
   }

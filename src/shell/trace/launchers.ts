@@ -1,4 +1,4 @@
-import { wrappedProgram } from "../../cli/names.ts";
+import { programWords, wrappedProgram } from "../../cli/names.ts";
 import { baseName, skipOptions, WRAPPERS, type Wrapper } from "../wrappers.ts";
 import { plain, UNKNOWN } from "./marks.ts";
 
@@ -91,7 +91,8 @@ function findActions(argv: readonly string[]): Launch[] {
 }
 
 function rtk(argv: readonly string[], words: string[]): Launch[] {
-  const background = words[1] === "bg" && words.includes("--");
-  const index = background ? words.indexOf("--") : wrappedProgram(words.slice(1))?.index;
-  return index === undefined ? [] : [{ kind: "command", argv: argv.slice(index + 1) }];
+  if (words[1] === "bg" && words.includes("--"))
+    return [{ kind: "command", argv: argv.slice(words.indexOf("--") + 1) }];
+  const wrapped = wrappedProgram(words.slice(1));
+  return wrapped ? [{ kind: "command", argv: programWords(wrapped, argv.slice(1), String) }] : [];
 }

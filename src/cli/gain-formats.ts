@@ -1,0 +1,76 @@
+import type { Report, Section } from "../stats/report.ts";
+import type { Total } from "../stats/totals.ts";
+import { formatCount, formatTable, styled } from "./terminal.ts";
+
+const FIRST_HEADING: Record<Section, string> = {
+  commands: "Command",
+  daily: "Day",
+  weekly: "Week of",
+  monthly: "Month",
+  history: "Latest",
+};
+const COLUMNS = ["commands", "baseline", "shown", "cost", "saved", "percent", "recalls", "reruns"] as const;
+const CHART_WIDTH = 40;
+
+const sectionsOf = (report: Report): [Section, Total[]][] => Object.entries(report.sections) as [Section, Total[]][];
+
+export function asJson({ total, sections, suspectRules }: Report): string {
+  return JSON.stringify({ version: 1, unit: "estimated tokens", total, ...sections, suspectRules }, null, 2);
+}
+
+export function asCsv(report: Report): string {
+  const rows = [["total", [report.total]] as const, ...sectionsOf(report)].flatMap(([section, totals]) =>
+    totals.map((total) => [section, csvText(total.label), ...COLUMNS.map((column) => total[column])]),
+  );
+  const headings = COLUMNS.map((column) =>
+    /^(baseline|shown|cost|saved)$/.test(column) ? `${column}_estimated_tokens` : column,
+  );
+  return [["section", "label", ...headings], ...rows].map((row) => row.join(",")).join("\n");
+}
+
+/** A spreadsheet would run a cell that starts like a formula. */
+function csvText(text: string): string {
+  const inert = /^\s*[=+\-@]|^[\t\r]/.test(text) ? `'${text}` : text;
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+export function asText(report: Report, chartDays: readonly Total[]): string {
+  const { commands, baseline, cost, saved, percent, recalls, reruns } = report.total;
+  if (commands === 0)
+    return "No commands recorded yet. `rtk discover` estimates the saving from your agents' transcripts.";
+  const headline = [
+    `Saved an estimated ${formatCount(saved)} of ${formatCount(baseline)} tokens (${percent}%) of shell output in ${formatCount(commands)} compacted commands.`,
+    `Counted against the saving: ${formatCount(cost)} tokens for recalls (${recalls}) and reruns (${reruns}).`,
+    ...report.suspectRules.map(({ rule, compactions, secondLooks }) =>
+      styled(
+        "yellow",
+        `The filter ${rule} led to a recall or rerun in ${secondLooks} of ${compactions} cases; exclude_commands turns it off.`,
+      ),
+    ),
+  ];
+  const tables = sectionsOf(report).map(([section, totals]) =>
+    formatTable(
+      [FIRST_HEADING[section], "Runs", "Without rtk", "Shown", "Cost", "Saved", "%"],
+      totals.map((row) => [
+        row.label,
+        row.commands,
+        row.baseline,
+        row.shown,
+        row.cost,
+        row.saved,
+        row.percent.toFixed(1),
+      ]),
+    ),
+  );
+  return [headline.join("\n"), ...tables, chart(chartDays)].filter(Boolean).join("\n\n");
+}
+
+function chart(days: readonly Total[]): string {
+  if (days.length === 0) return "";
+  const largest = Math.max(1, ...days.map(({ saved }) => saved));
+  const bars = days.map(({ label, saved }) => {
+    const bar = "█".repeat(Math.ceil((Math.max(0, saved) / largest) * CHART_WIDTH));
+    return `${label}  ${styled("green", bar)} ${formatCount(saved)}`;
+  });
+  return [styled("bold", "Estimated tokens saved per day"), ...bars].join("\n");
+}

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { join, sep } from "node:path";
+import { type Command, Option } from "commander";
+import { AGENTS } from "../agents.ts";
+import { book, type ShownLength } from "../stats/bookings.ts";
+import { buildReport, HISTORY_LENGTH, SECTIONS } from "../stats/report.ts";
+import { totalsByPeriod } from "../stats/totals.ts";
+import { readEvents } from "../store/statistics.ts";
+import { ancestors } from "../system/folders.ts";
+import { asCsv, asJson, asText } from "./gain-formats.ts";
+
+type Flag = "graph" | "history" | "daily" | "weekly" | "monthly" | "all" | "project";
+type GainOptions = Partial<Record<Flag, boolean>> & { format: "text" | "json" | "csv" };
+
+const CHART_DAYS = { usual: 7, graph: 30 };
+
+export function addGain(program: Command): void {
+  program
+    .command("gain")
+    .description("show the estimated tokens saved, per command and per day")
+    .option("-g, --graph", `chart the last ${CHART_DAYS.graph} days of use, not ${CHART_DAYS.usual}`)
+    .option("-H, --history", `list the last ${HISTORY_LENGTH} commands`)
+    .option("-d, --daily", "a row per day")
+    .option("-w, --weekly", "a row per week")
+    .option("-m, --monthly", "a row per month")
+    .option("-a, --all", "every table")
+    .option("-p, --project", "only commands run in this repository or folder")
+    .addOption(new Option("-f, --format <format>", "how to print it").choices(["text", "json", "csv"]).default("text"))
+    .addHelpText("after", "\nExamples:\n  rtk gain --project\n  rtk gain --daily --format csv")
+    .action(gain);
+}
+
+async function gain(options: GainOptions): Promise<void> {
+  const everything = book(readEvents(), await agentLimits());
+  const cwd = process.cwd();
+  const root = join(ancestors(cwd).find((folder) => existsSync(join(folder, ".git"))) ?? cwd, sep);
+  const bookings = options.project ? everything.filter(({ folder }) => `${folder}${sep}`.startsWith(root)) : everything;
+  const asked = SECTIONS.filter((section) => options.all || (section !== "commands" && options[section]));
+  const usual = options.format === "text" ? (["commands"] as const) : (["commands", "daily"] as const);
+  const report = buildReport(bookings, asked.length > 0 ? asked : usual);
+  if (options.format !== "text") return console.log(options.format === "json" ? asJson(report) : asCsv(report));
+  const days = options.graph || options.all ? CHART_DAYS.graph : asked.length === 0 ? CHART_DAYS.usual : 0;
+  console.log(asText(report, days > 0 ? totalsByPeriod(bookings, "day").slice(-days) : []));
+}
+
+async function agentLimits(): Promise<Map<string, ShownLength>> {
+  const limits = new Map<string, ShownLength>();
+  for (const [name, agent] of AGENTS) {
+    const { shownLength } = (await agent.protocol()).capabilities;
+    if (shownLength) limits.set(name, shownLength);
+  }
+  return limits;
+}

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { decideHere } from "./explain.ts";
+
+export function addRewrite(program: Command): void {
+  program
+    .command("rewrite")
+    .helpGroup("Commands kept from the Rust rtk:")
+    .description("print a command as the hook would rewrite it; status 1 if it stays as it is, 2 if it is denied")
+    .argument("<command...>", "a shell line")
+    .passThroughOptions()
+    .addHelpText("after", "\nExample:\n  rtk rewrite 'git status && npm test'")
+    .action(rewrite);
+}
+
+async function rewrite(words: string[]): Promise<void> {
+  const decision = await decideHere(words.join(" "), "claude");
+  if (decision.action === "rewrite") console.log(decision.command);
+  if (decision.action === "deny") console.error(decision.reason);
+  process.exitCode = { rewrite: 0, pass: 1, deny: 2 }[decision.action];
+}
