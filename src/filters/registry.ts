@@ -24,6 +24,8 @@ import { npm } from "./installs/npm.ts";
 import { pip } from "./installs/pip.ts";
 import { pnpm } from "./installs/pnpm.ts";
 import { yarn } from "./installs/yarn.ts";
+import { stampedLog } from "./services/logs.ts";
+import { wgetDots } from "./services/wget.ts";
 import { bunTest } from "./tests/bun-test.ts";
 import { cargoTest } from "./tests/cargo-test.ts";
 import { ctest } from "./tests/ctest.ts";
@@ -100,4 +102,6 @@ export const RECOGNISED: readonly Format[] = [
   exactHunks,
   actionsLog,
   // Containers, logs and data
+  stampedLog,
+  wgetDots,
 ];

@@ -8,6 +8,8 @@ import { writeAll } from "./write.ts";
 const HOLD_MS = 400;
 /** A server may never end, so after this much silence it is told once what was left out so far. */
 const ANNOUNCE_AFTER_MS = 5000;
+/** How long a download may take and still be read as one document. */
+const DOCUMENT_MS = 20_000;
 
 export const READ_BYTES = 1 << 16;
 const chunk = Buffer.allocUnsafe(READ_BYTES);
@@ -45,7 +47,8 @@ export class Channel {
   tick(): void {
     const now = performance.now();
     const silence = now - this.lastRead;
-    if (this.heldSince !== undefined && now - this.heldSince >= HOLD_MS) {
+    const waited = now - (this.heldSince ?? now);
+    if (waited >= HOLD_MS && !(waited < DOCUMENT_MS && this.compactor.awaitsRest)) {
       const shownBefore = this.compactor.ledger.raw.bytes;
       this.compactor.showLines();
       const sameUnfinishedLine = this.waitedOnce && this.compactor.ledger.raw.bytes === shownBefore;

@@ -38,6 +38,16 @@ export class Compactor {
     return this.heldBytes > 0;
   }
 
+  /** Whether what is held is the start of a document that can only be read whole. */
+  get awaitsRest(): boolean {
+    const isUnfinished = this.gathering ? this.plan.document?.isUnfinished : undefined;
+    return isUnfinished?.(Buffer.concat(this.held, Math.min(this.heldBytes, 8192)).toString()) ?? false;
+  }
+
+  private get gathering(): boolean {
+    return this.ledger.raw.bytes === 0 && this.heldBytes < (this.plan.document?.maxBytes ?? 0);
+  }
+
   /** Takes a chunk, which the caller may overwrite afterwards. */
   push(chunk: Buffer): void {
     if (this.ledger.archiveFailed && !this.holding && this.deferred.length === 0) {
@@ -46,6 +56,7 @@ export class Compactor {
     }
     this.held.push(Buffer.from(chunk));
     this.heldBytes += chunk.length;
+    if (this.gathering) return;
     if (this.heldBytes >= PAGE_BYTES && chunk.includes(NEWLINE)) this.showLines();
     if (this.heldBytes >= LONGEST_LINE || this.ledger.archiveFailed) this.flush();
   }

@@ -9,8 +9,16 @@ export interface Format {
    * Anchored with `^` and without flags or back-references, because all signatures are joined into one pattern.
    */
   signature?: RegExp;
+  /** It reads a document whole, so its first page is larger. */
+  document?: Document;
   /** `call` is given when the command chose this format, and absent when a signature did. */
   start(call?: Call): Reader;
+}
+
+export interface Document {
+  maxBytes: number;
+  /** Whether output that begins like this is worth waiting for when it arrives slowly. */
+  isUnfinished?(start: string): boolean;
 }
 
 /** A format's state for one stream. Output arrives in pages, so a block may be cut anywhere. */
@@ -31,4 +39,5 @@ export interface Plan {
   recognised: readonly Format[];
   /** Lines that no reader takes stay byte for byte: they may be a file's content. */
   exact: boolean;
+  document?: Document;
 }

@@ -46,6 +46,11 @@ export class Page {
     return this.raw[this.position] ?? "";
   }
 
+  /** The lines from the cursor on, as the program wrote them. */
+  get rawRest(): string[] {
+    return this.raw.slice(this.position);
+  }
+
   get remaining(): number {
     return this.lines.length - this.position;
   }

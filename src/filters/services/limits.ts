@@ -1,0 +1,4 @@
+/** Claude Code cuts a command's output at this many characters. Anything shorter can be read whole, and stays exact. */
+export const SHOWN_WHOLE = 30_000;
+
+export const charactersIn = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);

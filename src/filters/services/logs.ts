@@ -1,0 +1,65 @@
+import type { Format, Reader } from "../core/format.ts";
+import type { Page } from "../core/page.ts";
+import { charactersIn, SHOWN_WHOLE } from "./limits.ts";
+import { LogReader } from "./log-reader.ts";
+
+const CLOCK = String.raw`\d\d:\d\d:\d\d`;
+const STARTS = [
+  String.raw`\[?\d{4}[-/]\d\d[-/]\d\d[T ]${CLOCK}\S{0,18} (?:[^A-Za-z]{0,40}[A-Za-z])`,
+  String.raw`\[?${CLOCK}[.,\d]{0,10}\]? +\[?(?:TRACE|DEBUG|INFO|WARN|ERROR)`,
+  // syslog, glog, Redis, web servers' access logs, logfmt, JSON lines
+  String.raw`[A-Z][a-z]{2} [ \d]\d ${CLOCK} \S`,
+  String.raw`[IWEF]\d{4} ${CLOCK}`,
+  String.raw`\d{1,7}:[MCSX] \d\d [A-Z][a-z]{2} \d{4} ${CLOCK}`,
+  String.raw`[\d.:a-f]{3,45} - \S{1,64} \[\d\d/[A-Z][a-z]{2}/\d{4}[: ]${CLOCK}`,
+  String.raw`(?:time|ts)="?\d{4}-\d\d-\d\dT`,
+  String.raw`\{"(?:level":[^,]{1,12}, ?"(?:time|ts)|(?:time|timestamp|ts)":[^,]{1,40}, ?"level)`,
+];
+/** Compose puts the service's name before each line. */
+const SERVICE = String.raw`(?:[\w.-]{1,64} +\| )?`;
+const STAMPED = new RegExp(`^${SERVICE}(?:${STARTS.join("|")})`);
+const INDENTED = new RegExp(String.raw`^${SERVICE}(?:[ \t]|[\]})][,;]?$)`);
+
+/** A line, with the stack or the object that is indented under it. */
+const anyEntry = (page: Page, offset: number): number => 1 + page.count(INDENTED, offset + 1);
+
+/** The output of `docker logs` and its like, in which every line is part of the log. */
+export const serviceLog: Format = { id: "service-log", start: () => new LogReader({ entrySize: anyEntry, fewest: 5 }) };
+
+/** Log lines in any output. Their numbers may be a script's results, so only a kind with many lines folds. */
+export const stampedLog: Format = {
+  id: "stamped-log",
+  signature: STAMPED,
+  start() {
+    // A line with a stack under it stays, and the stack is another format's to read.
+    const entrySize = (page: Page, offset: number): number =>
+      STAMPED.test(page.peek(offset) ?? "") && !INDENTED.test(page.peek(offset + 1) ?? "") ? 1 : 0;
+    const reader = new LogReader({ entrySize, fewest: 25 });
+    return { read: (page) => entrySize(page, 0) > 0 && reader.read(page), summary: () => reader.summary() };
+  },
+};
+
+/** A log file: exact while the agent can show it whole, and folded if not. */
+export const logDigest: Format = { id: "log-digest", document: { maxBytes: 2 << 20 }, start: digestLog };
+
+const MOST_ERRORS_FIRST = 100;
+const LONGEST_ERROR_FIRST = 250;
+
+export function digestLog(): Reader {
+  const reader = new LogReader({ entrySize: anyEntry, fewest: 5, exact: true });
+  let characters = 0;
+  return {
+    read(page) {
+      const first = characters === 0;
+      if (characters <= SHOWN_WHOLE + 1) characters += charactersIn(page.rawRest);
+      // The count includes a final newline, which the file may lack.
+      if (characters <= SHOWN_WHOLE + 1) return page.verbatim(page.remaining);
+      reader.read(page);
+      if (!first || page.omitted === 0 || reader.firstErrors.length === 0 || charactersIn(page.output) < SHOWN_WHOLE)
+        return;
+      const errors = reader.firstErrors.slice(0, MOST_ERRORS_FIRST).map((line) => line.slice(0, LONGEST_ERROR_FIRST));
+      page.output.unshift("[each kind of error, once:]", ...errors, "[the log from its start:]");
+    },
+    summary: () => reader.summary(),
+  };
+}
