@@ -14,8 +14,10 @@ const SUBCOMMANDS = new Set([
   "recall",
   "rewrite",
   "run",
+  "save",
   "shell-functions",
   "trust",
+  "undo",
 ]);
 
 /** The Rust rtk's global flags. They are accepted, and change nothing. */

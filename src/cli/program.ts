@@ -12,6 +12,7 @@ import { addRecall } from "./recall.ts";
 import { addRewrite } from "./rewrite.ts";
 import { addRun } from "./run.ts";
 import { addTrust } from "./trust.ts";
+import { addUndo } from "./undo.ts";
 
 const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addInit,
@@ -20,6 +21,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addRun,
   addCompact,
   addRecall,
+  addUndo,
   addConfig,
   addTrust,
   addGain,

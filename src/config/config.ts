@@ -20,6 +20,13 @@ export const SETTINGS = {
     maxAgeDays: setting(7, (z) => z.positive),
     maxMegabytes: setting(256, (z) => z.positive),
   },
+  undo: {
+    /** Names of folders that can be regenerated, and so are not backed up. */
+    skip: setting([], (z) => z.array(z.string())),
+    skipCaches: setting(true, (z) => z.boolean()),
+    maxAgeDays: setting(7, (z) => z.positive),
+    maxMegabytes: setting(2048, (z) => z.positive),
+  },
   filters: setting({}, (z) => z.record(z.string(), z.lineFilter), { inProject: true }),
   tests: setting({}, (z) => z.record(z.string(), z.array(z.filterExample)), { inProject: true, unlisted: true }),
 };

@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import { isRelay } from "../filters/commands/kinds.ts";
 import { selectForArgv, sourceOf } from "../filters/select.ts";
+import { mayDestroy } from "../safety/forms.ts";
 import { type Command, type Script, valuesOf } from "../shell/script.ts";
 import { toCall, unwrap } from "../shell/wrappers.ts";
 
@@ -16,7 +17,7 @@ export type Coverage =
   | { covered: false; rule: `skip.${string}` };
 
 /** These would move rtk's store out of reach of `rtk recall`, or load foreign code into rtk itself. */
-const AFFECTS_RTK = /^(HOME|TMPDIR|XDG_(DATA|CONFIG)_HOME|BUN_(OPTIONS|BE_BUN|INSPECT\w*)|LD_PRELOAD|DYLD_\w+)$/;
+export const AFFECTS_RTK = /^(HOME|TMPDIR|XDG_(DATA|CONFIG)_HOME|BUN_(OPTIONS|BE_BUN|INSPECT\w*)|LD_PRELOAD|DYLD_\w+)$/;
 
 /** Whether one command's output should be compacted, judged on the line's syntax alone. */
 export function coverageOf(command: Command, script: Script, config: Config): Coverage {
@@ -25,6 +26,8 @@ export function coverageOf(command: Command, script: Script, config: Config): Co
   const variables = [...script.variables, ...command.assigned, ...wrappers.variables];
   const index = wrappers.hostile ? 0 : wrappers.index;
 
+  // The agent must see these under their own words, and so must the function that backs them up.
+  if (mayDestroy(argv)) return { covered: false, rule: "skip.destructive" };
   if (variables.includes("RTK_DISABLED")) return { covered: false, rule: "skip.disabled" };
   if (command.background) return { covered: false, rule: "skip.background" };
   if (!command.reachesModel) return { covered: false, rule: "skip.not-for-the-model" };

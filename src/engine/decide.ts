@@ -2,6 +2,7 @@ import { MAX_COMMAND_LENGTH, MAX_NESTING, parseScript } from "../shell/parse.ts"
 import { looksLikePowerShell } from "../shell/powershell.ts";
 import type { ParseProblem } from "../shell/script.ts";
 import { splice } from "../shell/splice.ts";
+import { withBackups } from "./backups.ts";
 import { guarded } from "./guard.ts";
 import { spellOutRtk, takeRtkOff } from "./typed-rtk.ts";
 import type { Decision, Request } from "./types.ts";
@@ -31,5 +32,7 @@ async function decideAllowed(request: Request): Promise<Decision> {
 
   const { edits, findings, reason } = await wrapCommands(line, script, request);
   const command = splice(line, [...edits, ...(await spellOutRtk(line, script, request))]);
-  return command === request.command ? { action: "pass", reason, findings } : { action: "rewrite", command, findings };
+  const decision: Decision =
+    command === request.command ? { action: "pass", reason, findings } : { action: "rewrite", command, findings };
+  return withBackups(decision, typed, request);
 }

@@ -4,7 +4,7 @@ import { parseScript } from "../shell/parse.ts";
 import { type Command, type Script, valuesOf } from "../shell/script.ts";
 import { coverageOf, isRelayStage } from "./coverage.ts";
 
-const FUNCTION_NAME = /^[\w./][\w./+-]*$/;
+export const FUNCTION_NAME = /^[\w./][\w./+-]*$/;
 
 /**
  * The `shell` route: the names to define as functions for one run of the agent's shell. `shellLine` is all that the

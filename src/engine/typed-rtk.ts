@@ -1,5 +1,6 @@
 import { programWords, wrappedProgram } from "../cli/names.ts";
 import { selectForArgv } from "../filters/select.ts";
+import { mayDestroy } from "../safety/forms.ts";
 import { quote } from "../shell/quote.ts";
 import { type Command, type Script, valuesOf, type Word } from "../shell/script.ts";
 import { type Edit, insertAt } from "../shell/splice.ts";
@@ -46,7 +47,7 @@ export async function takeRtkOff(script: Script, request: Request): Promise<Edit
     // The better route compacts it anyway, and the agent then also applies rules that rtk cannot see.
     const redundant = betterRoute && compacts && selectForArgv(argv, request.config);
     const spellings = [...spellingsOf(real), ...(argv[1] === "-c" ? argv.slice(2, 3) : [])];
-    if (corrupts || redundant || firstMatch((await request.settings()).rules, spellings)) {
+    if (corrupts || redundant || mayDestroy(argv) || firstMatch((await request.settings()).rules, spellings)) {
       edits.push(...removal(found, request.command));
       wantsRaw ||= !compacts && selectForArgv(argv, request.config) !== undefined;
     }

@@ -45,6 +45,8 @@ export interface Request {
   handsOff?: string | undefined;
   /** Programs that the agent must see under their own name in this call. */
   unwrappable?: readonly string[] | undefined;
+  /** False only if nothing of this name is in `cwd`. */
+  mayExist?(path: string): boolean;
   /** Read only when the decision depends on it. */
   settings(): Promise<AgentSettings>;
 }
@@ -56,8 +58,9 @@ export interface Finding {
   rule: string;
 }
 
-/** `notice` is for the model, and has no bearing on whether the command may run. */
+/** `notice` is for the model, and has no bearing on whether the command may run.
+ * `backUp` asks the caller to take the snapshots itself, because the agent cannot be given a step that does. */
 export type Decision =
-  | { action: "pass"; reason: string; notice?: string; findings: Finding[] }
-  | { action: "rewrite"; command: string; notice?: string; findings: Finding[] }
+  | { action: "pass"; reason: string; notice?: string; backUp?: boolean; findings: Finding[] }
+  | { action: "rewrite"; command: string; notice?: string; backUp?: boolean; findings: Finding[] }
   | { action: "deny"; reason: string; findings: Finding[] };

@@ -1,8 +1,10 @@
+import { resolve } from "node:path";
 import type { BeforeCommand, Environment } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
 import { decide } from "../engine/decide.ts";
 import type { AgentSettings, Decision, Route } from "../engine/types.ts";
 import { hasCheckedIn } from "../store/session-names.ts";
+import { exists } from "../system/read-text.ts";
 import { rtkWords } from "../system/self.ts";
 import { type HookContext, readAgentSettings } from "./context.ts";
 
@@ -21,6 +23,7 @@ export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: Hoo
     rtk: ownPath ? { ...rtk, usual: rtk.absolute } : rtk,
     handsOff: isOn(process.env.RTK_DISABLED) ? "RTK_DISABLED is set" : event.handsOff,
     unwrappable: event.unwrappable,
+    mayExist: (path) => exists(resolve(context.cwd, path)),
     settings: () => {
       settings ??= readAgentSettings(context);
       return settings;

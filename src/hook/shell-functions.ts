@@ -1,8 +1,9 @@
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
+import { savesInShell } from "../engine/backups.ts";
 import { namesToWrap } from "../engine/shell-functions.ts";
 import { rtkWords } from "../system/self.ts";
-import { functionDefinitions } from "./shell-template.ts";
+import { functionDefinitions, savingDefinitions } from "./shell-template.ts";
 
 /** `rtk shell-functions LINE`: prints the functions for one run of the agent's shell, or nothing if anything fails. */
 export async function printShellFunctions(shellLine: string): Promise<void> {
@@ -10,7 +11,9 @@ export async function printShellFunctions(shellLine: string): Promise<void> {
     const config = await loadConfig(process.cwd());
     const off = config.route === "rewrite" || isOn(process.env.RTK_DISABLED);
     const names = off ? [] : namesToWrap(shellLine, config, (name) => Bun.which(name) !== null);
-    console.log(functionDefinitions(names, rtkWords()));
+    const rtk = rtkWords();
+    const saves = config.route === "rewrite" ? undefined : savesInShell(shellLine, rtk, process.env);
+    console.log(`${functionDefinitions(names, rtk)}${saves?.names.length ? `\n${savingDefinitions(saves)}` : ""}`);
   } catch {
     // The command then runs as typed.
   }

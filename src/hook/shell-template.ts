@@ -1,3 +1,5 @@
+import type { Saves } from "../engine/backups.ts";
+import { savingBody } from "../engine/destructive.ts";
 import type { RtkWords } from "../engine/types.ts";
 
 // Shell code for the `shell` route. It keeps to what bash 3.2 and zsh both have.
@@ -14,9 +16,11 @@ export function functionDefinitions(names: readonly string[], rtk: RtkWords): st
   const definitions = names.map((name) => define(name, `__rtk_run ${name} "$@"`));
   if (rtk.usual !== "rtk") definitions.push(define("rtk", `${rtk.absolute} "$@"`));
   if (definitions.length === 0) return "";
-  // In POSIX mode bash exits on a function name such as `./test.sh`.
-  return `case :\${SHELLOPTS-}: in *:posix:*) ;; *)\n${names.length > 0 ? runner(rtk) : ""}${definitions.join("\n")}\n;; esac`;
+  return outsidePosixMode(`${names.length > 0 ? runner(rtk) : ""}${definitions.join("\n")}`);
 }
+
+/** In POSIX mode bash exits on a function name such as `./test.sh`. */
+const outsidePosixMode = (code: string): string => `case :\${SHELLOPTS-}: in *:posix:*) ;; *)\n${code}\n;; esac`;
 
 const define = (name: string, body: string): string =>
   `typeset -f ${name} >/dev/null 2>&1 || function ${name} { ${body}; }`;
@@ -31,3 +35,18 @@ function __rtk_run {
   fi
 }
 `;
+
+/**
+ * Makes each name save first. A function that it has already, be it rtk's, the user's or the agent's, lives on under
+ * another name. Descriptor 8 carries the reason for a stop past a `2>/dev/null`.
+ */
+export function savingDefinitions({ names, call }: Saves): string {
+  const definitions = names.map((name, index) => {
+    const inner = `__rtk_saved${index}`;
+    const keep = `eval "function ${inner} {\${__rtk_text#*\\{}"`;
+    return `if __rtk_text=$(typeset -f ${name} 2>/dev/null); then ${keep}; else function ${inner} { command ${name} "$@"; }; fi
+function ${name} { ${savingBody(name, `2>&8 ${call}`, `${inner} "$@"`)}; }`;
+  });
+  // Run twice, as with two installs, a function would come to call itself.
+  return outsidePosixMode(`typeset -f __rtk_saved0 >/dev/null 2>&1 || {\nexec 8>&2\n${definitions.join("\n")}\n}`);
+}

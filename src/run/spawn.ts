@@ -56,11 +56,15 @@ function throughShellIfNeeded(argv: readonly string[], ignored: readonly NodeJS.
   const bytes = undecodableArguments(argv);
   if (!bytes && ignored.length === 0) return argv;
   const traps = ignored.map((signal) => `trap '' ${signal.slice(3)};`).join("");
-  if (!bytes) return ["/bin/sh", "-c", `${traps}exec "$@"`, "rtk", ...argv];
+  return bytes ? byteSafeArgv(bytes, traps) : ["/bin/sh", "-c", `${traps}exec "$@"`, "rtk", ...argv];
+}
+
+/** An argv in plain ASCII that runs the shell code `first`, and then the program with these very bytes. */
+export function byteSafeArgv(bytes: readonly Buffer[], first = ""): string[] {
   const escaped = bytes.map((arg) => arg.toString("latin1").replace(/[^\w./]/g, octal));
   // The dot keeps the substitution from eating an argument's trailing newlines.
   const decode = 'for a do b=$(printf "%b." "$a"); shift; set -- "$@" "${b%.}"; done; exec "$@"';
-  return ["/bin/sh", "-c", traps + decode, "rtk", ...escaped];
+  return ["/bin/sh", "-c", first + decode, "rtk", ...escaped];
 }
 
 const octal = (byte: string): string => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;

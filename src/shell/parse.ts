@@ -6,7 +6,10 @@ import { substitutionsIn, toWord } from "./words.ts";
 export const MAX_COMMAND_LENGTH = 200_000;
 export const MAX_NESTING = 40;
 
-type Context = Pick<Command, "reachesModel" | "upstream" | "background" | "nested"> & { depth: number };
+type Context = Pick<Command, "reachesModel" | "upstream" | "background" | "nested"> & {
+  depth: number;
+  pipeline?: Command["pipeline"];
+};
 type Node = Ast.Statement | Ast.CompoundList | Ast.PipelineNode | Ast.AndOr;
 
 const DECLARATIONS = new Set(["export", "declare", "typeset", "local", "readonly", "unset"]);
@@ -37,11 +40,16 @@ class Walker {
     }
     if (node.type === "Command") return this.simple(node, context);
     if (node.type === "Statement") {
-      this.visit(node.command, node.background ? { ...context, background: true } : context);
-    } else if (node.type === "CompoundList" || node.type === "AndOr") {
+      const background = context.background || node.background === true;
+      this.visit(node.command, { ...context, background, pipeline: pipelineOf(node.command) });
+    } else if (node.type === "CompoundList") {
       for (const child of node.commands) this.visit(child, context);
+    } else if (node.type === "AndOr") {
+      for (const [index, child] of node.commands.entries()) {
+        this.visit(child, { ...context, pipeline: pipelineOf(child, node.operators[index - 1]) });
+      }
     } else if (node.type === "Pipeline") this.pipeline(node, context);
-    else this.compound(node, { ...context, upstream: [], depth: context.depth + 1 });
+    else this.compound(node, { ...context, upstream: [], pipeline: undefined, depth: context.depth + 1 });
     return undefined;
   }
 
@@ -122,6 +130,9 @@ class Walker {
       end: node.end,
       words,
       assigned,
+      prefix: node.prefix.flatMap((item) => (item.type === "Assignment" ? toWord(item) : [])),
+      redirectsInput: node.redirects.some(({ operator }) => operator.startsWith("<")),
+      pipeline: context.pipeline,
       reachesModel,
       upstream,
       background,
@@ -135,6 +146,11 @@ class Walker {
     const inner = { ...context, reachesModel: false, upstream: [], nested: true, depth: context.depth + 1 };
     for (const script of substitutionsIn(syntax)) this.script(script, inner);
   }
+}
+
+function pipelineOf(node: Node, operator?: Ast.LogicalOperator): Command["pipeline"] {
+  const negated = node.type === "Pipeline" && node.prefixes.some(({ type }) => type === "Negation");
+  return { start: node.pos, plain: !negated && operator !== "||" };
 }
 
 /** Whether these redirections leave stdout alone and send stderr at most to stdout or /dev/null. */

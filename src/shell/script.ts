@@ -18,6 +18,12 @@ export interface Command {
   words: Word[];
   /** Names in its `VAR=x` prefix. */
   assigned: string[];
+  /** The words of that prefix. */
+  prefix: Word[];
+  /** A redirection or heredoc of its own feeds it. */
+  redirectsInput: boolean;
+  /** Where its pipeline starts, and whether that is `plain`: neither negated nor after `||`. None for a `coproc`. */
+  pipeline: { start: number; plain: boolean } | undefined;
   /** Both of its output streams end at the agent (or stderr at /dev/null): no pipe, file or substitution. */
   reachesModel: boolean;
   /** The earlier stages of its pipeline. A stage that is not a simple command is undefined. */

@@ -12,11 +12,7 @@ export const OWNER_ONLY_FOLDER = 0o700;
 export function inWritableStore<T>(area: string, use: (folder: string) => T): T | undefined {
   for (const root of storeRoots()) {
     try {
-      mkdirSync(root, { recursive: true, mode: OWNER_ONLY_FOLDER });
-      if (!isOwn(root)) continue;
-      const folder = join(root, area);
-      mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
-      return use(folder);
+      return use(openArea(root, area));
     } catch {
       // Read-only or full: the next place may do.
     }
@@ -24,11 +20,18 @@ export function inWritableStore<T>(area: string, use: (folder: string) => T): T 
   return undefined;
 }
 
+/** The folder `area` in one store, made if need be. Throws if the store cannot be used. */
+export function openArea(root: string, area: string): string {
+  mkdirSync(root, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  if (!isOwn(root)) throw new Error(`${root} is not your own folder`);
+  const folder = join(root, area);
+  mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  return folder;
+}
+
 /** Every place where an area's files may be. */
-export function readableFolders(area: string): string[] {
-  return storeRoots()
-    .filter(isOwn)
-    .map((root) => join(root, area));
+export function readableFolders(area: string, roots = storeRoots()): string[] {
+  return roots.filter(isOwn).map((root) => join(root, area));
 }
 
 /** In a shared temporary folder, someone else could have put a folder or a link there first. */

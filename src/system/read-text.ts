@@ -16,3 +16,6 @@ export function listFiles(folder: string, glob: string): string[] {
     return [];
   }
 }
+
+/** Bun's own `exists` denies folders. For a path that leads nowhere, it gives a time far in the future. */
+export const exists = (path: string): boolean => Bun.file(path).lastModified !== Bun.file("/\x01/none").lastModified;

@@ -1,0 +1,83 @@
+import { readsNames } from "../safety/forms.ts";
+import { builtInsAreOn } from "../safety/guard/objection.ts";
+import { parseScript } from "../shell/parse.ts";
+import type { Command, Script } from "../shell/script.ts";
+import { valuesOf } from "../shell/script.ts";
+import { type Edit, insertAt, splice } from "../shell/splice.ts";
+import { canIntercept, destructiveCommands, saveCall, savingBody, textOf, wordsToSave } from "./destructive.ts";
+import { modelScript, wouldNoticeFunctions } from "./shell-functions.ts";
+import type { Decision, Request, RtkWords } from "./types.ts";
+
+/** Expansions that run something, change something, or give another value after a step has run. */
+const UNREPEATABLE = /\$[([]|`|^[<>=]\(|\$\{?(\?|_\b|S?RANDOM|PIPESTATUS|BASHPID|EPOCH|SECONDS)|\$\{[^}]*(=|\+\+|--)/;
+
+/** Adds `rtk save` to whatever the decided line would destroy. The agent's own words all stay. */
+export function withBackups(decision: Decision, typed: Script, request: Request): Decision {
+  if (decision.action === "deny" || !builtInsAreOn(request.env)) return decision;
+  const line = decision.action === "rewrite" ? decision.command : request.command;
+  const script = decision.action === "rewrite" ? parseScript(line) : typed;
+  if (typeof script === "string") return decision;
+  const commands = destructiveCommands(script, request.mayExist);
+  if (commands.length === 0) return decision;
+  if (!request.canRewrite) return { ...decision, backUp: true };
+
+  const leftToShell = request.route === "shell" && !script.commands.some(wouldNoticeFunctions);
+  const open = commands.filter((command) => !(leftToShell && canIntercept(command, script)));
+  const edits = editsFor(open, line, script, request);
+  if (edits.length === 0) return decision;
+  return { action: "rewrite", command: splice(line, edits), findings: decision.findings };
+}
+
+function editsFor(commands: readonly Command[], line: string, script: Script, request: Request): Edit[] {
+  // A failed step before `&&` would not end a script under `set -e`.
+  const exitsOnError = script.commands.some((command) => /^set .*-(\w*e|o errexit)/.test(valuesOf(command).join(" ")));
+  const byFunction = commands.filter(
+    (command) => canIntercept(command, script) && (exitsOnError || !takesStep(command, line)),
+  );
+  const names = new Set(byFunction.map(nameOf));
+  const save = saveCall(script, [], request.rtk, request.env);
+  const functions = [...names].map((name) => {
+    const inFunction = saveCall(script, commands, request.rtk, request.env);
+    return insertAt(0, `function ${name} { ${savingBody(name, inFunction, `command ${name} "$@"`)}; }; `);
+  });
+  const steps = commands.flatMap((command) =>
+    names.has(nameOf(command)) || !takesStep(command, line) ? [] : stepFor(command, save),
+  );
+  return [...functions, ...steps];
+}
+
+/** Whether the command's words can simply be said twice. If not, a function gets them once they are expanded. */
+function takesStep(command: Command, line: string): boolean {
+  const repeatable = wordsToSave(command).every(
+    ({ text, literal, start, end }) => line.slice(start, end) === text && (literal || !UNREPEATABLE.test(text)),
+  );
+  if (!repeatable || !command.pipeline) return false;
+  if (!readsNames(valuesOf(command))) return true;
+  return command.upstream.length > 0 && !command.redirectsInput && !/PIPESTATUS/i.test(line);
+}
+
+function stepFor(command: Command, save: string): Edit[] {
+  const { start, end, pipeline } = command;
+  const words = textOf(wordsToSave(command));
+  const filter = readsNames(valuesOf(command));
+  const step = `${save} ${words} ${filter ? "|" : "&&"} `;
+  if (filter) return [insertAt(start, step)];
+  // A pipeline's stages start together, so the step can stand before all of them, but not after `||` or around `!`.
+  return pipeline?.plain ? [insertAt(pipeline.start, step)] : [insertAt(start, `{ ${step}`), insertAt(end, "; }")];
+}
+
+/** The `shell` route: the names whose functions must save first, and how they call `rtk save`. */
+export function savesInShell(shellLine: string, rtk: RtkWords, env: Request["env"]): Saves | undefined {
+  const { script, complete } = modelScript(shellLine);
+  if (!script || !builtInsAreOn(env) || script.commands.some(wouldNoticeFunctions)) return undefined;
+  const commands = destructiveCommands(script).filter((command) => canIntercept(command, script));
+  const names = new Set([...commands.map(nameOf), ...(complete ? [] : ["rm", "mv", "cp", "find", "git"])]);
+  return { names: [...names], call: saveCall(script, commands, { ...rtk, usual: rtk.absolute }, env) };
+}
+
+export interface Saves {
+  names: string[];
+  call: string;
+}
+
+const nameOf = (command: Command): string => command.words[0]?.value ?? "";

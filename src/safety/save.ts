@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { type Config, DEFAULT_CONFIG } from "../config/config.ts";
+import { loadConfig } from "../config/load.ts";
+import { undecodableArguments } from "../run/inherited.ts";
+import { writeAll } from "../run/write.ts";
+import { quote } from "../shell/quote.ts";
+import { pruneSnapshots } from "../store/snapshots.ts";
+import { type Bytes, currentFolder, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
+import { messageOf } from "../system/errors.ts";
+import { mayDestroy, readsNames } from "./forms.ts";
+import { refusalOf } from "./guard/judge.ts";
+import { lossOf } from "./loss/command.ts";
+import { takeSnapshot } from "./snapshot/take.ts";
+
+const LONGEST_LABEL = 200;
+
+class Denial extends Error {}
+
+/** `rtk save -- ARGV`: silent on success. For `xargs` it is a filter, which passes its input on once that is safe. */
+export async function runSave(args: readonly string[]): Promise<void> {
+  const argv = undecodableArguments(args)?.map((arg) => arg.toString("latin1")) ?? args.map(toBytes);
+  if (!mayDestroy(argv)) {
+    if (readsNames(argv)) for await (const chunk of Bun.stdin.stream()) if (!writeAll(1, chunk)) break;
+    return;
+  }
+  const input = readsNames(argv) ? readFileSync(0) : Buffer.alloc(0);
+  const cwd = ifReachable(currentFolder) ?? "/";
+  // A broken config must not cost the backup.
+  const config = await loadConfig(toText(cwd)).catch(() => DEFAULT_CONFIG);
+  const refusal = saveBefore(argv, { cwd, input: input.toString("latin1"), config });
+  if (refusal) {
+    console.error(refusal);
+    process.exitCode = 1;
+  } else writeAll(1, input);
+}
+
+/** Backs up what a command would destroy. If the command must not run, says why and how to go on. */
+export function saveBefore(
+  argv: readonly Bytes[],
+  { cwd, input, config }: { cwd: Bytes; input: Bytes; config: Config },
+): string | undefined {
+  const line = argv.slice(0, LONGEST_LABEL).map(toText).map(quote).join(" ");
+  const command = line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL)}...` : line;
+  // Whether the guard is on was settled where the model has no say.
+  const env = { ...process.env, RTK_SAFE_COMMANDS: "1" };
+  const inspect = (words: readonly Bytes[], folder: Bytes): void => {
+    const denial = refusalOf(words.map(toText), { cwd: toText(folder), env, guard: config.guard });
+    if (denial) throw new Denial(denial);
+  };
+  try {
+    const loss = lossOf(argv, { cwd, assignments: [], input: () => input, inspect });
+    const area = takeSnapshot(loss, { command, cwd, settings: config.undo })?.area;
+    if (area) prune(area, config);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Denial) return error.message;
+    return [
+      `rtk: did not run \`${command}\`, because no backup could be made: ${messageOf(error)}.`,
+      "Mend that (`rtk undo --purge` frees the space of old backups) and try again, or ask the user to run the command.",
+    ].join("\n");
+  }
+}
+
+function prune(area: string, config: Config): void {
+  try {
+    pruneSnapshots(area, config.undo);
+  } catch {
+    // Housekeeping must not stop the command; the next save tries again.
+  }
+}

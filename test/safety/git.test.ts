@@ -1,0 +1,118 @@
+import { describe, expect, test } from "vitest";
+import { expectRecoverable, prepared, runOn, snapshotIds, stateOf } from "../support/backups.ts";
+
+const HISTORY = `git init -q -b main .; mkdir src; echo '*.log' > .gitignore
+for name in a.txt src/b.txt 'c d.txt' $'new\\nline' café ./-n gone; do echo one > "$name"; done
+git add .; git commit -qm one
+git switch -qc ahead; echo theirs > a.txt; echo committed > recipe; mkdir deep; echo x > deep/x; git add .; git commit -qm ahead
+git switch -q main; echo two >> a.txt; git commit -qam two`;
+const DIRTY = `${HISTORY}
+echo staged >> a.txt; echo added > added; git add .; echo unstaged >> a.txt; echo later > planned; git add -N planned
+for name in src/b.txt 'c d.txt' $'new\\nline' café ./-n; do echo edit >> "$name"; done
+chmod +x café; rm gone; ln -s a.txt link; git add link
+echo mine > recipe; echo file > deep; mkdir -p junk/in; echo j > $'junk/in/é "\\n'; echo l > debug.log; echo u > src/u`;
+const CONFLICT = `${HISTORY}\ngit merge -q ahead || :\necho half resolved >> a.txt`;
+const UNBORN = "git init -q -b main .; echo staged > a.txt; git add .; echo unstaged >> a.txt";
+const STASHES = `${HISTORY}\nfor n in 1 2 3; do echo $n > a.txt; echo $n > u$n; git stash -qum "work $n"; done`;
+const BRANCHES = `${HISTORY}\ngit branch -q -u main ahead; git branch second ahead`;
+const WORKTREE = `${HISTORY}
+git worktree add -q --detach side; cd side; git commit -q --allow-empty -m lone; echo s > a.txt; git add .; echo u >> a.txt`;
+
+const FORMS = [
+  [DIRTY, "git reset --hard"],
+  [DIRTY, "git reset HEAD~1 -q --har"],
+  [DIRTY, "git -C src -c core.abbrev=9 reset --hard ahead"],
+  [DIRTY, "cd src; GIT_DIR=../.git GIT_WORK_TREE=.. git reset --hard"],
+  [DIRTY, "git checkout ."],
+  [DIRTY, "git checkout src"],
+  [DIRTY, "cd src && git checkout b.txt"],
+  [DIRTY, "git checkout -- -n café $'new\\nline' '*.txt'"],
+  [DIRTY, "git checkout ahead a.txt recipe"],
+  [DIRTY, "git checkout -f"],
+  [DIRTY, "git checkout ahead --force"],
+  [DIRTY, "git switch --discard-changes ahead"],
+  [DIRTY, "git restore 'c d.txt' a.txt"],
+  [DIRTY, "git restore --staged a.txt"],
+  [DIRTY, "git restore -SW -s ahead ."],
+  [DIRTY, "git clean -f"],
+  [DIRTY, "git clean -xdf -e recipe"],
+  [DIRTY, "git -C src clean --force -q"],
+  [CONFLICT, "git reset --hard"],
+  [CONFLICT, "git checkout --theirs a.txt"],
+  [CONFLICT, "git checkout HEAD -- a.txt"],
+  [UNBORN, "git reset --hard"],
+  [UNBORN, "git restore a.txt"],
+  [HISTORY, "git reset --hard HEAD~1"],
+  [STASHES, "git stash drop"],
+  [STASHES, "git stash drop -q 'stash@{1}'"],
+  [STASHES, "git stash drop 2"],
+  [STASHES, "git stash clear"],
+  [BRANCHES, "git branch -D ahead second"],
+  [BRANCHES, "git branch ahead --force -d"],
+  [WORKTREE, "git worktree remove --force side"],
+].map(([setup, command]) => ({ setup, command }));
+
+const COLLECT = "git reflog expire --expire-unreachable=now --all; git gc -q --prune=now";
+
+describe.each(["rewrite", "shell"])("on the %s route", (route) => {
+  test.each(FORMS)("$command (%#)", ({ setup, command }) => {
+    // Expiring would also empty the stash, which lives in a reflog.
+    const between = setup === STASHES ? "git gc -q --prune=now" : COLLECT;
+    const { box, after } = expectRecoverable(route, setup, command, { between });
+    if (route === "shell" || setup === BRANCHES) return;
+    expect(box.rtk(["undo"]).status).toBe(0);
+    expect(stateOf(box)).toEqual(after);
+  });
+});
+
+test("the backup stays off the stash stack", () => {
+  const box = prepared(`${HISTORY}\necho barley >> a.txt; git stash -q; echo junk >> a.txt`);
+  const { output } = runOn("rewrite", box, "git reset -q --hard && git stash pop -q && cat a.txt");
+  expect(output).toBe("one\ntwo\nbarley\n");
+});
+
+test("an undo leaves later work on other paths, and later stashes, alone", () => {
+  const box = prepared(`${STASHES}\necho edit >> café`);
+  runOn("rewrite", box, "git stash drop -q 1; git checkout -q HEAD café");
+  box.bash("echo 4 > a.txt; git stash -qm 'work 4'; echo later > gone; git add gone");
+  box.rtk(["undo", ...snapshotIds(box)]);
+  expect(box.bash("git stash list --format=%gs | tr -dc 0-9; git status -s").stdout).toBe(
+    '4321 M "caf\\303\\251"\nM  gone\n',
+  );
+});
+
+test("what destroys nothing, or fails, leaves no snapshot and is not stopped", () => {
+  const line =
+    "git reset --hard; git checkout ahead; git clean -fd; git stash drop; git branch -D none; git reset --hard none; git restore ../out; git checkout -- ':(bad)x'; cd ..; git reset --hard";
+  const [plain, box] = [prepared(HISTORY), prepared(HISTORY)];
+  expect(runOn("rewrite", box, line)).toEqual(runOn(undefined, plain, line));
+  expect(snapshotIds(box)).toEqual([]);
+});
+
+test("save runs nothing that the repository or the arguments name, and changes nothing", () => {
+  const box = prepared(
+    `${DIRTY}\ngit stash store -m s "$(git commit-tree -p HEAD -p ahead -m s HEAD^{tree})"; touch .gitignore`,
+  );
+  box.tool("trap", `touch ${box.tmp}/ran; cat`);
+  const keys = ["core.fsmonitor", "filter.x.clean", "filter.x.process", "diff.external", "core.pager", "gpg.program"];
+  for (const key of keys) box.run("git", ["config", key, `${box.bin}/trap`]);
+  box.write(".git/info/attributes", "* filter=x\n");
+  for (const hook of ["post-index-change", "reference-transaction"]) box.bash(`cp ${box.bin}/trap .git/hooks/${hook}`);
+  const listing = () => box.bash("find . -type f -exec cksum {} + | sort").stdout;
+  const before = listing();
+  const trap = `${box.bin}/trap`;
+  for (const argv of [
+    ["git", "reset", "--hard", "ahead"],
+    ["git", "-c", `core.fsmonitor=${trap}`, `--exec-path=${box.bin}`, "checkout", "."],
+    [`GIT_TRACE=${box.tmp}/ran`, "GIT_CONFIG=/dev/null", "git", "clean", "-fdx"],
+    ["git", "stash", "clear"],
+    ["find", ".", "-name", "a.txt", "-exec", trap, ";", "-fprint", `${box.tmp}/ran`, "-delete"],
+    ["find", ".", "-name", "-fprint", "-delete", "-fls", `${box.tmp}/ran`, "-delete"],
+    [trap],
+  ]) {
+    expect(box.rtk(["save", "--", ...argv])).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  }
+  expect(box.exists(`${box.tmp}/ran`)).toBe(false);
+  expect(listing()).toBe(before);
+  expect(snapshotIds(box).length).toBeGreaterThanOrEqual(5);
+});
