@@ -1,6 +1,6 @@
-import { type Node, type ParseError, parseTree } from "jsonc-parser";
 import type { Format } from "../core/format.ts";
-import { entriesOf, isCollection, profileOf } from "./json-profile.ts";
+import { isCollection, profileOf } from "./json-profile.ts";
+import { readValue, type Value } from "./json-tree.ts";
 import { SHOWN_WHOLE } from "./limits.ts";
 
 /** Characters to aim for. Errors and odd entries may fill them; ordinary entries never do. */
@@ -43,12 +43,11 @@ export function digestJson(whole: string): string[] | undefined {
   if (whole.length <= SHOWN_WHOLE) return undefined;
   const start = whole.startsWith("HTTP/") ? whole.search(/(?<=\n\r?\n)[[{]/) : whole.search(/[^\s\ufeff]/);
   const text = whole.slice(start);
-  const errors: ParseError[] = [];
-  const root = /^[[{]/.test(text) ? parseTree(text, errors, { disallowComments: true }) : undefined;
-  if (!root || errors.some(({ offset }) => offset < root.length)) return undefined;
+  const root = /^[[{]/.test(text) ? readValue(text) : undefined;
+  if (!root) return undefined;
   // Such as the status that `curl -w` adds. Anything longer means that this is not one document.
   const trailer = text.slice(root.length).trim();
-  if (trailer.length > SHORT_VALUE || (errors.length > 0 && trailer === "")) return undefined;
+  if (trailer.length > SHORT_VALUE) return undefined;
   const digest = new Digest(text);
   const lines = digest.render(root, BUDGET).split("\n");
   if (!digest.leavesOut) return undefined;
@@ -61,9 +60,9 @@ class Digest {
 
   constructor(private readonly text: string) {}
 
-  render(node: Node, budget: number): string {
+  render(node: Value, budget: number): string {
     if (!node.children) return this.scalar(node, budget);
-    const entries = entriesOf(node);
+    const entries = node.children;
     const [open, close] = node.type === "array" ? "[]" : "{}";
     if (node.length <= SHORT_VALUE)
       return `${open}${entries.map((entry) => this.entry(entry, budget)).join(",")}${close}`;
@@ -74,7 +73,7 @@ class Digest {
   }
 
   /** The first and last entries and the odd ones, under a tally of all. */
-  private sample(entries: readonly Node[], budget: number): string[] {
+  private sample(entries: readonly Value[], budget: number): string[] {
     const { odd, tallies } = profileOf(entries, this.text);
     const shown = new Map<number, string>();
     let left = budget;
@@ -91,12 +90,11 @@ class Digest {
     return [amount, ...tallies.slice(0, Math.floor(budget / 500)).map((tally) => `// ${tally}`), ...rows];
   }
 
-  private entry(value: Node, budget: number): string {
-    const key = value.parent?.type === "property" ? value.parent.children?.[0] : undefined;
-    return (key ? `${this.scalar(key, Infinity)}:` : "") + this.render(value, budget);
+  private entry(value: Value, budget: number): string {
+    return (value.key ? `${value.key}:` : "") + this.render(value, budget);
   }
 
-  private scalar({ type, offset, length }: Node, budget: number): string {
+  private scalar({ type, offset, length }: Value, budget: number): string {
     const source = this.text.slice(offset, offset + length);
     const room = Math.floor(Math.max(LONGEST_STRING, budget));
     if (type !== "string" || length <= room) return source;

@@ -20,7 +20,7 @@ interface Entry {
 }
 
 const DURATION =
-  /(?<![\w.])(\d{1,9}(?:\.\d{1,9})?) ?(ms|s)\b|(?:ms|[dD]uration|latency|[tT]ime)"?[=:] ?(\d{1,7}(?:\.\d{1,9})?)(?![\d:T-])/;
+  /[ =:(](\d{1,9}(?:\.\d{1,9})?) ?(ms|s)\b|(?:ms|uration|latency|[tT]ime)"?[=:] ?(\d{1,7}(?:\.\d{1,9})?)(?![\d:T-])/;
 const TIME_OR_PID = /\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[\d{1,7}\]|"(?:time|ts)":[\d.]{1,24}/g;
 /** Past this many on one page, errors that differ only in their numbers would bury the other errors. */
 const MOST_ERRORS_OF_A_KIND = 50;
