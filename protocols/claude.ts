@@ -7,7 +7,8 @@ import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 
 /** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
 const isFromCursor = (json: object): boolean => "cursor_version" in json;
-const isFromCopilot = (json: object): boolean => "timestamp" in json && !("transcript_path" in json);
+const isFromCopilot = ({ timestamp, transcript_path }: Record<string, unknown>): boolean =>
+  timestamp !== undefined && String(transcript_path ?? "/events.jsonl").endsWith("/events.jsonl");
 
 /** In these modes a command that Claude does not know as read-only is refused, not asked about. */
 const STRICT_MODES = ["plan", "dontAsk", "auto"];

@@ -49,7 +49,7 @@ export const copilot: Protocol = {
 
 function parse(json: unknown): HookEvent | undefined {
   const payload = Payload.safeParse(json).data;
-  if (!payload) return parseLifecycle(json, copilot.capabilities.lifecycle);
+  if (!payload) return parseSessionEvent(json);
   const { sessionId, cwd, toolArgs, toolResult } = payload;
   // Older versions send the arguments as JSON text.
   const args = Args.safeParse(typeof toolArgs === "string" ? JSON.parse(toolArgs) : toolArgs).data;
@@ -63,6 +63,12 @@ function parse(json: unknown): HookEvent | undefined {
 const withNotice = (notice: string, compacted: Answer | undefined): Answer => ({
   json: { ...compacted?.json, additionalContext: notice },
 });
+
+function parseSessionEvent(json: unknown): HookEvent | undefined {
+  const event = parseLifecycle(json, copilot.capabilities.lifecycle);
+  if (event?.kind !== "session-start") return event;
+  return { ...event, withContext: (additionalContext) => ({ json: { additionalContext } }) };
+}
 
 /** Never `allow`: it overrides even the user's deny rules. */
 function answer(decision: Decision, args: object): Answer | undefined {

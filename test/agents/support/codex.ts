@@ -46,5 +46,6 @@ export async function driveCodex(box, steps, { trusted = true, codeMode = false,
     const child = box.start(agentProgram("codex"), argv, { env: { MOCK_KEY: "dummy" }, stdio: NO_INPUT });
     script.printed = await finish(child, script);
   });
+  for (const call of script.calls) call.prompted = /approval (request|required)/.test(call.result);
   return script;
 }

@@ -19,6 +19,6 @@ export async function driveCopilot(box, steps, { args = ["--allow-all-tools"], t
     const child = box.start(agentProgram("copilot"), [...args, ...turn], { env: environment(url), stdio: NO_INPUT });
     script.printed = await finish(child, script);
   });
-  for (const call of script.calls) call.prompted = call.result?.includes("could not request permission");
+  for (const call of script.calls) call.prompted = call.result?.includes("no interactive user");
   return script;
 }

@@ -13,6 +13,7 @@ const environment = (url) => ({
     provider: {
       mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "x" }, models: { mock: {} } },
     },
+    snapshot: false,
     // A headless run refuses every prompt, and would end at the first.
     experimental: { continue_loop_on_deny: true },
   }),
@@ -21,7 +22,7 @@ const environment = (url) => ({
 /** One headless session of the real opencode. */
 export async function driveOpencode(box, steps, { turn = ["run", "go"] } = {}) {
   const script = new Script(steps);
-  const refusal = /rejected permission|specified a rule|^rtk/;
+  const refusal = /^The user (rejected permission|has specified a rule)|^rtk (denied|blocked)/;
   await withModel(
     script,
     chatApi(script, { tool: "bash", refusal, defaults: { description: "step" } }),

@@ -5,6 +5,7 @@ import { chatApi } from "./chat-api.ts";
 import { AGENTS_FOLDER, agentProgram, finish, Script, withModel } from "./scripted-model.ts";
 
 const NODE_22 = path.join(AGENTS_FOLDER, "node22/bin");
+export const QWEN_RUNS = Number.parseInt(process.versions.node, 10) >= 22 || fs.existsSync(NODE_22);
 
 /** With its memory on, a background agent can take the scripted calls. */
 const SETTINGS = {
