@@ -16,6 +16,8 @@ export interface Capabilities {
   canRewrite: boolean;
   /** Whether the pre-tool hook can stop a command. */
   canDeny: boolean;
+  /** An added `rtk save` step changes no permission's outcome. Without this, the hook takes the snapshot itself. */
+  takesSaveStep?: boolean;
   /** Variables that the agent sets for hooks, and that are empty in its shell. */
   hookOnlyVariables?: readonly string[];
   /** The agent's shell does not get the hook's PATH, so rtk must be called by its full path there. */

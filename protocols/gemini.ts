@@ -31,6 +31,7 @@ export const gemini: Protocol = {
     sessionRoute: "after",
     canRewrite: true,
     canDeny: true,
+    takesSaveStep: true,
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_PLANS_DIR"],
     instructions: { file: "GEMINI.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "AfterAgent", beforeCompaction: "PreCompress" },

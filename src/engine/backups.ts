@@ -19,7 +19,7 @@ export function withBackups(decision: Decision, typed: Script, request: Request)
   if (typeof script === "string") return decision;
   const commands = destructiveCommands(script, request.mayExist);
   if (commands.length === 0) return decision;
-  if (!request.canRewrite) return { ...decision, backUp: true };
+  if (!request.canRewrite || !request.takesSaveStep) return { ...decision, backUp: true };
 
   const leftToShell = request.route === "shell" && !script.commands.some(wouldNoticeFunctions);
   const open = commands.filter((command) => !(leftToShell && canIntercept(command, script)));

@@ -36,6 +36,8 @@ export interface Request {
   env: Readonly<Record<string, string | undefined>>;
   /** The agent runs a changed command if it is given one. */
   canRewrite: boolean;
+  /** An added `rtk save` step changes no permission's outcome. */
+  takesSaveStep?: boolean | undefined;
   /** The agent's shell does not get the hook's PATH. */
   ownPath?: boolean | undefined;
   route: Route;

@@ -10,13 +10,14 @@ import { type HookContext, readAgentSettings } from "./context.ts";
 
 export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: HookContext): Promise<Decision> {
   let settings: Promise<AgentSettings> | undefined;
-  const { canRewrite, ownPath } = context.protocol.capabilities;
+  const { canRewrite, takesSaveStep, ownPath } = context.protocol.capabilities;
   const rtk = rtkWords();
   return decide({
     command: event.command,
     cwd: context.cwd,
     env: shellEnvironment(context),
     canRewrite,
+    takesSaveStep,
     ownPath,
     route: routeOf(event.sessionId, context),
     config: context.config,

@@ -8,6 +8,7 @@ export const decisionFor = (command, { settings = {}, ...request } = {}) =>
     cwd: "/home/user/project",
     env: { HOME: "/home/user" },
     canRewrite: true,
+    takesSaveStep: true,
     route: "rewrite",
     config: DEFAULT_CONFIG,
     rtk: { usual: "rtk", absolute: "/opt/rtk" },
