@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { DEFAULT_CONFIG } from "../src/config/config.ts";
@@ -29,11 +30,13 @@ export const aider: Installer = {
     };
     const remove = (current: string, original: Content): Content => {
       const text = removeItem(mapCommands(current, unwrap, original), "read", notes.path, original);
-      return text === "" && original === undefined ? undefined : text;
+      return text === "" && current !== "" && original === undefined ? undefined : text;
     };
     const manual = install("test-cmd: pytest\n");
     const settings = { path: settingsPath(target), role: "settings", install, remove, manual };
-    return target.hookOnly ? [settings] : [settings, notes];
+    if (!target.hookOnly) return [settings, notes];
+    // aider refuses an empty settings file.
+    return existsSync(settings.path) ? [settings] : [];
   },
   limit: "it has no hooks, so there is no guard and no undo. Its test-cmd and lint-cmd are compacted.",
   todo(target) {

@@ -28,18 +28,26 @@ export function planInstall(files: readonly ManagedFile[]): Change[] {
   });
 }
 
-export function planUninstall(files: readonly ManagedFile[]): Change[] {
-  return plan(files, (sharing, _path, before, earlier) => ({
-    after: uninstalled(sharing, before, earlier),
-    receipt: undefined,
-  }));
+/** `kept` are the files of the installs that stay. Users link CLAUDE.md to AGENTS.md, so one file can hold two parts. */
+export function planUninstall(files: readonly ManagedFile[], kept: readonly ManagedFile[] = []): Change[] {
+  return plan(files, (sharing, path, before, earlier) => {
+    const staying = kept.filter((file) => realPath(file.path) === path);
+    if (staying.length === 0) return { after: uninstalled(sharing, before, earlier), receipt: undefined };
+    const leaving = sharing.filter((file) => !staying.some(({ manual }) => manual === file.manual));
+    const after = withoutParts(leaving, before, earlier?.original);
+    const stillExact = earlier && after !== undefined && after !== before && before === earlier.installed;
+    return { after, receipt: stillExact ? { ...earlier, installed: after } : earlier };
+  });
 }
 
 /** An untouched file goes back to its original. From one that the user has edited since, only rtk's part is taken. */
 function uninstalled(sharing: readonly ManagedFile[], current: Content, receipt: Receipt | undefined): Content {
   const start = receipt && current === receipt.installed ? receipt.original : current;
-  return sharing.reduce((text, file) => (text === undefined ? text : file.remove(text, receipt?.original)), start);
+  return withoutParts(sharing, start, receipt?.original);
 }
+
+const withoutParts = (parts: readonly ManagedFile[], current: Content, original: Content): Content =>
+  parts.reduce((text, file) => (text === undefined ? text : file.remove(text, original)), current);
 
 type Planner = (
   sharing: ManagedFile[],

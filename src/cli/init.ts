@@ -1,15 +1,14 @@
-import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { createTwoFilesPatch } from "diff";
 import { apply } from "../../init/core/apply.ts";
-import type { Installer, ManagedFile, Target } from "../../init/core/installer.ts";
-import { type Change, planInstall, planUninstall, realPath } from "../../init/core/plan.ts";
+import type { ManagedFile, Target } from "../../init/core/installer.ts";
+import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
 import { proveHook } from "../../init/core/prove.ts";
-import { isSetUp, stateOf } from "../../init/core/status.ts";
+import { isSetUp } from "../../init/core/status.ts";
 import { AGENTS, DEFAULT_AGENTS } from "../agents.ts";
 import { isOnPath, rtkWords } from "../system/self.ts";
 import { agentNamed } from "./agent-option.ts";
 import { planTurnOff, stopFeatures, withOption } from "./init-features.ts";
+import { notesOf, otherAgents, printDiff, printManual, show } from "./init-report.ts";
 
 interface InitOptions {
   claude?: boolean;
@@ -72,7 +71,7 @@ async function init(options: InitOptions): Promise<void> {
   const turnedOff = options.uninstall ? options.with : undefined;
   let changes: Change[];
   if (turnedOff) changes = await planTurnOff(turnedOff, names, target);
-  else changes = options.uninstall ? planUninstall(await withoutShared(files, names, target)) : planInstall(files);
+  else changes = options.uninstall ? planUninstall(files, await filesThatStay(names, target)) : planInstall(files);
   if (options.dryRun) return printDiff(changes);
   if (!options.uninstall) for (const installer of installers) proveHook(installer, target);
 
@@ -99,58 +98,9 @@ async function init(options: InitOptions): Promise<void> {
   console.log(lines.join("\n"));
 }
 
-function notesOf(installer: Installer, target: Target): string[] {
-  return [installer.limit ?? [], installer.todo?.(target) ?? []].flat().map((note) => `${installer.title}: ${note}`);
-}
-
-/** A line for each agent that a plain `rtk init` leaves out, but that the user may want it to act on. */
-async function otherAgents(target: Target, uninstall: boolean): Promise<string[]> {
-  const lines: string[] = [];
-  for (const [name, agent] of AGENTS) {
-    if (DEFAULT_AGENTS.includes(name)) continue;
-    const [installer, { capabilities }] = await Promise.all([agent.installer(), agent.protocol()]);
-    const command = `rtk init --agent ${name}${target.project ? " --project" : ""}`;
-    const found = Bun.which(capabilities.program) !== null || existsSync(installer.trace?.(target.env) ?? "");
-    const setUp = isSetUp(installer, target);
-    if (uninstall && setUp) lines.push(`It is still in ${installer.title}. To remove it: ${command} --uninstall`);
-    if (!uninstall && found && !setUp) lines.push(`Also found ${installer.title}. To set it up: ${command}`);
-  }
-  return lines;
-}
-
-/** Leaves out files that another agent's install still uses, such as a project's one RTK.md. */
-async function withoutShared(files: ManagedFile[], removed: readonly string[], target: Target): Promise<ManagedFile[]> {
-  const paths = new Set(files.map((file) => realPath(file.path)));
-  const stillUsed = new Set<string>();
-  for (const [name, agent] of AGENTS) {
-    const theirs = removed.includes(name) ? [] : (await agent.installer()).files(target);
-    const installed = theirs.some((file) => !paths.has(realPath(file.path)) && stateOf(file) === "installed");
-    if (installed) for (const file of theirs) stillUsed.add(realPath(file.path));
-  }
-  return files.filter((file) => !stillUsed.has(realPath(file.path)));
-}
-
-function show(installers: readonly Installer[], target: Target): void {
-  for (const installer of installers) {
-    console.log(installer.title);
-    for (const file of installer.files(target)) console.log(`  ${file.role.padEnd(14)}${file.path}: ${stateOf(file)}`);
-    if (isSetUp(installer, target)) for (const note of notesOf(installer, target)) console.log(`  ${note}`);
-  }
-}
-
-function printManual(files: readonly ManagedFile[]): void {
-  console.log(files.map((file) => `Add to ${file.path}:\n\n${file.manual}`).join("\n"));
-}
-
-function printDiff(changes: readonly Change[]): void {
-  const patches = changes
-    .filter(({ before, after }) => before !== after)
-    .map(({ path, before, after }) => {
-      const [from, to] = [before, after].map((content) => (content === undefined ? "/dev/null" : path));
-      return createTwoFilesPatch(from ?? path, to ?? path, before ?? "", after ?? "").replace(
-        /^(Index: .*\n)?=+\n/,
-        "",
-      );
-    });
-  console.log(patches.join("") || "Nothing would change.");
+/** The files of the other agents that rtk is set up in. Some are shared, such as a project's one RTK.md. */
+async function filesThatStay(removed: readonly string[], target: Target): Promise<ManagedFile[]> {
+  const others = [...AGENTS.keys()].filter((name) => !removed.includes(name));
+  const installers = await Promise.all(others.map((name) => agentNamed(name).installer()));
+  return installers.filter((installer) => isSetUp(installer, target)).flatMap((installer) => installer.files(target));
 }

@@ -107,6 +107,19 @@ test("a plain init names the other agents that it finds, and touches none of the
   expect(box.rtk(["init", "--uninstall"]).stdout).toContain("rtk init --agent qwen --uninstall");
 });
 
+test.each([
+  ["codex", "claude", /^Mine\.\n@RTK\.md\n$/],
+  ["claude", "codex", /^Mine\.\n<!-- rtk:begin[^@]*$/],
+])("in one linked file, removing %s leaves the part for %s", (first, second, left) => {
+  const box = sandbox();
+  box.bash("echo Mine. > AGENTS.md && ln -s AGENTS.md CLAUDE.md");
+  for (const agent of [first, second]) init(box, agent, "--project");
+  init(box, first, "--project", "--uninstall");
+  expect(box.read("AGENTS.md")).toMatch(left);
+  init(box, second, "--project", "--uninstall");
+  expect([box.read("AGENTS.md"), fs.readdirSync(box.cwd).sort()]).toEqual(["Mine.\n", ["AGENTS.md", "CLAUDE.md"]]);
+});
+
 test("the instructions to type rtk are short", () => {
   expect(countTokens(TYPED_INSTRUCTIONS)).toBeLessThanOrEqual(100);
 });

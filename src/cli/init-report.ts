@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { createTwoFilesPatch } from "diff";
+import type { Installer, ManagedFile, Target } from "../../init/core/installer.ts";
+import type { Change } from "../../init/core/plan.ts";
+import { isSetUp, stateOf } from "../../init/core/status.ts";
+import { AGENTS, DEFAULT_AGENTS } from "../agents.ts";
+
+export function show(installers: readonly Installer[], target: Target): void {
+  for (const installer of installers) {
+    console.log(installer.title);
+    for (const file of installer.files(target)) console.log(`  ${file.role.padEnd(14)}${file.path}: ${stateOf(file)}`);
+    if (isSetUp(installer, target)) for (const note of notesOf(installer, target)) console.log(`  ${note}`);
+  }
+}
+
+export function printManual(files: readonly ManagedFile[]): void {
+  console.log(files.map((file) => `Add to ${file.path}:\n\n${file.manual}`).join("\n"));
+}
+
+export function printDiff(changes: readonly Change[]): void {
+  const patches = changes
+    .filter(({ before, after }) => before !== after)
+    .map(({ path, before, after }) => {
+      const [from, to] = [before, after].map((content) => (content === undefined ? "/dev/null" : path));
+      return createTwoFilesPatch(from ?? path, to ?? path, before ?? "", after ?? "").replace(
+        /^(Index: .*\n)?=+\n/,
+        "",
+      );
+    });
+  console.log(patches.join("") || "Nothing would change.");
+}
+
+export function notesOf(installer: Installer, target: Target): string[] {
+  return [installer.limit ?? [], installer.todo?.(target) ?? []].flat().map((note) => `${installer.title}: ${note}`);
+}
+
+/** A line for each agent that a plain `rtk init` leaves out, but that the user may want it to act on. */
+export async function otherAgents(target: Target, uninstall: boolean): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [name, agent] of AGENTS) {
+    if (DEFAULT_AGENTS.includes(name)) continue;
+    const [installer, { capabilities }] = await Promise.all([agent.installer(), agent.protocol()]);
+    const command = `rtk init --agent ${name}${target.project ? " --project" : ""}`;
+    const found = Bun.which(capabilities.program) !== null || existsSync(installer.trace?.(target.env) ?? "");
+    const setUp = isSetUp(installer, target);
+    if (uninstall && setUp) lines.push(`It is still in ${installer.title}. To remove it: ${command} --uninstall`);
+    if (!uninstall && found && !setUp) lines.push(`Also found ${installer.title}. To set it up: ${command}`);
+  }
+  return lines;
+}
