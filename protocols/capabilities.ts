@@ -1,4 +1,5 @@
 import type { Route } from "../src/engine/types.ts";
+import type { TranscriptFormat } from "./transcript.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -27,8 +28,8 @@ export interface Capabilities {
   instructions: Instructions;
   lifecycle: Lifecycle;
   headless?: Headless;
-  /** Where the agent keeps its sessions. */
-  transcripts?(env: Environment): { folder: string; glob: string };
+  /** Where the agent keeps its sessions, and how to read them if rtk can. */
+  transcripts?(env: Environment): { folder: string; glob: string; format?(): Promise<TranscriptFormat> };
   /** How many characters of an output the model gets, after the agent's own truncation; absent if not known. */
   shownLength?(length: number, failed: boolean): number;
 }

@@ -31,7 +31,11 @@ export const claude: Protocol = {
       fresh: (prompt) => ["-p", "--", prompt],
       resume: (sessionId, prompt) => ["-p", `--resume=${sessionId}`, "--", prompt],
     },
-    transcripts: (env) => ({ folder: join(claudeFolder(env), "projects"), glob: "**/*.jsonl" }),
+    transcripts: (env) => ({
+      folder: join(claudeFolder(env), "projects"),
+      glob: "**/*.jsonl",
+      format: async () => (await import("./claude-transcript.ts")).claudeTranscript,
+    }),
     // A long success is saved to a file, of which the model gets the start. A long failure loses its middle.
     shownLength: (length, failed) => (failed ? Math.min(length, 10_000) : length > 30_000 ? 2000 : length),
   },

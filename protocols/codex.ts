@@ -22,7 +22,11 @@ export const codex: Protocol = {
       fresh: (prompt) => ["exec", "--", prompt],
       resume: (sessionId, prompt) => ["exec", "resume", "--", sessionId, prompt],
     },
-    transcripts: (env) => ({ folder: join(codexFolder(env), "sessions"), glob: "**/rollout-*.jsonl" }),
+    transcripts: (env) => ({
+      folder: join(codexFolder(env), "sessions"),
+      glob: "**/rollout-*.jsonl",
+      format: async () => (await import("./codex-transcript.ts")).codexTranscript,
+    }),
     // The cut depends on the model. This is the one for a model that Codex does not know.
     shownLength: (length) => Math.min(length, 10_000),
   },

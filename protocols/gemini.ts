@@ -1,6 +1,7 @@
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
+import { splitResult } from "./gemini-result.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import type { AfterCommand, Answer, HookEvent, Protocol } from "./protocol.ts";
@@ -17,9 +18,6 @@ const Payload = z.object({
 });
 type Payload = z.infer<typeof Payload>;
 
-const OPENING = /^(<untrusted_context[^>\n]*>\n)?Output: /;
-const CLOSING =
-  /(?:\nExit Code: (\d+))?(?:\nSignal: .*)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?(?:\n<\/untrusted_context>)?$/;
 /** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
 const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
 
@@ -39,7 +37,11 @@ export const gemini: Protocol = {
       fresh: (prompt) => [`--prompt=${prompt}`],
       resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
     },
-    transcripts: (env) => ({ folder: join(geminiFolder(env), "tmp"), glob: "*/chats/**/*.jsonl" }),
+    transcripts: (env) => ({
+      folder: join(geminiFolder(env), "tmp"),
+      glob: "*/chats/**/*.jsonl",
+      format: async () => (await import("./gemini-transcript.ts")).geminiTranscript,
+    }),
     shownLength: (length) => Math.min(length, LIMITS.characters),
   },
   parse,
@@ -84,12 +86,12 @@ function withNotice(notice: string, answer: Answer | undefined): Answer {
 /** A result can only be replaced by a follow-up read_file call, on a file in the project's temporary folder. */
 function parseResult(payload: Payload, command: string): Pick<AfterCommand, "output" | "exit" | "answer"> | undefined {
   const { transcript_path: transcript = "", tool_response: { llmContent } = { llmContent: "" } } = payload;
-  const opening = OPENING.exec(llmContent)?.[0];
-  if (!opening || !isAbsolute(transcript)) return undefined;
-  const [closing = "", exit = "0"] = CLOSING.exec(llmContent.slice(opening.length).slice(-1000)) ?? [];
+  const result = splitResult(llmContent);
+  if (!result || !isAbsolute(transcript)) return undefined;
+  const { opening, output, closing, exit } = result;
   return {
-    output: llmContent.slice(opening.length, llmContent.length - closing.length),
-    exit: closing.includes("Signal:") ? undefined : Number(exit),
+    output,
+    exit,
     answer(compacted, id) {
       const shown = compacted.replace(/\n$/, "");
       // Removing colour codes could have joined a closing tag together, past Gemini's own escaping.
