@@ -17,9 +17,9 @@ test.skipIf(!has("fish"))("so does fish", () => {
 test.skipIf(!has("zsh"))("and zsh, at a real prompt", () => {
   const script = `
     zmodload zsh/zpty; zpty shell zsh -f
-    zpty -w shell 'autoload -U compinit; compinit -u -D; eval "$(rtk completions zsh)"; rtk() { echo "got:$*:end" }; echo rea""dy'
+    zpty -w shell 'autoload -U compinit; compinit -u -D; eval "$(rtk completions zsh)"; rtk() { echo "got:$* end" }; echo rea""dy'
     zpty -r shell seen '*ready*'
     zpty -w shell $'rtk rec\\t--gr\\t'
-    zpty -r shell seen '*got:*:end*'; print -r -- "$seen"`;
-  expect(sandbox({ TERM: "xterm" }).run("zsh", ["-fc", script]).stdout).toContain("got:recall --grep:end");
+    zpty -r shell seen '*got:*end*'; print -r -- "$seen"`;
+  expect(sandbox({ TERM: "xterm" }).run("zsh", ["-fc", script]).stdout).toContain("got:recall --grep end");
 });

@@ -1,0 +1,81 @@
+import fs from "node:fs";
+import path from "node:path";
+import { compile } from "../../scripts/compile.mjs";
+import { CACHE, claudePayload, interleaved, RTK, report, run, scratch } from "./support.ts";
+
+const ROUNDS = 101;
+const PEER = "cc-safety-net@2.4.5";
+const RECORDED = 100_000;
+
+/** Start-up costs, as ratios to an empty Bun executable in the same run. */
+export function startup() {
+  const { folder, env } = scratch();
+  const cwd = dirtyRepository(folder, env);
+  const busy = { ...env, HOME: path.join(folder, "busy") };
+  for (const home of [env, busy]) run([RTK, "init"], { env: home });
+  run([RTK, "git", "status"], { cwd, env: busy });
+  multiplyStatistics(busy.HOME);
+
+  const empty = emptyExecutable(folder);
+  const peer = installPeer();
+  const input = claudePayload("git status", cwd);
+  const start = JSON.stringify({ session_id: "checked-in", cwd, hook_event_name: "SessionStart" });
+  run([RTK, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
+  const task = (argv, options) => () => run(argv, { cwd, env, ...options });
+  const merged = (argv, options) => task(["sh", "-c", 'exec "$@" 2>&1', "sh", ...argv], options);
+  const ms = interleaved(
+    {
+      empty: task([empty], { input }),
+      hook: task([RTK, "hook", "claude"], { input }),
+      checkedIn: task([RTK, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
+      functions: task([RTK, "shell-functions", "eval 'git status'"]),
+      peer: task([peer, "hook", "--claude-code"], { input }),
+      git: merged(["git", "status"]),
+      wrapped: merged([RTK, "git", "status"]),
+      busy: merged([RTK, "git", "status"], { env: busy }),
+    },
+    ROUNDS,
+  );
+  const ratio = (what, value, base, limits) =>
+    report(what, value / base, { unit: "×", detail: `${value.toFixed(1)} / ${base.toFixed(1)} ms`, ...limits });
+  ratio("Hook decision that rewrites", ms.hook, ms.empty, { atMost: 1.75 });
+  ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 1.75 });
+  ratio("Defining the shell route's functions", ms.functions, ms.empty);
+  ratio("Overhead of `rtk git status`", ms.wrapped - ms.git, ms.empty, { atMost: 2 });
+  ratio(`Hook of ${PEER}, against rtk's`, ms.peer, ms.hook, { atLeast: 8 });
+  ratio(`\`rtk git status\` with ${RECORDED} recorded commands, against none`, ms.busy, ms.wrapped, { atMost: 1.05 });
+  const { gain } = interleaved({ gain: task([RTK, "gain", "--all"], { env: busy }) }, 5);
+  report("`rtk gain --all` over them", gain, { atMost: 1000, unit: " ms" });
+  report("Size of the binary", fs.statSync(RTK).size / 1e6, { atMost: 100, unit: " MB" });
+}
+
+function dirtyRepository(folder, env) {
+  const cwd = path.join(folder, "project");
+  const script = `git init -q "$1" && cd "$1" && touch a b c && git add . &&
+    git -c user.name=Test -c user.email=test@example.invalid commit -qm start && echo 1 | tee a b new1 new2 && git add a`;
+  run(["sh", "-c", script, "sh", cwd], { env });
+  return cwd;
+}
+
+function multiplyStatistics(home) {
+  const file = path.join(home, ".local/share/rtk/statistics-v1/events.jsonl");
+  const event = JSON.parse(fs.readFileSync(file, "utf8"));
+  const earlier = (_, index) =>
+    JSON.stringify({ ...event, time: event.time - (RECORDED - index) * 300_000, name: `tool${index % 50}` });
+  fs.writeFileSync(file, Array.from({ length: RECORDED }, earlier).join("\n"));
+}
+
+/** Built with rtk's own flags, so that only rtk's code is measured. */
+function emptyExecutable(folder) {
+  const [entry, outfile] = ["empty.ts", "empty"].map((name) => path.join(folder, name));
+  fs.writeFileSync(entry, "");
+  compile(entry, outfile);
+  return outfile;
+}
+
+function installPeer() {
+  const prefix = path.join(CACHE, PEER);
+  const program = path.join(prefix, "node_modules/.bin/cc-safety-net");
+  if (!fs.existsSync(program)) run(["npm", "install", "--prefix", prefix, "--ignore-scripts", PEER]);
+  return program;
+}

@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+
+export const ROOT = path.resolve(import.meta.dirname, "../..");
+export const RTK = path.join(ROOT, "dist/rtk");
+export const CACHE = path.join(ROOT, ".cache/bench");
+
+export const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** A throw-away folder and an environment whose home is in it. */
+export function scratch() {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "bench-")));
+  process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true }));
+  const env = { HOME: path.join(folder, "home"), PATH: `${path.dirname(RTK)}:${process.env.PATH}`, LANG: "C.UTF-8" };
+  fs.mkdirSync(env.HOME);
+  return { folder, env };
+}
+
+export function run(argv, options = {}) {
+  const result = spawnSync(argv[0], argv.slice(1), { encoding: "utf8", maxBuffer: 1 << 28, ...options });
+  if (result.error) throw result.error;
+  return result;
+}
+
+/** Median milliseconds of each task. They take turns, so that a busy moment slows all of them alike. */
+export function interleaved(tasks, rounds, prepare = () => {}) {
+  const times = Object.fromEntries(Object.keys(tasks).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, task] of Object.entries(tasks)) {
+      prepare();
+      const start = performance.now();
+      task();
+      times[name].push(performance.now() - start);
+    }
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+}
+
+/** Prints a figure beside its target. A miss makes the benchmark end with 1. */
+export function report(what, value, { atMost = Infinity, atLeast = -Infinity, unit = "", detail = "" } = {}) {
+  const met = value <= atMost && value >= atLeast;
+  const target = atMost < Infinity ? `at most ${atMost}` : atLeast > -Infinity ? `at least ${atLeast}` : "";
+  console.log(`| ${what} | ${Number(value.toFixed(2))}${unit} | ${target}${met ? "" : " MISSED"} | ${detail} |`);
+  if (!met) process.exitCode = 1;
+}
+
+export const claudePayload = (command, cwd, session_id = "bench") =>
+  JSON.stringify({
+    session_id,
+    cwd,
+    permission_mode: "default",
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command },
+  });
