@@ -72,7 +72,7 @@ export const HABITS = new Map<string, { description: string; example: string; tr
     {
       description: "print a log or stdin with similar lines folded",
       example: "app.log",
-      translate: readsAs("logs.stream"),
+      translate: readsAs("service.logs"),
     },
   ],
   [
@@ -80,7 +80,7 @@ export const HABITS = new Map<string, { description: string; example: string; tr
     {
       description: "print JSON, as a digest if it is too large to show",
       example: "big.json",
-      translate: readsAs("data.file"),
+      translate: readsAs("data.json"),
     },
   ],
   ["lint", { description: "run ESLint, or the linter named, and compact its output", example: "src", translate: lint }],

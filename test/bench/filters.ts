@@ -4,7 +4,7 @@ import { compactWhole } from "../../src/filters/core/compactor.ts";
 import { estimateTokens } from "../../src/stats/estimate.ts";
 import { planFor } from "../support/compact.ts";
 import { SAMPLES } from "../support/samples.ts";
-import { interleaved, median, RTK, report, scratch, tokens } from "./support.ts";
+import { interleaved, median, RTK, report, run, scratch, tokens } from "./support.ts";
 
 const MB = 1e6;
 const archive = { append: () => "abc123", close() {} };
@@ -77,18 +77,14 @@ export function memory() {
   for (const [name, text] of Object.entries(kinds)) {
     const file = path.join(folder, "part");
     fs.writeFileSync(file, repeated(text, 10 * MB));
-    fs.writeFileSync(path.join(folder, "test.sh"), "#!/bin/sh\nfor i in $(seq 100); do cat part; done", {
-      mode: 0o755,
-    });
+    // The child asks Linux for its parent's peak: getrusage would include the memory of this process.
+    const script = "#!/bin/sh\nfor i in $(seq 100); do cat part; done; grep VmHWM /proc/$PPID/status > peak";
+    fs.writeFileSync(path.join(folder, "test.sh"), script, { mode: 0o755 });
     const start = performance.now();
-    const { resourceUsage } = Bun.spawnSync([RTK, "./test.sh"], {
-      cwd: folder,
-      env,
-      stdout: "ignore",
-      stderr: "ignore",
-    });
+    run([RTK, "./test.sh"], { cwd: folder, env, stdio: "ignore" });
+    const kilobytes = Number(/\d+/.exec(fs.readFileSync(path.join(folder, "peak"), "utf8"))[0]);
     const detail = `${((performance.now() - start) / 1000).toFixed(1)} s`;
-    report(`Peak memory for 1 GB of ${name}`, resourceUsage.maxRSS / MB, { atMost: 120, unit: " MB", detail });
+    report(`Peak memory for 1 GB of ${name}`, kilobytes / 1000, { atMost: 120, unit: " MB", detail });
   }
 }
 

@@ -29,7 +29,7 @@ export function startup() {
       hook: task([RTK, "hook", "claude"], { input }),
       checkedIn: task([RTK, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
       functions: task([RTK, "shell-functions", "eval 'git status'"]),
-      peer: task([peer, "hook", "--claude-code"], { input }),
+      peer: task([peer, "hook", "--coding-cli"], { input }),
       git: merged(["git", "status"]),
       wrapped: merged([RTK, "git", "status"]),
       busy: merged([RTK, "git", "status"], { env: busy }),

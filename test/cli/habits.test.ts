@@ -27,6 +27,21 @@ test.each([[["err", "check"]], [["test", "--", "check"]], [["summary", "true && 
   },
 );
 
+test("rtk log and rtk json fold a file under any name, and keep its odd entry", () => {
+  const box = sandbox();
+  const numbers = Array.from({ length: 3000 }, (_, index) => index);
+  box.write(
+    "out.txt",
+    numbers.map((n) => `2024-03-01T08:00:00Z ${n === 77 ? "ERROR deadlock" : `INFO request ${n}`}\n`).join(""),
+  );
+  box.write("reply", JSON.stringify(numbers.map((id) => ({ id, state: id === 77 ? "deadlock" : "fine" }))));
+  for (const line of ["rtk log out.txt", "rtk log < out.txt", "rtk json reply"]) {
+    const { stdout } = box.bash(line);
+    expect(stdout).toMatch(/deadlock[\s\S]*rtk recall/);
+    expect(stdout.length).toBeLessThan(2000);
+  }
+});
+
 test("rtk lint runs ESLint from the PATH or the project, or the linter named", () => {
   const box = sandbox();
   box.write("package.json", "{}");
