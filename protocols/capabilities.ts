@@ -1,4 +1,5 @@
 import type { Route } from "../src/engine/types.ts";
+import type { Screen } from "./screen.ts";
 import type { TranscriptFormat } from "./transcript.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -28,6 +29,7 @@ export interface Capabilities {
   instructions: Instructions;
   lifecycle: Lifecycle;
   headless?: Headless;
+  screen?: Screen;
   /** Where the agent keeps its sessions, and how to read them if rtk can. */
   transcripts?(env: Environment): { folder: string; glob: string; format?(): Promise<TranscriptFormat> };
   /** How many characters of an output the model gets, after the agent's own truncation; absent if not known. */

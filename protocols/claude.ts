@@ -27,6 +27,13 @@ export const claude: Protocol = {
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR"],
     instructions: { file: "CLAUDE.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
+    screen: {
+      input: /^─.*\n❯(.*(?:\n(?!─).*)*)(?=\n─)/gm,
+      // Only below the last rule: the conversation may hold the same words.
+      busy: /esc to interrupt[^─]*$/,
+      question: /^ +❯ \d+\. /m,
+      compact: "/compact",
+    },
     headless: {
       fresh: (prompt) => ["-p", "--", prompt],
       resume: (sessionId, prompt) => ["-p", `--resume=${sessionId}`, "--", prompt],

@@ -33,6 +33,12 @@ export const gemini: Protocol = {
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_PLANS_DIR"],
     instructions: { file: "GEMINI.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "AfterAgent", beforeCompaction: "PreCompress" },
+    screen: {
+      input: /^ [>*](?: {3}Type your message or @path\/to\/file$|( .*(?:\n {3}.*)*))/gm,
+      busy: /\(esc to cancel, .*\n─|^[⠁-⣿] Compressing/m,
+      question: /^│ +● +\d+\. /m,
+      compact: "/compress",
+    },
     headless: {
       fresh: (prompt) => [`--prompt=${prompt}`],
       resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Lifecycle } from "../../protocols/capabilities.ts";
+import type { Capabilities, Lifecycle } from "../../protocols/capabilities.ts";
 import { FEATURES } from "../../src/features/registry.ts";
 import { switchPath } from "../../src/features/switches.ts";
 import type { Installer, ManagedFile, Target } from "./installer.ts";
@@ -11,7 +11,8 @@ const EVENT_WORDS: Record<keyof Lifecycle, string> = {
 };
 
 /** An agent's installer that also covers the features that are on already, or that the target asks for. */
-export function withFeatures(installer: Installer, agent: string, lifecycle: Lifecycle): Installer {
+export function withFeatures(installer: Installer, agent: string, capabilities: Capabilities): Installer {
+  const { lifecycle } = capabilities;
   return {
     ...installer,
     files(target) {
@@ -21,11 +22,12 @@ export function withFeatures(installer: Installer, agent: string, lifecycle: Lif
       return [...files, ...features.map((feature) => switchFile(feature, agent, target))];
     },
     lacks: (target) =>
-      featuresIn(agent, target).flatMap((feature) =>
-        needsOf(feature)
+      featuresIn(agent, target).flatMap((feature) => [
+        ...needsOf(feature)
           .filter(([event]) => !lifecycle[event])
           .map(([event, loss]) => `${feature} has no ${EVENT_WORDS[event]} hook here, so ${loss}.`),
-      ),
+        ...(FEATURES.get(feature)?.lacks?.(capabilities) ?? []),
+      ]),
   };
 }
 

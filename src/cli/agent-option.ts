@@ -6,6 +6,6 @@ export function agentNamed(name: string): Agent {
   const agent = AGENTS.get(name);
   if (!agent) throw new UserError(`unknown agent "${name}". Choose from: ${[...AGENTS.keys()].join(", ")}.`);
   const installer: Agent["installer"] = async () =>
-    withFeatures(await agent.installer(), name, (await agent.protocol()).capabilities.lifecycle);
+    withFeatures(await agent.installer(), name, (await agent.protocol()).capabilities);
   return { ...agent, installer };
 }

@@ -15,6 +15,7 @@ const SUBCOMMANDS = new Set([
   "rewrite",
   "run",
   "save",
+  "self",
   "shell-functions",
   "trust",
   "undo",

@@ -11,6 +11,7 @@ import { addInit } from "./init.ts";
 import { addRecall } from "./recall.ts";
 import { addRewrite } from "./rewrite.ts";
 import { addRun } from "./run.ts";
+import { addSelf } from "./self.ts";
 import { addTrust } from "./trust.ts";
 import { addUndo } from "./undo.ts";
 
@@ -25,6 +26,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addConfig,
   addTrust,
   addGain,
+  addSelf,
   addCompletions,
   addRewrite,
 ];

@@ -27,6 +27,10 @@ export const SETTINGS = {
     maxAgeDays: setting(7, (z) => z.positive),
     maxMegabytes: setting(2048, (z) => z.positive),
   },
+  self: {
+    /** What `rtk self` may type. Unset, it is the agent's compaction command. */
+    allow: setting<string[] | undefined>(undefined, (z) => z.array(z.string())),
+  },
   filters: setting({}, (z) => z.record(z.string(), z.lineFilter), { inProject: true }),
   tests: setting({}, (z) => z.record(z.string(), z.array(z.filterExample)), { inProject: true, unlisted: true }),
 };

@@ -1,4 +1,4 @@
-import type { Lifecycle } from "../../protocols/capabilities.ts";
+import type { Capabilities, Lifecycle } from "../../protocols/capabilities.ts";
 import type { BeforeCompaction, SessionStart, TurnEnd } from "../../protocols/lifecycle.ts";
 import type { HookContext } from "../hook/context.ts";
 
@@ -14,11 +14,21 @@ export const FEATURES = new Map<string, FeatureEntry>([
       load: async () => (await import("./inbox/feature.ts")).inbox,
     },
   ],
+  [
+    "self",
+    {
+      needs: { sessionStart: "the model is not told of rtk self" },
+      lacks: ({ screen }) => (screen ? [] : ["self does not know this agent's screen, so rtk self types nothing."]),
+      load: async () => (await import("./self/feature.ts")).self,
+    },
+  ],
 ]);
 
 export interface FeatureEntry {
   /** The events to register, each with what is lost in an agent that does not have it. */
   needs: { [Event in keyof Lifecycle]?: string };
+  /** What it cannot do in an agent for other reasons than a missing event. */
+  lacks?(capabilities: Capabilities): string[];
   load(): Promise<Feature>;
 }
 

@@ -26,7 +26,8 @@ export function featuresOn(cwd: string, agent?: string): string[] {
 }
 
 /** The first step of each of a feature's commands. */
-export function requireFeature(feature: string): void {
-  if (featuresOn(process.cwd()).includes(feature)) return;
-  throw new UserError(`the feature "${feature}" is off. To turn it on: rtk init --with ${feature}`);
+export function requireFeature(feature: string, agent?: string): void {
+  if (featuresOn(process.cwd(), agent).includes(feature)) return;
+  const init = `rtk init${agent ? ` --agent ${agent}` : ""} --with ${feature}`;
+  throw new UserError(`the feature "${feature}" is off. To turn it on: ${init}`);
 }

@@ -41,7 +41,7 @@ test("an unknown feature is refused before anything is written", () => {
 });
 
 test("an event that the agent does not have is named, with what is lost", () => {
-  const installer = withFeatures(claude, "claude", { sessionStart: "SessionStart" });
+  const installer = withFeatures(claude, "claude", { lifecycle: { sessionStart: "SessionStart" } });
   const target = { project: sandbox().cwd, hookOnly: true, rtk: "rtk", env: {}, features: { inbox: true } };
   expect(installer.lacks(target)).toEqual(["inbox has no turn-end hook here, so no message reaches the model."]);
   expect(installer.files(target)[0].manual).not.toContain("Stop");

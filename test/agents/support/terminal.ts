@@ -8,6 +8,7 @@ export function startInTerminal(box, argv, env) {
   tmux("new-session", "-d", "-x", "140", "-y", "60", ...argv);
   const terminal = {
     screen: () => tmux("capture-pane", "-p").stdout,
+    tmux,
     press: (...keys) => tmux("send-keys", ...keys),
     async close() {
       if (tmux("kill-server").status === 0) await sleep(500);

@@ -1,0 +1,25 @@
+import { deleteRecord, readRecord, readRecords, writeRecord } from "../../store/records.ts";
+import type { Running } from "./host.ts";
+import type { PaneAddress } from "./pane.ts";
+
+/** Version 1: one JSON file for each pane that has a worker. */
+const AREA = "self-v1";
+
+export interface Request {
+  text: string;
+  agent: string;
+  cwd: string;
+  pane: PaneAddress;
+  host: Pick<Running, "pid" | "started">;
+  worker: Pick<Running, "pid" | "started">;
+}
+
+const nameOf = ({ socket, id }: PaneAddress): string => Bun.hash(socket + id).toString(16);
+
+export const requestFor = (pane: PaneAddress): Request | undefined => readRecord(AREA, nameOf(pane));
+
+export const allRequests = (): Request[] => readRecords(AREA);
+
+export const saveRequest = (request: Request): boolean => writeRecord(AREA, nameOf(request.pane), request);
+
+export const dropRequest = ({ pane }: Request): void => deleteRecord(AREA, nameOf(pane));

@@ -1,0 +1,45 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { listFiles } from "../system/read-text.ts";
+import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
+import { type Limits, pruneFiles } from "./retention.ts";
+
+// Small JSON values, each in a file of its own, so that writers never wait for one another.
+
+/** Replaces a record in one step. False if no store can be written. */
+export function writeRecord(area: string, name: string, value: object, limits?: Limits): boolean {
+  const written = inWritableStore(area, (folder) => {
+    const part = join(folder, `${name}.${process.pid}.part`);
+    writeFileSync(part, JSON.stringify(value), { mode: OWNER_ONLY_FILE });
+    renameSync(part, join(folder, `${name}.json`));
+    if (limits) pruneFiles(folder, limits);
+    return true;
+  });
+  return written ?? false;
+}
+
+export function readRecord<T>(area: string, name: string): T | undefined {
+  return pathsOf(area, name).flatMap(parse<T>)[0];
+}
+
+/** The records whose names start with `prefix`. */
+export function readRecords<T>(area: string, prefix = ""): T[] {
+  return readableFolders(area).flatMap((folder) => listFiles(folder, `${prefix}*.json`).flatMap(parse<T>));
+}
+
+export function deleteRecord(area: string, name: string): void {
+  for (const path of pathsOf(area, name)) rmSync(path, { force: true });
+}
+
+const pathsOf = (area: string, name: string): string[] =>
+  readableFolders(area).map((folder) => join(folder, `${name}.json`));
+
+/** A missing or damaged record is no record. */
+function parse<T>(path: string): T[] {
+  try {
+    const value = JSON.parse(readFileSync(path, "utf8"));
+    return value && typeof value === "object" ? [value] : [];
+  } catch {
+    return [];
+  }
+}
