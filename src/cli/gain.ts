@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
-import { join, sep } from "node:path";
 import { type Command, Option } from "commander";
 import { AGENTS } from "../agents.ts";
 import { book, type ShownLength } from "../stats/bookings.ts";
 import { buildReport, HISTORY_LENGTH, SECTIONS } from "../stats/report.ts";
 import { totalsByPeriod } from "../stats/totals.ts";
 import { readEvents } from "../store/statistics.ts";
-import { ancestors } from "../system/folders.ts";
+import { isWithin, projectRoot } from "../system/project.ts";
 import { asCsv, asJson, asText } from "./gain-formats.ts";
 
 type Flag = "graph" | "history" | "daily" | "weekly" | "monthly" | "all" | "project";
@@ -32,9 +30,8 @@ export function addGain(program: Command): void {
 
 async function gain(options: GainOptions): Promise<void> {
   const everything = book(readEvents(), await agentLimits());
-  const cwd = process.cwd();
-  const root = join(ancestors(cwd).find((folder) => existsSync(join(folder, ".git"))) ?? cwd, sep);
-  const bookings = options.project ? everything.filter(({ folder }) => `${folder}${sep}`.startsWith(root)) : everything;
+  const root = projectRoot(process.cwd());
+  const bookings = options.project ? everything.filter(({ folder }) => isWithin(folder, root)) : everything;
   const asked = SECTIONS.filter((section) => options.all || (section !== "commands" && options[section]));
   const usual = options.format === "text" ? (["commands"] as const) : (["commands", "daily"] as const);
   const report = buildReport(bookings, asked.length > 0 ? asked : usual);

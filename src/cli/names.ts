@@ -5,6 +5,7 @@ const SUBCOMMANDS = new Set([
   "compact",
   "completions",
   "config",
+  "discover",
   "explain",
   "gain",
   "help",

@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../system/errors.ts";
 import { addCompact } from "./compact.ts";
 import { addCompletions } from "./completions.ts";
 import { addConfig } from "./config.ts";
+import { addDiscover } from "./discover.ts";
 import { addExplain } from "./explain.ts";
 import { addGain } from "./gain.ts";
 import { addHook } from "./hook.ts";
@@ -27,6 +28,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addTrust,
   addGain,
   addSelf,
+  addDiscover,
   addCompletions,
   addRewrite,
 ];

@@ -1,13 +1,9 @@
-import fs from "node:fs";
-import path from "node:path";
 import { expect, test } from "vitest";
 import { AGENTS } from "../../src/agents.ts";
 import { MAX_LINE_BYTES } from "../../src/transcripts/lines.ts";
 import { newCounts, readShellCalls } from "../../src/transcripts/read.ts";
 import { sandbox } from "../support/sandbox.ts";
-
-// The samples are the real agents' sessions against a scripted model, less the lines that hold their prompts.
-const sample = (name) => fs.readFileSync(path.join(import.meta.dirname, "samples", `${name}.jsonl`), "utf8");
+import { transcript } from "../support/transcripts.ts";
 
 async function read(agent, ...texts) {
   const box = sandbox();
@@ -25,7 +21,7 @@ async function read(agent, ...texts) {
 const ALL = ["claude", "gemini", "codex"];
 
 test.each(ALL)("%s: each call that ran, with its status and bare output", async (agent) => {
-  const { calls, counts } = await read(agent, sample(agent));
+  const { calls, counts } = await read(agent, transcript(agent));
   expect(calls.map(({ command, exit }) => [command, exit])).toEqual([
     ["git status", 0],
     ["npm test", 1],
@@ -51,30 +47,34 @@ test.each(ALL)("%s: each call that ran, with its status and bare output", async 
 });
 
 test("Gemini's cut output is read where the user's copy is a terminal's cells", async () => {
-  const lines = sample("gemini").replace(/"resultDisplay":"(?:[^"\\]+|\\.)*"/g, '"resultDisplay":[]');
+  const lines = transcript("gemini").replace(/"resultDisplay":"(?:[^"\\]+|\\.)*"/g, '"resultDisplay":[]');
   const { output, wholeLength } = (await read("gemini", lines)).calls[4];
   expect(output).toMatch(/^1\n2\n[\d\n]*12000$/);
   expect(wholeLength).toBeCloseTo(60_894, -2);
 });
 
 test("Codex's calls from JavaScript are read", async () => {
-  const { calls } = await read("codex", sample("codex.code-mode"));
+  const { calls } = await read("codex", transcript("codex.code-mode"));
   expect(calls).toMatchObject([{ command: "rtk echo probe", exit: 0, cwd: "/home/user/proj" }]);
 });
 
 test.each(ALL)("%s: a call recorded twice counts once", async (agent) => {
-  expect((await read(agent, sample(agent).repeat(2), sample(agent))).calls).toHaveLength(9);
+  expect((await read(agent, transcript(agent).repeat(2), transcript(agent))).calls).toHaveLength(9);
 });
 
 test.each(ALL)("%s: a BOM and CRLF change nothing", async (agent) => {
-  const saved = await read(agent, `\uFEFF${sample(agent).replaceAll("\n", "\r\n")}\r\n`);
-  expect(saved.calls).toEqual((await read(agent, sample(agent))).calls);
+  const saved = await read(agent, `\uFEFF${transcript(agent).replaceAll("\n", "\r\n")}\r\n`);
+  expect(saved.calls).toEqual((await read(agent, transcript(agent))).calls);
   expect(saved.counts.brokenLines).toBe(0);
 });
 
 test("broken and oversized lines and unreadable files are counted, and the rest is read", async () => {
   const oversized = JSON.stringify("x".repeat(MAX_LINE_BYTES));
-  const { calls, counts } = await read("claude", undefined, `{"cut\nnull\n${oversized}\n${sample("claude")}{"type":`);
+  const { calls, counts } = await read(
+    "claude",
+    undefined,
+    `{"cut\nnull\n${oversized}\n${transcript("claude")}{"type":`,
+  );
   expect(calls).toHaveLength(9);
   expect(counts).toMatchObject({ files: 2, brokenLines: 3, unreadableFiles: 1 });
 });
