@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { claudeFolder } from "../protocols/claude-settings.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
-import { importedInstructions, PRE_APPROVED } from "./core/text-files.ts";
+import { importedInstructions, PRE_APPROVED, preApprovedWith } from "./core/text-files.ts";
 
 const command = ({ rtk }: Target): string => failOpenHook(rtk, "claude");
 
@@ -10,13 +10,14 @@ export const claude: Installer = {
   title: "Claude Code",
   files(target) {
     const folder = target.project ? join(target.project, ".claude") : claudeFolder(target.env);
+    const approved = target.offPath ? preApprovedWith(target.rtk) : PRE_APPROVED;
     const settings = settingsFile({
       path: join(folder, "settings.json"),
       dialect: { comments: false, byteOrderMark: true },
       agent: "claude",
       command: command(target),
       events: [{ name: "PreToolUse", matcher: "Bash" }, { name: "SessionStart" }, ...(target.events ?? [])],
-      lists: [{ path: ["permissions", "allow"], values: PRE_APPROVED.map((prefix) => `Bash(${prefix}:*)`) }],
+      lists: [{ path: ["permissions", "allow"], values: approved.map((prefix) => `Bash(${prefix}:*)`) }],
     });
     return [settings, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "CLAUDE.md"))];
   },

@@ -2,16 +2,16 @@ import { join } from "node:path";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
-import { importedInstructions, ownFile, PRE_APPROVED } from "./core/text-files.ts";
+import { importedInstructions, ownFile, preApprovedWith } from "./core/text-files.ts";
 
 const TOOL = "run_shell_command";
 const command = ({ rtk }: Target): string => failOpenHook(rtk, "gemini");
 
 /** A policy file, because an entry in `tools.allowed` would deny every shell command that is not listed. */
-const POLICY = `# Written by rtk init. These commands run no other program.
+const policyFor = ({ rtk }: Target): string => `# Written by rtk init. These commands run no other program.
 [[rule]]
 toolName = "${TOOL}"
-commandPrefix = ${JSON.stringify(PRE_APPROVED)}
+commandPrefix = ${JSON.stringify(preApprovedWith(rtk))}
 decision = "allow"
 # The lowest, so that any rule of your own outranks it.
 priority = 0
@@ -33,7 +33,7 @@ export const gemini: Installer = {
         ...(target.events ?? []),
       ],
     });
-    const policy = ownFile(join(folder, "policies", "rtk.toml"), "pre-approvals", POLICY);
+    const policy = ownFile(join(folder, "policies", "rtk.toml"), "pre-approvals", policyFor(target));
     return [settings, policy, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "GEMINI.md"))];
   },
   probe: {

@@ -24,6 +24,8 @@ export interface Capabilities {
   hookOnlyVariables?: readonly string[];
   /** The agent's shell does not get the hook's PATH, so rtk must be called by its full path there. */
   ownPath?: boolean;
+  /** The agent prompts for a `{ ...; }` even if every command in it is allowed. */
+  asksAboutGroups?: boolean;
   /** The JSON to print when rtk has nothing to say; absent where silence will do. */
   idleAnswer?: object;
   instructions: Instructions;

@@ -23,6 +23,7 @@ export const claude: Protocol = {
     sessionRoute: "shell",
     canRewrite: true,
     canDeny: true,
+    asksAboutGroups: true,
     takesSaveStep: true,
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR"],
     instructions: { file: "CLAUDE.md", loads: "import" },

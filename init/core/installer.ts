@@ -23,6 +23,8 @@ export interface Target {
   hookOnly: boolean;
   /** This executable's absolute path, quoted for a shell. */
   rtk: string;
+  /** The PATH does not find it, or may not have at the time of the install. */
+  offPath?: boolean;
   env: Environment;
   /** Features to turn on or off. One that is not named stays as it is. */
   features?: Readonly<Record<string, boolean>>;

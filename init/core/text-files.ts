@@ -20,6 +20,9 @@ If output ends with \`rtk recall <id>\`, that command prints the raw text.
 /** The subcommands that run nothing, and so are the only ones that an install approves in advance. */
 export const PRE_APPROVED: readonly string[] = ["rtk recall", "rtk save"];
 
+/** Where the PATH does not find rtk, the backup step names it by its absolute path. */
+export const preApprovedWith = (absolute: string): string[] => [...PRE_APPROVED, `${absolute} save`];
+
 const IMPORT_LINE = /^\uFEFF?@RTK\.md[ \t]*\r?$/m;
 
 /** `RTK.md`, and the line in the agent's memory file that loads it. */

@@ -61,6 +61,7 @@ async function init(options: InitOptions): Promise<void> {
     project: options.project ? process.cwd() : undefined,
     hookOnly: options.hookOnly ?? false,
     rtk: rtkWords().absolute,
+    offPath: options.uninstall || !isOnPath(),
     env: process.env,
     features: Object.fromEntries((options.with ?? []).map((name) => [name, !options.uninstall])),
   };

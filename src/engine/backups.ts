@@ -29,20 +29,18 @@ export function withBackups(decision: Decision, typed: Script, request: Request)
 }
 
 function editsFor(commands: readonly Command[], line: string, script: Script, request: Request): Edit[] {
-  // A failed step before `&&` would not end a script under `set -e`.
+  const { rtk, env, asksAboutGroups = false } = request;
   const exitsOnError = script.commands.some((command) => /^set .*-(\w*e|o errexit)/.test(valuesOf(command).join(" ")));
-  const byFunction = commands.filter(
-    (command) => canIntercept(command, script) && (exitsOnError || !takesStep(command, line)),
+  const needsFunction = (command: Command): boolean => !takesStep(command, line) || (exitsOnError && asksAboutGroups);
+  const names = new Set(commands.filter((one) => needsFunction(one) && canIntercept(one, script)).map(nameOf));
+  const inFunction = saveCall(script, commands, rtk, env);
+  const functions = [...names].map((name) =>
+    insertAt(0, `function ${name} { ${savingBody(name, inFunction, `command ${name} "$@"`)}; }; `),
   );
-  const names = new Set(byFunction.map(nameOf));
-  const save = saveCall(script, [], request.rtk, request.env);
-  const functions = [...names].map((name) => {
-    const inFunction = saveCall(script, commands, request.rtk, request.env);
-    return insertAt(0, `function ${name} { ${savingBody(name, inFunction, `command ${name} "$@"`)}; }; `);
-  });
-  const steps = commands.flatMap((command) =>
-    names.has(nameOf(command)) || !takesStep(command, line) ? [] : stepFor(command, save),
-  );
+  const style = { save: saveCall(script, [], rtk, env), exitsOnError, asksAboutGroups };
+  const steps = commands
+    .filter((command) => !(names.has(nameOf(command)) && canIntercept(command, script)) && takesStep(command, line))
+    .flatMap((command) => stepFor(command, line, style));
   return [...functions, ...steps];
 }
 
@@ -56,14 +54,24 @@ function takesStep(command: Command, line: string): boolean {
   return command.upstream.length > 0 && !command.redirectsInput && !/PIPESTATUS/i.test(line);
 }
 
-function stepFor(command: Command, save: string): Edit[] {
-  const { start, end, pipeline } = command;
-  const words = textOf(wordsToSave(command));
-  const filter = readsNames(valuesOf(command));
-  const step = `${save} ${words} ${filter ? "|" : "&&"} `;
-  if (filter) return [insertAt(start, step)];
-  // A pipeline's stages start together, so the step can stand before all of them, but not after `||` or around `!`.
-  return pipeline?.plain ? [insertAt(pipeline.start, step)] : [insertAt(start, `{ ${step}`), insertAt(end, "; }")];
+interface Style {
+  save: string;
+  exitsOnError: boolean;
+  asksAboutGroups: boolean;
+}
+
+function stepFor(command: Command, line: string, { save, exitsOnError, asksAboutGroups }: Style): Edit[] {
+  const { start, end, pipeline = { start, negated: false, after: undefined } } = command;
+  const step = `${save} ${textOf(wordsToSave(command))}`;
+  if (readsNames(valuesOf(command))) return [insertAt(start, `${step} | `)];
+  // A pipeline's stages start together, so the step can stand before all of them.
+  const before = [insertAt(pipeline.start, `${step} && `)];
+  const inverted = pipeline.negated || pipeline.after === "||";
+  if (asksAboutGroups)
+    return inverted && pipeline.after !== "&&" ? [insertAt(pipeline.start, `! ${step} || `)] : before;
+  // `set -e` heeds a subshell's failure, but not that of a step before `&&`. Two parentheses would be arithmetic.
+  if (exitsOnError) return [insertAt(start, `${line[start - 1] === "(" ? " " : ""}(${step} && `), insertAt(end, ")")];
+  return inverted ? [insertAt(start, `{ ${step} && `), insertAt(end, "; }")] : before;
 }
 
 /** The `shell` route: the names whose functions must save first, and how they call `rtk save`. */

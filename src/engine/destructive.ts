@@ -1,4 +1,4 @@
-import { mayDestroy, readsNames, UNKNOWN_WORD } from "../safety/forms.ts";
+import { mayDestroy, readsNames, unexpandedArgv } from "../safety/forms.ts";
 import { quote } from "../shell/quote.ts";
 import { type Command, type Script, valuesOf, type Word } from "../shell/script.ts";
 import { baseName } from "../shell/wrappers.ts";
@@ -18,16 +18,12 @@ export function destructiveCommands(script: Script, mayExist?: (path: string) =>
       announced.push(texts.slice(3).join(" "));
       return false;
     }
-    if (!mayDestroy(command.words.map(knownPart), moves || command.nested ? undefined : mayExist)) return false;
+    if (!mayDestroy(unexpandedArgv(command), moves || command.nested ? undefined : mayExist)) return false;
     const at = announced.indexOf(textOf(wordsToSave(command)));
     if (at !== -1) announced.splice(at, 1);
     return at === -1 && !intercepted.has(command.words[texts[0] === "command" && command.nested ? 1 : 0]?.value ?? "");
   });
 }
-
-/** An option or an assignment is told by its start, even if the rest is still to be expanded. */
-const knownPart = ({ literal, value }: Word): string =>
-  literal || /^(-|\w+=|\{\}$)/.test(value) || /\/\w+$/.test(value) ? value : UNKNOWN_WORD;
 
 /** A command's words, after those of its `VAR=x` prefix that tell git where to work. */
 export const wordsToSave = ({ prefix, words }: Command): Word[] => [

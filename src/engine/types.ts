@@ -40,6 +40,8 @@ export interface Request {
   takesSaveStep?: boolean | undefined;
   /** The agent's shell does not get the hook's PATH. */
   ownPath?: boolean | undefined;
+  /** The agent prompts for a `{ ...; }` even if every command in it is allowed. */
+  asksAboutGroups?: boolean | undefined;
   route: Route;
   config: Config;
   rtk: RtkWords;

@@ -19,6 +19,7 @@ export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: Hoo
     canRewrite,
     takesSaveStep,
     ownPath,
+    asksAboutGroups: context.protocol.capabilities.asksAboutGroups,
     route: routeOf(event.sessionId, context),
     config: context.config,
     rtk: ownPath ? { ...rtk, usual: rtk.absolute } : rtk,
@@ -30,6 +31,13 @@ export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: Hoo
       return settings;
     },
   });
+}
+
+/** Takes the snapshot that a decision asks of the hook itself. Without it, the command is denied. */
+export async function backedUp(decision: Decision, line: string, { cwd, config }: HookContext): Promise<Decision> {
+  if (decision.action === "deny" || !decision.backUp) return decision;
+  const reason = (await import("../safety/save.ts")).saveLine(line, cwd, config);
+  return reason ? { action: "deny", reason, findings: decision.findings } : decision;
 }
 
 function shellEnvironment({ protocol }: HookContext): Environment {

@@ -2,7 +2,7 @@ import type { Answer, ForeignCall, HookEvent, Protocol } from "../../protocols/p
 import { AGENTS } from "../agents.ts";
 import { DEFAULT_CONFIG, isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
-import { beforeCommand } from "./before-command.ts";
+import { backedUp, beforeCommand } from "./before-command.ts";
 import type { HookContext } from "./context.ts";
 
 export const MAX_PAYLOAD_BYTES = 32 << 20;
@@ -50,7 +50,7 @@ async function handle(
   }
   switch (event.kind) {
     case "before-command":
-      return event.answer(await beforeCommand(event, context));
+      return event.answer(await backedUp(await beforeCommand(event, context), event.command, context));
     case "after-command":
       return (await import("./after-command.ts")).afterCommand(event, context);
     default:

@@ -1,9 +1,11 @@
-import { gitArguments } from "../shell/wrappers.ts";
+import { parseScript } from "../shell/parse.ts";
+import type { Command } from "../shell/script.ts";
+import { type Call, gitArguments } from "../shell/wrappers.ts";
 import { launchOf } from "./launch.ts";
 import { type Arguments, hasAny, lastValue, readArguments, type Syntax } from "./options.ts";
 
 /** Stands for a word that the shell has yet to expand. */
-export const UNKNOWN_WORD = "\0";
+const UNKNOWN_WORD = "\0";
 
 export const FIND_EXEC = /^-(exec|execdir|ok|okdir)$/;
 
@@ -71,10 +73,26 @@ export function mayDestroy(argv: readonly string[], mayExist: (path: string) => 
       return args.some((arg, at) => arg === "-delete" || (FIND_EXEC.test(arg) && mayDestroy(execAt(args, at))));
     case "git":
       return destructiveGitCall(args, mayExist) !== undefined;
-    default:
-      return false;
+    default: {
+      const script = parseScript(shellCode({ program, args }) ?? "");
+      return typeof script !== "string" && script.commands.some((command) => mayDestroy(unexpandedArgv(command)));
+    }
   }
 }
+
+/** The code of a `bash -c` or its like. */
+export function shellCode({ program, args }: Call): string | undefined {
+  if (!/^(ba|da|z|k)?sh$/.test(program)) return undefined;
+  const read = readArguments(args, { options: ["option o=", "shopt O="], inOrder: true });
+  return hasAny(read, "c") ? read.operands[0] : undefined;
+}
+
+/** A command's words for `mayDestroy`. An option, an assignment or a path to a program is told even if part is unknown. */
+export const unexpandedArgv = ({ words }: Command): string[] =>
+  words.map(({ literal, value }, at) => {
+    const code = /^-\w*c$/.test(words[at - 1]?.value ?? "");
+    return literal || at === 0 || code || /^(-|\w+=|\{\}$)/.test(value) ? value : UNKNOWN_WORD;
+  });
 
 /** The command of the `-exec` at `at`, without the `;` or `+` that ends it. */
 export function execAt(args: readonly string[], at: number): string[] {

@@ -5,11 +5,13 @@ import { undecodableArguments } from "../run/inherited.ts";
 import { writeAll } from "../run/write.ts";
 import { quote } from "../shell/quote.ts";
 import { pruneSnapshots } from "../store/snapshots.ts";
-import { type Bytes, currentFolder, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
+import { type Bytes, currentFolder, follow, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
 import { messageOf } from "../system/errors.ts";
 import { mayDestroy, readsNames } from "./forms.ts";
 import { refusalOf } from "./guard/judge.ts";
 import { lossOf } from "./loss/command.ts";
+import { lineLoss } from "./loss/line.ts";
+import type { Loss, Site } from "./loss/loss.ts";
 import { takeSnapshot } from "./snapshot/take.ts";
 
 const LONGEST_LABEL = 200;
@@ -27,19 +29,24 @@ export async function runSave(args: readonly string[]): Promise<void> {
   const cwd = ifReachable(currentFolder) ?? "/";
   // A broken config must not cost the backup.
   const config = await loadConfig(toText(cwd)).catch(() => DEFAULT_CONFIG);
-  const refusal = saveBefore(argv, { cwd, input: input.toString("latin1"), config });
+  const command = argv.slice(0, LONGEST_LABEL).map(toText).map(quote).join(" ");
+  const refusal = save(command, cwd, config, (site) =>
+    lossOf(argv, { ...site, input: () => input.toString("latin1") }),
+  );
   if (refusal) {
     console.error(refusal);
     process.exitCode = 1;
   } else writeAll(1, input);
 }
 
+/** For an agent whose commands cannot be changed: one snapshot of a whole line, taken from the hook. */
+export function saveLine(line: string, cwd: string, config: Config): string | undefined {
+  const folder = follow("/", toBytes(cwd));
+  return folder && save(line, folder, config, (site) => lineLoss(line, site, lossOf));
+}
+
 /** Backs up what a command would destroy. If the command must not run, says why and how to go on. */
-export function saveBefore(
-  argv: readonly Bytes[],
-  { cwd, input, config }: { cwd: Bytes; input: Bytes; config: Config },
-): string | undefined {
-  const line = argv.slice(0, LONGEST_LABEL).map(toText).map(quote).join(" ");
+function save(line: string, cwd: Bytes, config: Config, lossAt: (site: Site) => Loss): string | undefined {
   const command = line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL)}...` : line;
   // Whether the guard is on was settled where the model has no say.
   const env = { ...process.env, RTK_SAFE_COMMANDS: "1" };
@@ -48,7 +55,7 @@ export function saveBefore(
     if (denial) throw new Denial(denial);
   };
   try {
-    const loss = lossOf(argv, { cwd, assignments: [], input: () => input, inspect });
+    const loss = lossAt({ cwd, assignments: [], input: () => "", inspect });
     const area = takeSnapshot(loss, { command, cwd, settings: config.undo })?.area;
     if (area) prune(area, config);
     return undefined;

@@ -150,7 +150,7 @@ class Walker {
 
 function pipelineOf(node: Node, operator?: Ast.LogicalOperator): Command["pipeline"] {
   const negated = node.type === "Pipeline" && node.prefixes.some(({ type }) => type === "Negation");
-  return { start: node.pos, plain: !negated && operator !== "||" };
+  return { start: node.pos, negated, after: operator };
 }
 
 /** Whether these redirections leave stdout alone and send stderr at most to stdout or /dev/null. */

@@ -22,8 +22,8 @@ export interface Command {
   prefix: Word[];
   /** A redirection or heredoc of its own feeds it. */
   redirectsInput: boolean;
-  /** Where its pipeline starts, and whether that is `plain`: neither negated nor after `||`. None for a `coproc`. */
-  pipeline: { start: number; plain: boolean } | undefined;
+  /** Where its pipeline starts, whether with a `!`, and the operator before it. None for a `coproc`. */
+  pipeline: { start: number; negated: boolean; after: "&&" | "||" | undefined } | undefined;
   /** Both of its output streams end at the agent (or stderr at /dev/null): no pipe, file or substitution. */
   reachesModel: boolean;
   /** The earlier stages of its pipeline. A stage that is not a simple command is undefined. */

@@ -9,6 +9,14 @@ export const toBytes = (text: string): Bytes => Buffer.from(text).toString("lati
 
 export const toText = (bytes: Bytes): string => Buffer.from(bytes, "latin1").toString();
 
+const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** The bytes that C's backslash escapes stand for. */
+export const unescaped = (text: Bytes): Bytes =>
+  text.replace(/\\(?:([0-7]{1,3})|x([\da-f]{1,2})|(.))/gis, (_, octal?: string, hex?: string, char = "") =>
+    char ? (ESCAPES[char] ?? char) : String.fromCharCode(Number.parseInt(octal ?? hex ?? "", octal ? 8 : 16)),
+  );
+
 /** A path as node:fs takes it. */
 export const onDisk = (path: Bytes): string | Buffer => (/[\x80-\xff]/.test(path) ? Buffer.from(path, "latin1") : path);
 

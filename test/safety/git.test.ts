@@ -30,7 +30,7 @@ const FORMS = [
   [DIRTY, "git checkout ahead a.txt recipe"],
   [DIRTY, "git checkout -f"],
   [DIRTY, "git checkout ahead --force"],
-  [DIRTY, "git switch --discard-changes ahead"],
+  [`${DIRTY}; rm recipe deep`, "git switch --discard-changes ahead"],
   [DIRTY, "git restore 'c d.txt' a.txt"],
   [DIRTY, "git restore --staged a.txt"],
   [DIRTY, "git restore -SW -s ahead ."],

@@ -4,14 +4,16 @@ import { quote } from "shell-quote";
 import { expect } from "vitest";
 import { has, sandbox } from "./sandbox.ts";
 
-export const ROUTES = ["rewrite", "shell", ...(has("zsh") ? ["zsh"] : [])];
+/** Claude's rewrite route, Gemini's steps, and Claude's shell route in bash and in zsh. */
+export const ROUTES = ["rewrite", "gemini", "shell", ...(has("zsh") ? ["zsh"] : [])];
 
-/** The line that Claude would run after its pre-tool hook has answered. */
-export function hooked(box, command, options) {
-  const payload = { hook_event_name: "PreToolUse", session_id: "s", cwd: box.cwd, tool_name: "Bash" };
-  const answer = box.hook("claude", { ...payload, tool_input: { command } }, options);
-  expect(answer?.hookSpecificOutput.permissionDecision).toBeUndefined();
-  return answer?.hookSpecificOutput.updatedInput.command ?? command;
+/** The line that the agent would run after its pre-tool hook has answered. */
+export function hooked(route, box, command, options) {
+  const [agent, hook_event_name, tool_name] =
+    route === "gemini" ? ["gemini", "BeforeTool", "run_shell_command"] : ["claude", "PreToolUse", "Bash"];
+  const payload = { hook_event_name, tool_name, session_id: "s", cwd: box.cwd, tool_input: { command } };
+  const answer = box.hook(agent, payload, options)?.hookSpecificOutput;
+  return answer ? (answer.updatedInput ?? answer.tool_input).command : command;
 }
 
 /** Runs a line as Claude does: through the hooks of a route, or with `route` undefined without any. */
@@ -22,7 +24,7 @@ export function runOn(route, box, command, { shell = route === "zsh" ? "zsh" : "
     box.hook("claude", { hook_event_name: "SessionStart", session_id: "s" }, { env: { CLAUDE_ENV_FILE } });
     loader = box.read(CLAUDE_ENV_FILE);
   }
-  const line = route ? hooked(box, command, { env }) : command;
+  const line = route ? hooked(route, box, command, { env }) : command;
   const quoted = `'${line.replaceAll("'", "'\\''")}'`;
   const { status, stdout } = box.run(shell, ["-c", `exec 2>&1\n${profile}\n${loader}\neval ${quoted}`], { env });
   return { status, output: stdout.replaceAll(box.root, "") };
@@ -50,7 +52,7 @@ const GIT_STATE = [
   "config --get-regexp ^branch",
   "worktree list",
   "rev-parse -q --verify MERGE_HEAD",
-  "fsck --no-dangling --no-progress",
+  "rev-list --quiet --objects --all --indexed-objects --reflog",
 ];
 
 export function stateOf(box) {

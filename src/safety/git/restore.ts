@@ -10,15 +10,9 @@ export function currentState({ repository, index, refs, stashes }: GitState): Gi
   const nothingToOverwrite = index.length === 0 && refs.length === 0 && !stashes;
   if (nothingToOverwrite || !statsOf(repository.gitDir)) return [];
   const parts = { paths: index.map(({ path }) => path), refs: refs.map(({ name }) => name) };
-  const surviving = refs.flatMap(({ value }) => (value && !value.startsWith("ref: ") ? value : []));
   const git = new Git(repository);
-  return [
-    captureGit(git, {
-      ...parts,
-      stashes: stashes?.concerned,
-      surviving: surviving.filter((oid) => git.resolve(`${oid}^{commit}`)),
-    }),
-  ];
+  const surviving = refs.flatMap(({ value }) => (value && git.resolve(`${value}^{commit}`)) || []);
+  return [captureGit(git, { ...parts, stashes: stashes?.concerned, surviving })];
 }
 
 /** Brings back the objects, and then the refs, index entries and stashes that need them. */

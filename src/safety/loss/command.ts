@@ -1,7 +1,10 @@
-import { type Bytes, follow } from "../../system/byte-paths.ts";
+import { quote } from "../../shell/quote.ts";
+import { type Bytes, follow, toText } from "../../system/byte-paths.ts";
+import { shellCode } from "../forms.ts";
 import { launchOf } from "../launch.ts";
 import { findLoss } from "./find.ts";
 import { gitLoss } from "./git.ts";
+import { lineLoss } from "./line.ts";
 import { type Loss, NO_LOSS, type Site } from "./loss.ts";
 import { overwriteLoss } from "./overwrite.ts";
 import { removeLoss } from "./remove.ts";
@@ -28,6 +31,8 @@ export function lossOf(argv: readonly Bytes[], outer: Site): Loss {
     case "git":
       return gitLoss(args, site);
     default:
-      return NO_LOSS;
+      return shellCode({ program, args })
+        ? lineLoss([program, ...args].map(toText).map(quote).join(" "), site, lossOf)
+        : NO_LOSS;
   }
 }

@@ -3,7 +3,7 @@ import { type Bytes, follow, locate } from "../../system/byte-paths.ts";
 import { UserError } from "../../system/errors.ts";
 import { ask, itemsOf } from "../ask.ts";
 import { execAt, FIND_EXEC, mayDestroy } from "../forms.ts";
-import { combine, type Loss, type Site, uncertain } from "./loss.ts";
+import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts";
 
 /** Every action but `-exec` and its like, of GNU find, BSD find and bfs, with the number of its arguments. */
 const ACTIONS = new Map([
@@ -22,7 +22,6 @@ interface Action {
   unknown: boolean;
 }
 type Part = Bytes | Action;
-type LossOf = (argv: readonly Bytes[], site: Site) => Loss;
 
 /** `find -delete` and `find -exec`. find itself lists the matches, with every action taken out of its expression. */
 export function findLoss(args: readonly Bytes[], site: Site, lossOf: LossOf): Loss {

@@ -77,11 +77,11 @@ function remoteBranch(git: Git, name: Bytes): string | undefined {
 function overwritten(inFolder: Git, { tree, pathspecs, files, index, refs = [] }: Overwrite): Loss {
   const git = pathspecs ? inFolder : inFolder.atRoot();
   const listFiles = ["ls-files", "-z", "--full-name"];
-  const modified = git.attempt([...listFiles, "--modified", "--", ...(pathspecs ?? [])]);
-  // Git refuses these paths, or there is no work tree.
-  if (modified === undefined && !git.attempt(["rev-parse", "--show-toplevel"])) return NO_LOSS;
-  if (modified === undefined && pathspecs && git.attempt([...listFiles, "--", ":/.git"]) !== undefined) return NO_LOSS;
-  const tracked = itemsOf(git.run([...listFiles, "-v", "--stage", "--", ...(pathspecs ?? [])])).map((line) => {
+  const listing = git.attempt([...listFiles, "-v", "--stage", "--", ...(pathspecs ?? [])]);
+  // The command fails in the same way: git refuses these paths, cannot read the index, or has no work tree.
+  if (listing === undefined || git.repository.workTree === git.repository.gitDir) return NO_LOSS;
+  const modified = files ? itemsOf(git.run([...listFiles, "--modified", "--", ...(pathspecs ?? [])])) : [];
+  const tracked = itemsOf(listing).map((line) => {
     const [tag = "", mode, , stage] = line.slice(0, line.indexOf("\t")).split(" ");
     // A small letter marks a file that git assumes to be unchanged.
     return { path: line.slice(line.indexOf("\t") + 1), mode, unmerged: stage !== "0", hidden: /[a-z]/.test(tag) };
@@ -90,7 +90,7 @@ function overwritten(inFolder: Git, { tree, pathspecs, files, index, refs = [] }
   const unmerged = tracked.flatMap(({ path, unmerged }) => (unmerged ? path : []));
   const changed = [...(tree ? changedSince(git, tree, pathspecs) : []), ...unmerged];
   const hidden = tracked.flatMap(({ path, hidden }) => (hidden ? path : []));
-  const paths = [...new Set([...changed, ...(files ? [...itemsOf(modified ?? ""), ...hidden] : [])])];
+  const paths = [...new Set([...changed, ...modified, ...(files ? hidden : [])])];
 
   const { workTree, gitDir } = git.repository;
   const operation = pathspecs ? [] : OPERATION_FILES.map((name) => join(gitDir, name)).filter((path) => statsOf(path));

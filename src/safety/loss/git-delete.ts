@@ -1,12 +1,10 @@
 import { join } from "node:path";
-import { type Bytes, follow, locate, statsOf } from "../../system/byte-paths.ts";
+import { type Bytes, follow, locate, statsOf, unescaped } from "../../system/byte-paths.ts";
 import { itemsOf } from "../ask.ts";
 import { Git } from "../git/client.ts";
 import { captureGit, changedSince, headTree, stashStack } from "../git/state.ts";
 import { type Arguments, hasAny } from "../options.ts";
 import { type Loss, NO_LOSS } from "./loss.ts";
-
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 
 /** `git clean`, by its own dry run. */
 export function cleanLoss(git: Git, args: Arguments, cwd: Bytes): Loss {
@@ -21,12 +19,7 @@ export function cleanLoss(git: Git, args: Arguments, cwd: Bytes): Loss {
   return { files: paths.map((path) => ({ path, recursive: true, unlinked })) };
 }
 
-function unquoted(name: Bytes): Bytes {
-  if (!name.startsWith('"')) return name;
-  return name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, (_, code: string) => {
-    return code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code);
-  });
-}
+const unquoted = (name: Bytes): Bytes => (name.startsWith('"') ? unescaped(name.slice(1, -1)) : name);
 
 export function stashLoss(git: Git, { operands: [verb, name = "0"] }: Arguments): Loss {
   const dropped = verb === "drop" && git.resolve(/^\d+$/.test(name) ? `refs/stash@{${name}}` : name);

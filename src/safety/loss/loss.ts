@@ -34,6 +34,9 @@ export interface Site {
   inspect(argv: readonly Bytes[], cwd: Bytes): void;
 }
 
+/** For commands that start other commands. */
+export type LossOf = (argv: readonly Bytes[], site: Site) => Loss;
+
 export const NO_LOSS: Loss = { files: [] };
 
 export const combine = (losses: readonly Loss[]): Loss => ({

@@ -1,20 +1,15 @@
 import { readFileSync } from "node:fs";
-import { type Bytes, follow, onDisk, statsOf } from "../../system/byte-paths.ts";
+import { type Bytes, follow, onDisk, statsOf, unescaped } from "../../system/byte-paths.ts";
 import { UserError } from "../../system/errors.ts";
 import { XARGS } from "../forms.ts";
 import { type Arguments, hasAny, lastValue, readArguments } from "../options.ts";
-import { combine, type Loss, type Site, uncertain } from "./loss.ts";
+import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts";
 
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 const QUOTED = /'([^'\n]*)'|"([^"\n]*)"|\\(.)/gs;
 const ITEM = /(?:'[^'\n]*'|"[^"\n]*"|\\.|[^ \t\n])+/gs;
 
 /** `xargs`: what the commands that it would build from its input destroy. */
-export function xargsLoss(
-  args: readonly Bytes[],
-  site: Site,
-  lossOf: (argv: readonly Bytes[], site: Site) => Loss,
-): Loss {
+export function xargsLoss(args: readonly Bytes[], site: Site, lossOf: LossOf): Loss {
   const read = readArguments(args, XARGS);
   const file = lastValue(read, "arg-file");
   const input = file === undefined || file === "-" ? site.input() : readList(file, site.cwd);
@@ -32,7 +27,7 @@ function readList(file: Bytes, cwd: Bytes): Bytes {
 
 function commandsOf(read: Arguments, input: Bytes): Bytes[][] {
   const { operands: command } = read;
-  const delimiter = hasAny(read, "null") ? "\0" : unescaped(lastValue(read, "delimiter"));
+  const delimiter = hasAny(read, "null") ? "\0" : unescaped(lastValue(read, "delimiter") ?? "") || undefined;
   const lines = input.split(delimiter ?? "\n").filter((line) => line !== "");
   const itemsIn = (text: Bytes): Bytes[] => (delimiter ? [text] : (text.match(ITEM) ?? []).map(unquoted));
   if (hasAny(read, "replace")) {
@@ -51,10 +46,3 @@ function commandsOf(read: Arguments, input: Bytes): Bytes[][] {
 }
 
 const unquoted = (item: Bytes): Bytes => item.replace(QUOTED, "$1$2$3");
-
-function unescaped(delimiter: string | undefined): string | undefined {
-  if (!delimiter || delimiter.length === 1) return delimiter;
-  const [, hex, octal] = /^\\(?:x(\w+)|(\d+))$/.exec(delimiter) ?? [];
-  if (hex || octal) return String.fromCharCode(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal ?? "", 8));
-  return ESCAPES[delimiter.charAt(1)] ?? delimiter.charAt(1);
-}

@@ -6,6 +6,8 @@ import { type Bytes, ifReachable, namesIn, onDisk, statsOf } from "../../system/
 import { ancestors } from "../../system/folders.ts";
 import type { Doomed } from "../loss/loss.ts";
 
+const LARGEST_COMPARED = 64 << 20;
+
 /** All that `restoreFiles` would replace, remove or create. */
 export function inTheWay(entries: readonly Entry[]): Doomed[] {
   const own = entries.map(({ kind, path }) => ({
@@ -60,11 +62,7 @@ function makeFolder(path: Bytes, mode = 0o777): void {
 
 function replace(entry: Extract<Entry, { kind: "file" | "link" }>, stored: string, part: Bytes): void {
   const current = statsOf(entry.path);
-  if (entry.kind === "file" && entry.linked && current) {
-    // The deletion failed, and this is still the very file.
-    const { dev, ino } = fs.statSync(stored);
-    if (current.dev === dev && current.ino === ino) return;
-  }
+  if (current && isIntact(entry, current, stored)) return;
   fs.rmSync(onDisk(part), { force: true });
   try {
     if (entry.kind === "link") fs.symlinkSync(onDisk(entry.target), onDisk(part));
@@ -77,6 +75,16 @@ function replace(entry: Extract<Entry, { kind: "file" | "link" }>, stored: strin
     fs.rmSync(onDisk(part), { force: true });
     throw error;
   }
+}
+
+/** Whether the command left it alone, as in a folder that cannot be written to. */
+function isIntact(entry: Extract<Entry, { kind: "file" | "link" }>, current: fs.Stats, stored: string): boolean {
+  const path = onDisk(entry.path);
+  if (entry.kind === "link") return current.isSymbolicLink() && fs.readlinkSync(path, "latin1") === entry.target;
+  if (!current.isFile() || (current.mode & 0o7777) !== entry.mode) return false;
+  const { dev, ino, size } = fs.statSync(stored);
+  if (current.dev === dev && current.ino === ino) return true;
+  return current.size === size && size <= LARGEST_COMPARED && fs.readFileSync(path).equals(fs.readFileSync(stored));
 }
 
 function setAttributes(path: Bytes, { kind, mode, uid, gid, modified }: Entry & Attributes, withTime: boolean): void {
