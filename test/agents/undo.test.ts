@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { prepared, snapshotIds, stateOf } from "../support/backups.ts";
+import { SYSTEM_PATH } from "../support/sandbox.ts";
+import { driveClaude } from "./support/claude.ts";
+import { driveGemini, writeGeminiSettings } from "./support/gemini.ts";
+import { outcomeOf } from "./support/scripted-model.ts";
+
+const SETUP =
+  "mkdir notes; for name in notes/a f{1..9}; do echo $name > $name; done; git init -q; git add f9; echo x >> f9";
+const ALLOWED = ["rm", "ls", "echo", "xargs", "find", "git checkout"];
+const COMMANDS = [
+  "rm f1",
+  "mv f2 f3",
+  "cp f4 f3",
+  "ls absent || rm f4",
+  "! rm f5",
+  'rm "$PWD/f6"',
+  "echo f7 | xargs rm",
+  "rm $(echo f8)",
+  "find notes -type f -delete",
+  "git checkout -- f9",
+];
+
+function claude(box, steps, { allow = [], deny = [], install = true, route = "auto", env = {}, sandbox, ...options }) {
+  const rules = (names) => names.map((name) => `Bash(${name}:*)`);
+  box.write(
+    "~/.claude/settings.json",
+    JSON.stringify({ permissions: { allow: rules(allow), deny: rules(deny) }, sandbox }),
+  );
+  box.write("~/.config/rtk/config.toml", `route = "${route}"`);
+  if (install) box.rtk(["init", "--claude"], { env });
+  return driveClaude(box, steps, { env, ...options });
+}
+
+function gemini(box, steps, { allow = [], deny = [], install = true, env = {}, ...options }) {
+  const rule = (decision) => (name) =>
+    `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${name}"\ndecision = "${decision}"\npriority = 100\n`;
+  writeGeminiSettings(box);
+  box.write("~/.gemini/policies/mine.toml", [...allow.map(rule("allow")), ...deny.map(rule("deny"))].join("\n"));
+  if (install) box.rtk(["init", "--gemini"], { env });
+  return driveGemini(box, steps, { env, ...options });
+}
+
+const SESSIONS = [
+  { name: "Claude", drive: claude },
+  { name: "Claude on the rewrite route", drive: claude, route: "rewrite" },
+  { name: "Gemini", drive: gemini },
+];
+
+test.each([
+  ...SESSIONS,
+  { name: "Claude in zsh", drive: claude, env: { SHELL: "/bin/zsh" } },
+  { name: "Claude's sandbox", drive: claude, sandbox: { enabled: true, allowUnsandboxedCommands: false } },
+])("the model deletes files and rtk undo brings them back: $name", async ({ drive, name, ...options }) => {
+  const box = prepared(SETUP);
+  const before = stateOf(box).files;
+  const steps = ["rm -r notes", "ls notes", "rtk undo", "find . -name 'f*' -maxdepth 1 -delete", "ls f1", "rtk undo"];
+  const { calls } = await drive(box, steps, { allow: [...ALLOWED, "rtk undo"], ...options });
+  for (const gone of [calls[1], calls[4]]) expect(gone.result).toContain("No such file");
+  expect(stateOf(box).files).toEqual(expect.arrayContaining(before));
+});
+
+test.each(SESSIONS)("a deny rule on rm still holds: $name", async ({ drive, name, ...options }) => {
+  const box = prepared(SETUP);
+  const before = stateOf(box);
+  const steps = ["rm f1", "ls absent || rm f2", "rm $(echo f3)", "rtk rm f4", "rtk save -- rm f5 && rm f5"];
+  const { calls } = await drive(box, steps, { allow: ["ls", "echo"], deny: ["rm"], ...options });
+  expect(calls.map(outcomeOf)).toEqual(steps.map(() => "denied"));
+  expect(stateOf(box)).toEqual(before);
+});
+
+test.each([
+  ...SESSIONS,
+  { name: "Claude accepting edits", drive: claude, route: "rewrite", mode: "acceptEdits", allow: [] },
+  { name: "Claude, rtk off the PATH", drive: claude, route: "rewrite", env: { PATH: SYSTEM_PATH } },
+  { name: "Gemini, rtk off the PATH", drive: gemini, env: { PATH: SYSTEM_PATH } },
+])("backups change no permission's outcome: $name", async ({ drive, name, ...options }) => {
+  const commands = drive === gemini ? [...COMMANDS, "set -e; rm f2"] : COMMANDS;
+  const session = async (install) => {
+    const box = prepared(SETUP);
+    const { calls } = await drive(box, commands, { allow: [...ALLOWED, "set"], ...options, install });
+    return { outcomes: calls.map(outcomeOf), snapshots: snapshotIds(box).length };
+  };
+  const [{ outcomes }, withRtk] = [await session(false), await session(true)];
+  expect(new Set(outcomes).size).toBe(2);
+  expect(withRtk).toEqual({ outcomes, snapshots: outcomes.filter((outcome) => outcome !== "denied").length });
+});
