@@ -56,4 +56,15 @@ export interface Lifecycle {
 export interface Headless {
   fresh(prompt: string): string[];
   resume?(sessionId: string, prompt: string): string[];
+  unattended?: Unattended;
+}
+
+/** How to resume a session that nobody watches, with no wider permissions than it had. */
+export interface Unattended {
+  /** Matches `OPTION=VALUE` for the agent's options that narrow nothing. A session with any other is not resumed. */
+  harmlessOptions: RegExp;
+  /** Options that keep the user's settings from choosing a wider mode than the session's last one. */
+  options(mode: string | undefined): string[];
+  /** The variables that the agent sets for its hooks, which a new run must not inherit. */
+  sessionVariables: RegExp;
 }

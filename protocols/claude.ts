@@ -14,6 +14,8 @@ const isFromCopilot = ({ timestamp, transcript_path }: Record<string, unknown>):
 const STRICT_MODES = ["plan", "dontAsk", "auto"];
 /** Claude defines these as shell functions that run its own built-in versions. */
 const BUILT_IN_TOOLS = ["grep", "find", "rg"];
+const HARMLESS_OPTIONS =
+  /^(-[cdnprw]|--(print|continue|resume|session-id|fork-session|name|worktree|ide|debug|verbose|effort|(fallback-)?model|(in|out)put-format|add-dir|allowed(Tools|-tools)|permission-(mode|prompt-tool)|(allow-)?dangerously-skip-permissions))=/;
 
 export const claude: Protocol = {
   capabilities: {
@@ -38,6 +40,11 @@ export const claude: Protocol = {
     headless: {
       fresh: (prompt) => ["-p", "--", prompt],
       resume: (sessionId, prompt) => ["-p", `--resume=${sessionId}`, "--", prompt],
+      unattended: {
+        harmlessOptions: HARMLESS_OPTIONS,
+        options: (mode = "plan") => [`--permission-mode=${["plan", "dontAsk"].includes(mode) ? mode : "default"}`],
+        sessionVariables: /^(CLAUDECODE|CLAUDE_(ENV_FILE|PID|PROJECT_DIR|CODE_(SESSION_ID|ENTRYPOINT)))$/,
+      },
     },
     transcripts: (env) => ({
       folder: join(claudeFolder(env), "projects"),

@@ -20,6 +20,9 @@ type Payload = z.infer<typeof Payload>;
 
 /** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
 const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
+/** The last two are Node's. */
+const HARMLESS_OPTIONS =
+  /^(--approval-mode=(?!plan)|(-[dimopry]|--(debug|model|prompt(-interactive)?|resume|session-id|yolo|skip-trust|output-format|include-directories|screen-reader|max-old-space-size|no-warnings))=)/;
 
 export const gemini: Protocol = {
   capabilities: {
@@ -42,6 +45,11 @@ export const gemini: Protocol = {
     headless: {
       fresh: (prompt) => [`--prompt=${prompt}`],
       resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
+      unattended: {
+        harmlessOptions: HARMLESS_OPTIONS,
+        options: () => ["--approval-mode=default"],
+        sessionVariables: /^(GEMINI_(SESSION_ID|PROJECT_DIR|PLANS_DIR|CWD)|CLAUDE_PROJECT_DIR)$/,
+      },
     },
     transcripts: (env) => ({
       folder: join(geminiFolder(env), "tmp"),

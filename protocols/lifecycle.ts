@@ -5,6 +5,8 @@ import type { Answer, SessionEvent } from "./protocol.ts";
 interface Moment extends SessionEvent {
   /** The file in which the agent records this conversation. */
   transcript?: string | undefined;
+  /** The agent's name for its permission mode, if it tells. */
+  mode?: string | undefined;
 }
 
 export interface SessionStart extends Moment {
@@ -21,6 +23,8 @@ export interface TurnEnd extends Moment {
   kind: "turn-end";
   /** What the model last said. */
   reply: string | undefined;
+  /** `reply` holds all that it said in this turn, and not just the last part. */
+  cumulative: boolean;
   /** A hook has already kept this turn going. */
   continued: boolean;
   /** Keeps the turn going, with this text as the model's next input. */
@@ -40,6 +44,7 @@ const Payload = z.object({
   cwd: text,
   transcript_path: text,
   source: text,
+  permission_mode: text,
   stop_hook_active: z.optional(z.boolean()),
   last_assistant_message: text,
   prompt_response: text,
@@ -54,6 +59,7 @@ export function parseLifecycle(json: unknown, names: Lifecycle): LifecycleEvent 
     sessionId: payload.session_id ?? undefined,
     cwd: payload.cwd ?? undefined,
     transcript: payload.transcript_path || undefined,
+    mode: payload.permission_mode ?? undefined,
   };
   switch (hookEventName) {
     case names.sessionStart:
@@ -68,6 +74,7 @@ export function parseLifecycle(json: unknown, names: Lifecycle): LifecycleEvent 
         kind: "turn-end",
         ...moment,
         reply: payload.last_assistant_message ?? payload.prompt_response ?? undefined,
+        cumulative: typeof payload.prompt_response === "string",
         continued: payload.stop_hook_active ?? false,
         continueWith: (reason) => ({ json: { decision: "block", reason } }),
       };

@@ -2,6 +2,7 @@ import { HABITS, indicesFrom } from "./habits.ts";
 
 /** rtk's own subcommands. Any other first word is a program to run. */
 const SUBCOMMANDS = new Set([
+  "bg",
   "compact",
   "completions",
   "config",
@@ -10,6 +11,7 @@ const SUBCOMMANDS = new Set([
   "gain",
   "help",
   "hook",
+  "inbox-worker",
   "init",
   "proxy",
   "recall",
@@ -17,6 +19,7 @@ const SUBCOMMANDS = new Set([
   "run",
   "save",
   "self",
+  "send",
   "shell-functions",
   "trust",
   "undo",
@@ -49,6 +52,9 @@ export function wrappedProgram(args: readonly string[]): WrappedProgram | undefi
   const isOption = second !== "--" && second.startsWith("-");
   return kept.length === 0 || isOption ? undefined : { lead: [], kept, compact: first === "run" };
 }
+
+/** Whether rtk's arguments ask for a job. The program then stands third. */
+export const startsJob = (args: readonly string[]): boolean => args[0] === "bg" && args[1] === "--" && args.length > 2;
 
 /** The wrapped program's argv, from rtk's arguments in any representation. */
 export function programWords<T>({ lead, kept }: WrappedProgram, args: readonly T[], toWord: (text: string) => T): T[] {

@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
+import { addInbox } from "../features/inbox/cli.ts";
 import { messageOf, UserError } from "../system/errors.ts";
 import { addCompact } from "./compact.ts";
 import { addCompletions } from "./completions.ts";
@@ -30,6 +31,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addSelf,
   addDiscover,
   addCompletions,
+  addInbox,
   addRewrite,
 ];
 

@@ -31,6 +31,17 @@ export const SETTINGS = {
     /** What `rtk self` may type. Unset, it is the agent's compaction command. */
     allow: setting<string[] | undefined>(undefined, (z) => z.array(z.string())),
   },
+  inbox: {
+    wake: setting(false, (z) => z.boolean()),
+    wakesPerHour: setting(4, (z) => z.count),
+    idleMinutes: setting(60, (z) => z.positive),
+    channel: {
+      url: setting("", (z) => z.privateUrl),
+      replyUrl: setting("", (z) => z.privateUrl),
+      tokenEnv: setting("", (z) => z.variableName),
+      project: setting("", (z) => z.absolutePath),
+    },
+  },
   filters: setting({}, (z) => z.record(z.string(), z.lineFilter), { inProject: true }),
   tests: setting({}, (z) => z.record(z.string(), z.array(z.filterExample)), { inProject: true, unlisted: true }),
 };

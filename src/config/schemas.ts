@@ -9,6 +9,17 @@ export { builtInRule, guardRule } from "./guard-schema.ts";
 export const positive = z.number().check(z.positive());
 export const count = z.int().check(z.nonnegative());
 
+/** Empty, or an address to which a token can be sent without others reading it. */
+export const privateUrl = z.string().check(
+  z.refine((text) => {
+    const url = URL.parse(text);
+    const loopback = url?.protocol === "http:" && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+    return text === "" || url?.protocol === "https:" || loopback;
+  }, "give an https URL, or an http one on loopback"),
+);
+export const variableName = z.string().check(z.regex(/^([A-Za-z_]\w*)?$/, "give a variable's name, not its value"));
+export const absolutePath = z.string().check(z.regex(/^(\/|$)/, "give an absolute path"));
+
 function compile(source: string, context: z.core.ParsePayload): RegExp {
   try {
     return toRegExp(source);

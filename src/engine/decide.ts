@@ -34,5 +34,7 @@ async function decideAllowed(request: Request): Promise<Decision> {
   const command = splice(line, [...edits, ...(await spellOutRtk(line, script, request))]);
   const decision: Decision =
     command === request.command ? { action: "pass", reason, findings } : { action: "rewrite", command, findings };
-  return withBackups(decision, typed, request);
+  const backedUp = withBackups(decision, typed, request);
+  const mayStartJob = typed.commands.some(({ words }) => words.some(({ value }) => value === "bg"));
+  return mayStartJob ? (await import("./background.ts")).exposeJobs(backedUp, request) : backedUp;
 }

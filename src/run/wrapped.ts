@@ -30,7 +30,7 @@ export async function runWrapped(args: readonly string[], wrapped: WrappedProgra
   }
 }
 
-async function chooseCompaction(argv: readonly string[], ruleId: string | undefined): Promise<Compaction | undefined> {
+export async function chooseCompaction(argv: readonly string[], ruleId?: string): Promise<Compaction | undefined> {
   try {
     const config = await loadConfig(process.cwd());
     const rule = ruleId === undefined ? undefined : ruleNamed(ruleId);

@@ -1,4 +1,4 @@
-import { programWords, wrappedProgram } from "../../cli/names.ts";
+import { programWords, startsJob, wrappedProgram } from "../../cli/names.ts";
 import { baseName, skipOptions, WRAPPERS, type Wrapper } from "../wrappers.ts";
 import { plain, UNKNOWN } from "./marks.ts";
 
@@ -91,8 +91,7 @@ function findActions(argv: readonly string[]): Launch[] {
 }
 
 function rtk(argv: readonly string[], words: string[]): Launch[] {
-  if (words[1] === "bg" && words.includes("--"))
-    return [{ kind: "command", argv: argv.slice(words.indexOf("--") + 1) }];
+  if (startsJob(words.slice(1))) return [{ kind: "command", argv: argv.slice(3) }];
   const wrapped = wrappedProgram(words.slice(1));
   return wrapped ? [{ kind: "command", argv: programWords(wrapped, argv.slice(1), String) }] : [];
 }

@@ -1,0 +1,82 @@
+import { mkdirSync } from "node:fs";
+import { startsJob } from "../../cli/names.ts";
+import { type Config, DEFAULT_CONFIG } from "../../config/config.ts";
+import { loadConfig } from "../../config/load.ts";
+import { verdictsOn } from "../../engine/guard.ts";
+import { undecodableArguments } from "../../run/inherited.ts";
+import { denialText } from "../../safety/guard/objection.ts";
+import { saveLine } from "../../safety/save.ts";
+import { quote } from "../../shell/quote.ts";
+import { OWNER_ONLY_FOLDER } from "../../store/location.ts";
+import { DAY_MS, pruneFiles } from "../../store/retention.ts";
+import { UserError } from "../../system/errors.ts";
+import { isRunning, stopGroup } from "../../system/processes.ts";
+import { requireFeature } from "../switches.ts";
+import { callingConversation, projectAround } from "./conversations.ts";
+import { withInbox } from "./database.ts";
+import { jobsIn, jobWithId, labelOf, logFolder, logOf, startJob } from "./jobs.ts";
+
+interface Options {
+  list?: boolean;
+  stop?: string;
+  judge?: boolean;
+}
+
+const LISTED_ENDED = 10;
+
+export async function bg(argv: readonly string[], options: Options): Promise<void> {
+  if (options.judge) process.exit(1);
+  requireFeature("inbox");
+  if (argv.length === 0 && options.list) return list();
+  if (argv.length === 0 && options.stop !== undefined) return stop(options.stop);
+  // The hook knows a job by this one spelling, so no other may start one.
+  if (!startsJob(process.argv.slice(2))) throw new UserError("write it as: rtk bg -- PROGRAM [ARGS...]");
+  await start(argv);
+}
+
+async function start(argv: readonly string[]): Promise<void> {
+  if (undecodableArguments(argv)) throw new UserError("a job's arguments must be UTF-8 text");
+  const cwd = process.cwd();
+  const config = await loadConfig(cwd).catch(() => DEFAULT_CONFIG);
+  const refusal = await guardAndBackUp(argv, config);
+  if (refusal) throw new UserError(refusal.replace(/^rtk:? /, ""));
+  const id = withInbox((tables) => {
+    mkdirSync(logFolder(), { recursive: true, mode: OWNER_ONLY_FOLDER });
+    pruneFiles(logFolder(), { maxAgeMs: config.outputs.maxAgeDays * DAY_MS });
+    return startJob(tables, argv, cwd);
+  });
+  console.log(`Job ${id} started. Its result goes to the inbox; do not poll.`);
+}
+
+/** What the hook does for a command typed bare. Says why, if it must not run. */
+async function guardAndBackUp(argv: readonly string[], config: Config): Promise<string | undefined> {
+  const [line, cwd] = [argv.map(quote).join(" "), process.cwd()];
+  const denial = (await verdictsOn(line, { cwd, config, env: process.env })).find(({ action }) => action === "deny");
+  return denial ? denialText(denial) : saveLine(line, cwd, config);
+}
+
+function list(): void {
+  const jobs = withInbox((tables) =>
+    jobsIn(tables, callingConversation(tables)?.project ?? projectAround(tables, process.cwd())),
+  );
+  const recent = jobs.filter(({ outcome }) => outcome !== null).slice(-LISTED_ENDED);
+  const lines = jobs
+    .filter((job) => job.outcome === null || recent.includes(job))
+    .map((job) => {
+      const running = `running for ${Math.round((Date.now() - job.at) / 1000)} s; output so far: ${logOf(job.id)}`;
+      return `${job.id}  ${labelOf(job)}  ${job.outcome ?? running}`;
+    });
+  console.log(lines.join("\n") || "No jobs in this project.");
+}
+
+async function stop(id: string): Promise<void> {
+  const job = withInbox((tables) => {
+    const found = jobWithId(tables, id);
+    if (!found) throw new UserError(`there is no job ${id}. See: rtk bg --list`);
+    const by = (callingConversation(tables)?.key ?? null) === found.owner ? "owner" : "other";
+    if (isRunning(found.process)) tables.rows("UPDATE jobs SET stopped = ? WHERE id = ?", by, id);
+    return found;
+  });
+  const stopped = job.process !== null && (await stopGroup(job.process));
+  console.log(stopped ? `Job ${id} stopped.` : `Job ${id} had already ended.`);
+}
