@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { DEFAULT_CONFIG } from "../src/config/config.ts";
 import { coverageOf } from "../src/engine/coverage.ts";
 import { parseScript } from "../src/shell/parse.ts";
 import { insertAt, splice } from "../src/shell/splice.ts";
+import { homeFolder } from "../src/system/folders.ts";
 import type { Content, Installer, Target } from "./core/installer.ts";
 import { readContent } from "./core/plan.ts";
 import { ownFile, TYPED_INSTRUCTIONS } from "./core/text-files.ts";
@@ -17,13 +17,13 @@ const SHELL_WORD = /^(?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+ /;
 /** A lint command may start with the language that it is for. */
 const LANGUAGE = /^[a-z]+:\s*/;
 
-const settingsPath = ({ project }: Target): string => join(project ?? homedir(), ".aider.conf.yml");
+const settingsPath = ({ project }: Target): string => join(project ?? homeFolder(), ".aider.conf.yml");
 
 export const aider: Installer = {
   title: "aider",
-  trace: () => join(homedir(), ".aider"),
+  trace: () => join(homeFolder(), ".aider"),
   files(target) {
-    const notes = ownFile(join(target.project ?? homedir(), ".aider.rtk.md"), "instructions", TYPED_INSTRUCTIONS);
+    const notes = ownFile(join(target.project ?? homeFolder(), ".aider.rtk.md"), "instructions", TYPED_INSTRUCTIONS);
     const install = (current: Content): string => {
       const text = mapCommands(current ?? "", (line) => wrap(unwrap(line), target.rtk));
       return target.hookOnly ? text : addItem(text, "read", notes.path);

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { homeFolder } from "../src/system/folders.ts";
 import { type Installer, type ManagedFile, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
@@ -8,7 +8,7 @@ import { ownFile, TYPED_INSTRUCTIONS } from "./core/text-files.ts";
 
 /** A denial is a status and a text on stderr, so neither can be thrown away to fail open. */
 const command = ({ rtk }: Target): string => `[ ! -x ${rtk} ] || ${rtk} hook windsurf`;
-const userFolder = (): string => join(homedir(), ".codeium", "windsurf");
+const userFolder = (): string => join(homeFolder(), ".codeium", "windsurf");
 const globalRules = (): string => join(userFolder(), "memories", "global_rules.md");
 
 const LONGEST_RULES = 6000;

@@ -1,7 +1,6 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
-import { ancestors } from "../src/system/folders.ts";
+import { ancestors, homeFolder } from "../src/system/folders.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 import { fileRule, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { readFunctions, startupFiles } from "./shell-startup.ts";
@@ -9,7 +8,7 @@ import { readFunctions, startupFiles } from "./shell-startup.ts";
 const MANAGED_FOLDER = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 const EFFECTS = ["deny", "ask", "allow"] as const;
 
-export const claudeFolder = (env: Environment): string => env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+export const claudeFolder = (env: Environment): string => env.CLAUDE_CONFIG_DIR || join(homeFolder(), ".claude");
 
 export function claudeSettingsSources(cwd: string, env: Environment): SettingsSource[] {
   const projects = new Set([...ancestors(cwd), env.CLAUDE_PROJECT_DIR ?? cwd]);

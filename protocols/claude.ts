@@ -2,7 +2,8 @@ import { join } from "node:path";
 import type { Decision } from "../src/engine/types.ts";
 import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";
-import { denial, Payload, preToolUse } from "./pre-tool-use.ts";
+import { readPayload } from "./payload.ts";
+import { denial, preToolUse } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 
 /** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
@@ -61,7 +62,7 @@ export const claude: Protocol = {
 function parse(json: unknown, env: Environment): HookEvent | undefined {
   if (isFromCursor(Object(json))) return { kind: "foreign-call", answer: { json: {} } };
   if (isFromCopilot(Object(json))) return { kind: "foreign-call", answer: undefined };
-  const payload = Payload.safeParse(json).data;
+  const payload = readPayload(json);
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, permission_mode: mode = "default" } = payload;
   const session = { sessionId: payload.session_id, cwd: payload.cwd };

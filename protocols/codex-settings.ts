@@ -1,7 +1,6 @@
-import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
-import { ancestors } from "../src/system/folders.ts";
+import { ancestors, homeFolder } from "../src/system/folders.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 import { stringsIn } from "./rule-text.ts";
 import { startupFiles } from "./shell-startup.ts";
@@ -12,7 +11,7 @@ const STRING_OR_COMMENT = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?
 const PLAIN_PATTERN = /^\s*\((?:[^()]*?\bpattern\s*=)?\s*(\[(?:[\d\s,]|\[[\d\s,]*\])*\])\s*[,)]/;
 const SHELL = /^(ba|z)?sh$/;
 
-export const codexFolder = (env: Environment): string => env.CODEX_HOME || join(homedir(), ".codex");
+export const codexFolder = (env: Environment): string => env.CODEX_HOME || join(homeFolder(), ".codex");
 
 export function codexSettingsSources(cwd: string, env: Environment): SettingsSource[] {
   const folders = new Set([codexFolder(env), SYSTEM_FOLDER, ...ancestors(cwd).map((folder) => join(folder, ".codex"))]);

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import type { Decision } from "../src/engine/types.ts";
 import { codexFolder, codexSettingsSources } from "./codex-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";
-import { denial, Payload, preToolUse } from "./pre-tool-use.ts";
+import { readPayload } from "./payload.ts";
+import { denial, preToolUse } from "./pre-tool-use.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 
 /** Codex asks before a forced `rm`, also behind sudo or in a shell's script. */
@@ -36,7 +37,7 @@ export const codex: Protocol = {
 };
 
 function parse(json: unknown): HookEvent | undefined {
-  const payload = Payload.safeParse(json).data;
+  const payload = readPayload(json);
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input } = payload;
   if (event !== "PreToolUse") return parseLifecycle(json, codex.capabilities.lifecycle);

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
+import { homeFolder } from "../src/system/folders.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import type { AfterCommand, Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
@@ -23,7 +23,7 @@ const TRAILER = /\n<shellId: [^\n]* completed with exit code (\d+)>$/;
 /** A longer output is saved to a file, and both the hook and the model get a short preview. */
 const LONGEST_OUTPUT = 20 * 1024;
 
-export const copilotFolder = (env: Environment): string => env.COPILOT_HOME || join(homedir(), ".copilot");
+export const copilotFolder = (env: Environment): string => env.COPILOT_HOME || join(homeFolder(), ".copilot");
 
 export const copilot: Protocol = {
   capabilities: {

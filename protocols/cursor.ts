@@ -1,8 +1,7 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { AgentSettings, Decision, PermissionRule } from "../src/engine/types.ts";
-import { ancestors } from "../src/system/folders.ts";
+import { ancestors, homeFolder } from "../src/system/folders.ts";
 import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { startupFiles } from "./shell-startup.ts";
@@ -17,7 +16,7 @@ const Payload = z.object({
   tool_input: z.looseObject({ command: z.string() }),
 });
 
-export const cursorFolder = (): string => join(homedir(), ".cursor");
+export const cursorFolder = (): string => join(homeFolder(), ".cursor");
 
 /** From Cursor's documentation; never run against Cursor itself. */
 export const cursor: Protocol = {

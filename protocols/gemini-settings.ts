@@ -1,7 +1,6 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
-import { ancestors } from "../src/system/folders.ts";
+import { ancestors, homeFolder } from "../src/system/folders.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 import { stringsIn } from "./rule-text.ts";
@@ -10,7 +9,7 @@ const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Supp
 const SHELL_TOOL = /^(?:run_shell_command|ShellTool)(?:\((.*)\))?$/s;
 const READ_TOOL = /^(read_file|ReadFileTool)$/;
 
-export const geminiFolder = (env: Environment): string => join(env.GEMINI_CLI_HOME || homedir(), ".gemini");
+export const geminiFolder = (env: Environment): string => join(env.GEMINI_CLI_HOME || homeFolder(), ".gemini");
 
 export function geminiSettingsSources(cwd: string, env: Environment): SettingsSource[] {
   const projects = [...ancestors(cwd), env.GEMINI_PROJECT_DIR ?? cwd].map((folder) => join(folder, ".gemini"));

@@ -1,22 +1,10 @@
 import { isAbsolute, join, resolve } from "node:path";
-import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
 import { splitResult } from "./gemini-result.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";
+import { fieldsOf, readPayload, textOf } from "./payload.ts";
 import type { AfterCommand, Answer, HookEvent, Protocol } from "./protocol.ts";
-
-const text = z.optional(z.string());
-const Payload = z.object({
-  hook_event_name: z.string(),
-  session_id: text,
-  transcript_path: text,
-  cwd: text,
-  tool_name: text,
-  tool_input: z.optional(z.looseObject({ command: z.string() })),
-  tool_response: z.optional(z.object({ llmContent: z.string() })),
-});
-type Payload = z.infer<typeof Payload>;
 
 /** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
 const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
@@ -63,7 +51,7 @@ export const gemini: Protocol = {
 };
 
 function parse(json: unknown): HookEvent | undefined {
-  const payload = Payload.safeParse(json).data;
+  const payload = readPayload(json);
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, session_id: sessionId } = payload;
   if (!payload.tool_name) return parseLifecycle(json, gemini.capabilities.lifecycle);
@@ -72,7 +60,8 @@ function parse(json: unknown): HookEvent | undefined {
   const cwd = typeof input.dir_path === "string" ? resolve(payload.cwd ?? "", input.dir_path) : payload.cwd;
   const call = { sessionId, cwd, command: input.command };
   if (event === "AfterTool") {
-    const result = parseResult(payload, input.command);
+    const llmContent = textOf(fieldsOf(fieldsOf(json).tool_response).llmContent) ?? "";
+    const result = parseResult(llmContent, payload.transcript_path ?? "", input.command);
     return result && { kind: "after-command", ...call, ...result, withNotice };
   }
   // On Windows, Gemini's shell is PowerShell.
@@ -98,8 +87,11 @@ function withNotice(notice: string, answer: Answer | undefined): Answer {
 }
 
 /** A result can only be replaced by a follow-up read_file call, on a file in the project's temporary folder. */
-function parseResult(payload: Payload, command: string): Pick<AfterCommand, "output" | "exit" | "answer"> | undefined {
-  const { transcript_path: transcript = "", tool_response: { llmContent } = { llmContent: "" } } = payload;
+function parseResult(
+  llmContent: string,
+  transcript: string,
+  command: string,
+): Pick<AfterCommand, "output" | "exit" | "answer"> | undefined {
   const result = splitResult(llmContent);
   if (!result || !isAbsolute(transcript)) return undefined;
   const { opening, output, closing, exit } = result;

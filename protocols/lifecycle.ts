@@ -1,5 +1,5 @@
-import * as z from "zod/mini";
 import type { Lifecycle } from "./capabilities.ts";
+import { fieldsOf, readPayload, textOf } from "./payload.ts";
 import type { Answer, SessionEvent } from "./protocol.ts";
 
 interface Moment extends SessionEvent {
@@ -37,45 +37,33 @@ export interface BeforeCompaction extends Moment {
 
 export type LifecycleEvent = SessionStart | TurnEnd | BeforeCompaction;
 
-const text = z.nullish(z.string());
-const Payload = z.object({
-  hook_event_name: z.string(),
-  session_id: text,
-  cwd: text,
-  transcript_path: text,
-  source: text,
-  permission_mode: text,
-  stop_hook_active: z.optional(z.boolean()),
-  last_assistant_message: text,
-  prompt_response: text,
-});
-
 /** A session's events, in the format that Claude began and other agents took over under their own event names. */
 export function parseLifecycle(json: unknown, names: Lifecycle): LifecycleEvent | undefined {
-  const payload = Payload.safeParse(json).data;
+  const payload = readPayload(json);
   if (!payload) return undefined;
   const { hook_event_name: hookEventName } = payload;
+  const { source, stop_hook_active, last_assistant_message, prompt_response } = fieldsOf(json);
   const moment = {
-    sessionId: payload.session_id ?? undefined,
-    cwd: payload.cwd ?? undefined,
+    sessionId: payload.session_id,
+    cwd: payload.cwd,
     transcript: payload.transcript_path || undefined,
-    mode: payload.permission_mode ?? undefined,
+    mode: payload.permission_mode,
   };
   switch (hookEventName) {
     case names.sessionStart:
       return {
         kind: "session-start",
         ...moment,
-        source: payload.source ?? undefined,
+        source: textOf(source),
         withContext: (additionalContext) => ({ json: { hookSpecificOutput: { hookEventName, additionalContext } } }),
       };
     case names.turnEnd:
       return {
         kind: "turn-end",
         ...moment,
-        reply: payload.last_assistant_message ?? payload.prompt_response ?? undefined,
-        cumulative: typeof payload.prompt_response === "string",
-        continued: payload.stop_hook_active ?? false,
+        reply: textOf(last_assistant_message ?? prompt_response),
+        cumulative: typeof prompt_response === "string",
+        continued: stop_hook_active === true,
         continueWith: (reason) => ({ json: { decision: "block", reason } }),
       };
     case names.beforeCompaction:

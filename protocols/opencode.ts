@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Decision } from "../src/engine/types.ts";
+import { homeFolder } from "../src/system/folders.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
 
@@ -31,7 +31,7 @@ export const opencode: Protocol = {
       resume: (sessionId, prompt) => ["run", `--session=${sessionId}`, "--", prompt],
     },
     transcripts: (env) => ({
-      folder: join(env.XDG_DATA_HOME || join(homedir(), ".local/share"), "opencode"),
+      folder: join(env.XDG_DATA_HOME || join(homeFolder(), ".local/share"), "opencode"),
       glob: "opencode.db",
     }),
     // It also keeps no more than the last 2,000 lines.

@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
-import { ancestors } from "../src/system/folders.ts";
+import { ancestors, homeFolder } from "../src/system/folders.ts";
 import { parseLifecycle } from "./lifecycle.ts";
-import { denial, Payload } from "./pre-tool-use.ts";
+import { readPayload } from "./payload.ts";
+import { denial } from "./pre-tool-use.ts";
 import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 
@@ -11,7 +11,7 @@ const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Supp
 const SHELL_TOOL = /^(Bash|Shell|ShellTool|run_shell_command)$/;
 const FILE_TOOL = /^(read|edit|write|grep|glob|search|find|list)/i;
 
-export const qwenFolder = (env: Environment): string => env.QWEN_HOME || join(homedir(), ".qwen");
+export const qwenFolder = (env: Environment): string => env.QWEN_HOME || join(homeFolder(), ".qwen");
 
 export const qwen: Protocol = {
   capabilities: {
@@ -36,7 +36,7 @@ export const qwen: Protocol = {
 };
 
 function parse(json: unknown): HookEvent | undefined {
-  const payload = Payload.safeParse(json).data;
+  const payload = readPayload(json);
   if (!payload) return undefined;
   const { hook_event_name: event, session_id: sessionId, tool_input: input } = payload;
   if (event !== "PreToolUse") return parseLifecycle(json, qwen.capabilities.lifecycle);

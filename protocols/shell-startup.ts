@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentSettings } from "../src/engine/types.ts";
+import { homeFolder } from "../src/system/folders.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 
 const DEFINITION = /^[ \t]*(?:eval \$')?(?:function +([\w.+-]+)|([\w.+-]+) *\(\)|alias (?:-- )?([\w.+-]+)=(.*))/gm;
@@ -8,7 +8,7 @@ const DEFINITION = /^[ \t]*(?:eval \$')?(?:function +([\w.+-]+)|([\w.+-]+) *\(\)
 /** The files in which the user's shell gets its functions and aliases. */
 export function startupFiles(env: Environment): SettingsSource[] {
   const names = env.SHELL?.endsWith("zsh") ? [".zshrc"] : [".bashrc", ".bash_aliases"];
-  return names.map((name) => ({ path: join(homedir(), name), read: readFunctions }));
+  return names.map((name) => ({ path: join(homeFolder(), name), read: readFunctions }));
 }
 
 export function readFunctions(text: string): Partial<AgentSettings> {

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { AgentSettings } from "../src/engine/types.ts";
+import { homeFolder } from "../src/system/folders.ts";
 import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { parseLenient, prefixRule, stringsIn } from "./rule-text.ts";
 
@@ -44,7 +44,7 @@ function parse(json: unknown): HookEvent | undefined {
 function settingsSources(_cwd: string, env: Environment): SettingsSource[] {
   const usual = process.platform === "darwin" ? "Library/Application Support" : ".config";
   return [
-    { path: join(env.XDG_CONFIG_HOME || join(homedir(), usual), "Windsurf/User/settings.json"), read: readRules },
+    { path: join(env.XDG_CONFIG_HOME || join(homeFolder(), usual), "Windsurf/User/settings.json"), read: readRules },
   ];
 }
 

@@ -41,8 +41,9 @@ export async function backedUp(decision: Decision, line: string, { cwd, config }
 }
 
 function shellEnvironment({ protocol }: HookContext): Environment {
-  const hookOnly = protocol.capabilities.hookOnlyVariables?.map((name) => [name, undefined]) ?? [];
-  return { ...process.env, ...Object.fromEntries(hookOnly) };
+  const hookOnly = protocol.capabilities.hookOnlyVariables ?? [];
+  // A view, because copying the environment takes longer than the decision itself.
+  return new Proxy(process.env, { get: (env, name: string) => (hookOnly.includes(name) ? undefined : env[name]) });
 }
 
 function routeOf(sessionId: string | undefined, { agent, protocol, config }: HookContext): Route {

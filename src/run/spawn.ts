@@ -1,4 +1,3 @@
-import { constants } from "node:os";
 import { codeOf, messageOf } from "../system/errors.ts";
 import { undecodableArguments } from "./inherited.ts";
 import { isIgnored, restoreDefault } from "./libc.ts";
@@ -11,6 +10,14 @@ const FORWARDED: readonly NodeJS.Signals[] = [
   "SIGUSR1",
   "SIGUSR2",
   "SIGALRM",
+];
+
+/** Signals that `nohup` and background jobs ignore. Their numbers are the same everywhere. */
+const INHERITABLE: readonly [NodeJS.Signals, number][] = [
+  ["SIGHUP", 1],
+  ["SIGINT", 2],
+  ["SIGQUIT", 3],
+  ["SIGTERM", 15],
 ];
 
 export type Child = Bun.Subprocess;
@@ -28,7 +35,7 @@ export class StartError extends Error {
 
 /** Starts a program with exactly this argv and this process's environment, and passes signals on to it. */
 export function startChild(argv: readonly string[], stdio: Descriptor[], onSignal: () => void): Child {
-  const ignored = FORWARDED.filter((signal) => isIgnored(constants.signals[signal]));
+  const ignored = INHERITABLE.filter(([, number]) => isIgnored(number)).map(([signal]) => signal);
   let child: Child | undefined;
   for (const signal of FORWARDED.filter((name) => !ignored.includes(name))) {
     process.on(signal, () => {
@@ -72,7 +79,9 @@ const octal = (byte: string): string => `\\0${byte.charCodeAt(0).toString(8).pad
 export const hasEnded = (child: Child): boolean => child.exitCode !== null || child.signalCode !== null;
 
 function signalOf({ signalCode }: Child): number | undefined {
-  return typeof signalCode === "string" ? constants.signals[signalCode] : (signalCode ?? undefined);
+  return typeof signalCode === "string"
+    ? process.getBuiltinModule("node:os").constants.signals[signalCode]
+    : (signalCode ?? undefined);
 }
 
 /** The status that a shell would report. */

@@ -1,9 +1,11 @@
-import { homedir, tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
+
+/** node:os is loaded only without HOME, because it would add half a millisecond to every hook call. */
+export const homeFolder = (): string => process.env.HOME || process.getBuiltinModule("node:os").homedir();
 
 function xdgFolder(variable: string, fallback: string): string {
   const base = process.env[variable];
-  return join(base && isAbsolute(base) ? base : join(homedir(), fallback), "rtk");
+  return join(base && isAbsolute(base) ? base : join(homeFolder(), fallback), "rtk");
 }
 
 export const configFolder = (): string => xdgFolder("XDG_CONFIG_HOME", ".config");
@@ -13,7 +15,8 @@ export const dataFolder = (): string => xdgFolder("XDG_DATA_HOME", ".local/share
 /** Where stored data may be, best first. Agents' sandboxes leave only a temporary folder writable. */
 export function storeRoots(): string[] {
   const name = `rtk-${process.getuid?.() ?? "user"}`;
-  return [...new Set([dataFolder(), join(tmpdir(), name), join("/tmp", name)])];
+  const { TMPDIR, TEMP } = process.env;
+  return [...new Set([dataFolder(), join(TMPDIR || TEMP || "/tmp", name), join("/tmp", name)])];
 }
 
 /** A folder and each of its parents, nearest first. */
