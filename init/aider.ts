@@ -43,7 +43,12 @@ export const aider: Installer = {
     const path = settingsPath(target);
     const lines = COMMAND_KEYS.flatMap((key) => stringsAt(readContent(path) ?? "", key));
     if (lines.some((line) => line.includes(LAUNCHER))) return [];
-    return [`${path} has no test-cmd or lint-cmd that rtk compacts. Add one, and run this again.`];
+    return [
+      {
+        problem: `${path} has no test-cmd or lint-cmd that rtk compacts.`,
+        fix: "Add one, and run rtk init for aider again.",
+      },
+    ];
   },
 };
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { claudeFolder } from "../protocols/claude-settings.ts";
+import { otherHookFiles, switchedOff } from "./claude-checks.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, PRE_APPROVED, preApprovedWith } from "./core/text-files.ts";
@@ -8,6 +9,7 @@ const command = ({ rtk }: Target): string => failOpenHook(rtk, "claude");
 
 export const claude: Installer = {
   title: "Claude Code",
+  trace: claudeFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".claude") : claudeFolder(target.env);
     const approved = target.offPath ? preApprovedWith(target.rtk) : PRE_APPROVED;
@@ -26,4 +28,6 @@ export const claude: Installer = {
     payload: { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: PROBE.command } },
     expected: PROBE.expected,
   },
+  otherHookFiles,
+  switchedOff,
 };

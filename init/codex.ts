@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "smol-toml";
 import { codexFolder } from "../protocols/codex-settings.ts";
 import { messageOf } from "../src/system/errors.ts";
 import { codexTrust } from "./codex-trust.ts";
@@ -17,9 +18,9 @@ const ACCEPT = 'Start codex and accept it under "Hooks need review", or in /hook
 const TRUST_ADVICE = {
   absent: [],
   trusted: [],
-  untrusted: [`it skips rtk's hook, silently, until you trust it. ${ACCEPT}`],
-  changed: [`rtk's hook has changed since you trusted it, so it is skipped. ${ACCEPT}`],
-  disabled: ["rtk's hook is switched off. Switch it on in codex, under /hooks."],
+  untrusted: [{ problem: "it skips rtk's hook, silently, until you trust it.", fix: ACCEPT }],
+  changed: [{ problem: "rtk's hook has changed since you trusted it, so it is skipped.", fix: ACCEPT }],
+  disabled: [{ problem: "rtk's hook is switched off.", fix: "Switch it on in codex, under /hooks." }],
 };
 
 /** Nothing is pre-approved: `rtk recall` needs no prompt in the sandbox, and an allow rule would take it out of there. */
@@ -47,10 +48,25 @@ export const codex: Installer = {
       const paths = [hooks, join(realPath(join(hooks, "..")), "hooks.json")];
       return TRUST_ADVICE[codexTrust(paths, readContent(hooks), readContent(config))];
     } catch (error) {
-      return [`rtk cannot tell from ${config} whether its hook is trusted: ${messageOf(error).split("\n")[0]}`];
+      const problem = `rtk cannot tell from ${config} whether its hook is trusted: ${messageOf(error).split("\n")[0]}`;
+      return [{ problem, fix: "Correct that file." }];
     }
   },
+  switchedOff({ env }) {
+    const path = join(codexFolder(env), "config.toml");
+    const problem = `hooks are switched off by "hooks = false" under [features] in ${path}.`;
+    return hooksAreOff(path) ? [{ problem, fix: "Remove that setting." }] : [];
+  },
 };
+
+function hooksAreOff(config: string): boolean {
+  try {
+    return Object(parse(readContent(config)?.replace(/^\uFEFF/, "") ?? "").features).hooks === false;
+  } catch {
+    // `todo` reports a file that does not parse.
+    return false;
+  }
+}
 
 /** Where there is an override file, Codex reads it in place of AGENTS.md. An empty one is skipped, and must stay so. */
 function instructions(folder: string): ManagedFile[] {

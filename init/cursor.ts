@@ -37,6 +37,8 @@ export const cursor: Installer = {
   todo(target) {
     const path = join(folderOf(target), "hooks.json");
     const linked = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-    return linked ? [`its command-line agent ignores ${path} while that is a link. Make it a plain file.`] : [];
+    return linked
+      ? [{ problem: `its command-line agent ignores ${path} while that is a link.`, fix: "Make it a plain file." }]
+      : [];
   },
 };

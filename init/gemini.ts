@@ -3,6 +3,7 @@ import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, ownFile, preApprovedWith } from "./core/text-files.ts";
+import { otherHookFiles, switchedOff } from "./gemini-checks.ts";
 
 const TOOL = "run_shell_command";
 const command = ({ rtk }: Target): string => failOpenHook(rtk, "gemini");
@@ -19,6 +20,7 @@ priority = 0
 
 export const gemini: Installer = {
   title: "Gemini CLI",
+  trace: geminiFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".gemini") : geminiFolder(target.env);
     const settings = settingsFile({
@@ -41,4 +43,6 @@ export const gemini: Installer = {
     payload: { hook_event_name: "BeforeTool", tool_name: TOOL, tool_input: { command: PROBE.command } },
     expected: PROBE.expected,
   },
+  otherHookFiles,
+  switchedOff,
 };

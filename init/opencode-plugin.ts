@@ -1,3 +1,5 @@
+import type { RegisteredHook } from "./core/installer.ts";
+
 export const PLUGIN_HEADER = "// Written by `rtk init --agent opencode`, which also replaces and removes it.";
 
 /** opencode has no hooks that read stdin, so this plugin hands each shell call to the command `hook`. */
@@ -54,3 +56,8 @@ export const Rtk = async ({ directory }) => ({
   },
 });
 `;
+
+export function hooksInPlugin(source: string): RegisteredHook[] {
+  const literal = /^const HOOK = (".*");\r?$/m.exec(source)?.[1];
+  return literal ? [{ name: "tool.execute.before", command: JSON.parse(literal) }] : [];
+}

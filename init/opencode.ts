@@ -3,7 +3,7 @@ import type { Environment } from "../protocols/protocol.ts";
 import { homeFolder } from "../src/system/folders.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
-import { PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
+import { hooksInPlugin, PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
 
 const command = ({ rtk }: Target): string => failOpenHook(rtk, "opencode");
 const userFolder = (env: Environment): string => join(env.XDG_CONFIG_HOME || join(homeFolder(), ".config"), "opencode");
@@ -15,7 +15,11 @@ export const opencode: Installer = {
   files(target) {
     const folder = target.project ? join(target.project, ".opencode") : userFolder(target.env);
     const plugin = ownFile(join(folder, "plugins", "rtk.ts"), "plugin", pluginSource(command(target)), PLUGIN_HEADER);
-    return [plugin, ...(target.hookOnly ? [] : [ownFile(join(folder, "RTK.md"), "instructions", INSTRUCTIONS)])];
+    const hooks = { wanted: [], read: hooksInPlugin };
+    return [
+      { ...plugin, hooks },
+      ...(target.hookOnly ? [] : [ownFile(join(folder, "RTK.md"), "instructions", INSTRUCTIONS)]),
+    ];
   },
   probe: {
     command,

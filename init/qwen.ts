@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { qwenFolder } from "../protocols/qwen.ts";
 import { failOpenHook, type Installer, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
+import { switchedOffBy } from "./core/lookup.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { TYPED_INSTRUCTIONS } from "./core/text-files.ts";
@@ -31,4 +32,10 @@ export const qwen: Installer = {
     expected: PROBE.denied,
   },
   limit: NO_REWRITE,
+  switchedOff({ projects, env }) {
+    const paths = [qwenFolder(env), ...projects.map((project) => join(project, ".qwen"))].map((folder) =>
+      join(folder, "settings.json"),
+    );
+    return switchedOffBy(paths, ["disableAllHooks"], true);
+  },
 };

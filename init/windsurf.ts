@@ -36,7 +36,9 @@ export const windsurf: Installer = {
   todo({ project }) {
     const path = globalRules();
     const tooLong = !project && existsSync(path) && readFileSync(path, "utf8").length > LONGEST_RULES;
-    return tooLong ? [`it reads only ${LONGEST_RULES} characters of ${path}. Shorten that file.`] : [];
+    return tooLong
+      ? [{ problem: `it reads only ${LONGEST_RULES} characters of ${path}.`, fix: "Shorten that file." }]
+      : [];
   },
 };
 

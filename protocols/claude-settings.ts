@@ -5,7 +5,8 @@ import type { Environment, SettingsSource } from "./protocol.ts";
 import { fileRule, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { readFunctions, startupFiles } from "./shell-startup.ts";
 
-const MANAGED_FOLDER = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+export const MANAGED_FOLDER =
+  process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 const EFFECTS = ["deny", "ask", "allow"] as const;
 
 export const claudeFolder = (env: Environment): string => env.CLAUDE_CONFIG_DIR || join(homeFolder(), ".claude");

@@ -5,7 +5,8 @@ import { matchesWildcards } from "../src/system/wildcards.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 import { stringsIn } from "./rule-text.ts";
 
-const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
+export const SYSTEM_FOLDER =
+  process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 const SHELL_TOOL = /^(?:run_shell_command|ShellTool)(?:\((.*)\))?$/s;
 const READ_TOOL = /^(read_file|ReadFileTool)$/;
 

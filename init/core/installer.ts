@@ -12,8 +12,44 @@ export interface Installer {
   probe?: { command(target: Target): string; payload: unknown; expected: string };
   /** What rtk cannot do in this agent, in a sentence. */
   limit?: string;
-  /** What the user has still to do before the install has its effect, a sentence for each. */
-  todo?(target: Target): string[];
+  /** What the user has still to do before the install has its effect. */
+  todo?(target: Target): Fault[];
+  /** For `rtk doctor`: where else the agent takes hooks from, in the shape of its first file. */
+  otherHookFiles?(here: Surroundings): HookFile[];
+  /** For `rtk doctor`: the settings that keep a registered hook from running. */
+  switchedOff?(here: Surroundings): Fault[];
+}
+
+/** Each is a sentence or two. */
+export interface Fault {
+  problem: string;
+  fix: string;
+}
+
+export interface Surroundings {
+  /** The folders that the agent may have been started in, outermost first. */
+  projects: readonly string[];
+  env: Environment;
+}
+
+export interface HookFile {
+  path: string;
+  /** The project that it came with. Its commands are then not the user's own. */
+  project?: string | undefined;
+  /** What the agent sets for the commands of a plugin. */
+  variables?: Record<string, string>;
+}
+
+/** An event, and the tools that the hook is for. */
+export interface HookEntry {
+  name: string;
+  matcher?: string | undefined;
+}
+
+export interface RegisteredHook extends HookEntry {
+  command: string;
+  /** It is the Rust rtk's script. */
+  superseded?: boolean;
 }
 
 export interface Target {
@@ -46,6 +82,8 @@ export interface ManagedFile {
   remove(current: string, original: Content): Content;
   /** What to put in the file by hand. */
   manual: string;
+  /** The hooks that rtk wants here, the pre-tool one first, and those that a text has. `read` is as strict as the agent. */
+  hooks?: { wanted: readonly HookEntry[]; read(text: string): RegisteredHook[] };
 }
 
 export class FileProblem extends Error {

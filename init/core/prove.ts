@@ -1,3 +1,4 @@
+import { TRIAL_VARIABLE } from "../../src/store/stamps.ts";
 import { UserError } from "../../src/system/errors.ts";
 import type { Installer, Target } from "./installer.ts";
 
@@ -5,14 +6,24 @@ import type { Installer, Target } from "./installer.ts";
 export function proveHook({ title, probe }: Installer, target: Target): void {
   if (!probe) return;
   const command = probe.command(target);
+  if (!answersProbe(probe, command)) {
+    throw new UserError(`the hook for ${title} gave no valid answer when run as: ${command}\nNothing was written.`);
+  }
+}
+
+export function answersProbe(probe: NonNullable<Installer["probe"]>, command: string, variables: object = {}): boolean {
   const { stdout, stderr } = Bun.spawnSync(["sh", "-c", command], {
     stdin: Buffer.from(JSON.stringify(probe.payload)),
     // The user's own config and switches are not what is being tested.
-    env: { PATH: process.env.PATH, XDG_CONFIG_HOME: "/dev/null" },
+    env: {
+      PATH: process.env.PATH,
+      HOME: process.env.HOME,
+      XDG_CONFIG_HOME: "/dev/null",
+      [TRIAL_VARIABLE]: "1",
+      ...variables,
+    },
     cwd: "/",
     timeout: 20_000,
   });
-  if (!`${stdout}${stderr}`.includes(probe.expected)) {
-    throw new UserError(`the hook for ${title} gave no valid answer when run as: ${command}\nNothing was written.`);
-  }
+  return `${stdout}${stderr}`.includes(probe.expected);
 }

@@ -1,5 +1,6 @@
 import { getNodePath, type Node } from "jsonc-parser";
-import { type Content, FileProblem, type ManagedFile } from "./installer.ts";
+import { quote } from "../../src/shell/quote.ts";
+import { type Content, FileProblem, type ManagedFile, type RegisteredHook } from "./installer.ts";
 import {
   appendTo,
   type Dialect,
@@ -38,7 +39,20 @@ export function settingsFile(spec: SettingsSpec): ManagedFile {
     install: (current) => install(current, spec),
     remove: (current, original) => remove(current, original, spec),
     manual: install(undefined, spec),
+    hooks: { wanted: spec.events, read: (text) => registeredIn(text, spec) },
   };
+}
+
+function registeredIn(text: string, spec: SettingsSpec): RegisteredHook[] {
+  const root = parseSettings(text, spec.dialect);
+  const hooks = hooksIn(text, spec).flatMap((hook) => {
+    const superseded = SUPERSEDED.test(hook.command);
+    return superseded || isOurs(hook, spec)
+      ? { name: hook.event, matcher: hook.matcher, command: hook.command, superseded }
+      : [];
+  });
+  if (hooks.length > 0) checkShape(root, text, spec);
+  return hooks;
 }
 
 function install(current: Content, spec: SettingsSpec): string {
@@ -96,11 +110,18 @@ function hooksIn(text: string, { flat }: SettingsSpec): Hook[] {
       (flat ? [group] : itemsAt(group, ["hooks"])).map((node, _index, siblings) => ({
         event: key?.value,
         matcher: nodeAt(group, ["matcher"])?.value,
-        command: String(nodeAt(node, [flat?.commandKey ?? "command"])?.value),
+        command: commandOf(node, flat?.commandKey ?? "command"),
         node: siblings.length === 1 ? group : node,
       })),
     ),
   );
+}
+
+/** With `args`, the command is a program's path, and no shell reads it. */
+function commandOf(hook: Node, key: string): string {
+  const command = String(nodeAt(hook, [key])?.value);
+  const args = nodeAt(hook, ["args"])?.children?.map(({ value }) => String(value));
+  return args ? [command, ...args].map(quote).join(" ") : command;
 }
 
 function removeHooks(text: string, spec: SettingsSpec, unwanted: (hook: Hook) => boolean, original?: Node): string {

@@ -9,6 +9,7 @@ import { READ_BYTES } from "../run/channel.ts";
 import { poll, READABLE } from "../run/libc.ts";
 import { writeAll } from "../run/write.ts";
 import { parseScript } from "../shell/parse.ts";
+import { logError } from "../store/error-log.ts";
 import { StoredOutput } from "../store/outputs.ts";
 
 export function addCompact(program: Command): void {
@@ -43,6 +44,7 @@ async function compactStdin(line: string, exit: number | undefined): Promise<voi
     else write(bytes);
   }
   compactor?.end(exit);
+  if (compactor?.ledger.filterError) logError("filtering", compactor.ledger.filterError);
 }
 
 async function compactorFor(line: string, write: (bytes: Buffer) => void): Promise<Compactor | undefined> {

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { applyFile } from "../config/apply.ts";
 import { checkFile } from "../config/check.ts";
 import { DEFAULT_CONFIG } from "../config/config.ts";
-import { type ConfigFile, readConfigFolder } from "../config/files.ts";
+import { readConfigFolder } from "../config/files.ts";
 import { printConfig, visible } from "../config/print.ts";
-import { hashOf, type Pins, projectFiles, readPins } from "../config/trust.ts";
+import { projectFiles, readPins, whyIgnored } from "../config/trust.ts";
 import { UserError } from "../system/errors.ts";
 import { configFolder } from "../system/folders.ts";
 
@@ -33,9 +33,4 @@ async function showConfig(): Promise<void> {
   }
   console.log(`\n${visible(printConfig(config).trimEnd())}`);
   if (faults > 0) throw new UserError(`${faults} ${faults === 1 ? "fault" : "faults"} in the config`);
-}
-
-function whyIgnored(file: ConfigFile, pins: Pins): string | undefined {
-  if (file.scope === "user" || pins[file.path] === hashOf(file)) return undefined;
-  return `${file.path in pins ? "changed since it was trusted" : "not trusted"}, so ignored until you run rtk trust`;
 }

@@ -31,7 +31,8 @@ export function printDiff(changes: readonly Change[]): void {
 }
 
 export function notesOf(installer: Installer, target: Target): string[] {
-  return [installer.limit ?? [], installer.todo?.(target) ?? []].flat().map((note) => `${installer.title}: ${note}`);
+  const todo = installer.todo?.(target).map(({ problem, fix }) => `${problem} ${fix}`) ?? [];
+  return [installer.limit ?? [], todo].flat().map((note) => `${installer.title}: ${note}`);
 }
 
 /** A line for each agent that a plain `rtk init` leaves out, but that the user may want it to act on. */

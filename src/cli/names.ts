@@ -7,6 +7,7 @@ const SUBCOMMANDS = new Set([
   "completions",
   "config",
   "discover",
+  "doctor",
   "explain",
   "gain",
   "help",

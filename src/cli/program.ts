@@ -6,6 +6,7 @@ import { addCompact } from "./compact.ts";
 import { addCompletions } from "./completions.ts";
 import { addConfig } from "./config.ts";
 import { addDiscover } from "./discover.ts";
+import { addDoctor } from "./doctor.ts";
 import { addExplain } from "./explain.ts";
 import { addGain } from "./gain.ts";
 import { addHook } from "./hook.ts";
@@ -30,6 +31,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addGain,
   addSelf,
   addDiscover,
+  addDoctor,
   addCompletions,
   addInbox,
   addRewrite,

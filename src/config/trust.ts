@@ -24,6 +24,12 @@ export async function projectFiles(cwd: string): Promise<ConfigFile[]> {
   return files.filter((file) => file !== undefined);
 }
 
+/** Undefined for a file that counts. */
+export function whyIgnored(file: ConfigFile, pins: Pins): string | undefined {
+  if (file.scope === "user" || pins[file.path] === hashOf(file)) return undefined;
+  return `${file.path in pins ? "changed since it was trusted" : "not trusted"}, so ignored until you run rtk trust`;
+}
+
 /** Where project files for a folder may be, outermost first. */
 export function projectPaths(cwd: string): string[] {
   return ancestors(cwd)

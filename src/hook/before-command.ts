@@ -46,7 +46,7 @@ function shellEnvironment({ protocol }: HookContext): Environment {
   return new Proxy(process.env, { get: (env, name: string) => (hookOnly.includes(name) ? undefined : env[name]) });
 }
 
-function routeOf(sessionId: string | undefined, { agent, protocol, config }: HookContext): Route {
+export function routeOf(sessionId: string | undefined, { agent, protocol, config }: HookContext): Route {
   const { route, sessionRoute } = protocol.capabilities;
   return sessionRoute && sessionId && config.route === "auto" && hasCheckedIn(agent, sessionId) ? sessionRoute : route;
 }

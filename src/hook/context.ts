@@ -2,6 +2,7 @@ import type { Protocol, SettingsSource } from "../../protocols/protocol.ts";
 import type { Config } from "../config/config.ts";
 import type { AgentSettings } from "../engine/types.ts";
 import { listFiles, readText } from "../system/read-text.ts";
+import { swallow } from "./swallow.ts";
 
 export interface HookContext {
   agent: string;
@@ -10,14 +11,17 @@ export interface HookContext {
   config: Config;
 }
 
+type Unreadable = { unreadable: string[] };
+
 /** Reads all of the user's files that the protocol names, and adds up what they say. */
-export async function readAgentSettings({ protocol, cwd }: HookContext): Promise<AgentSettings> {
+export async function readAgentSettings({ protocol, cwd }: HookContext): Promise<AgentSettings & Unreadable> {
   const sources = protocol.settingsSources(cwd, process.env);
   const parts = await Promise.all(sources.flatMap((source) => filesOf(source).map((path) => readFile(path, source))));
   return {
     rules: [...parts.flatMap((part) => part.rules ?? []), ...(protocol.builtInRules ?? [])],
     functions: parts.flatMap((part) => part.functions ?? []),
     blocksAfterRoute: parts.some((part) => part.blocksAfterRoute),
+    unreadable: parts.flatMap((part) => part.unreadable ?? []),
   };
 }
 
@@ -31,12 +35,13 @@ function filesOf({ path, glob, newestOnly }: SettingsSource): string[] {
     .map(({ file }) => file);
 }
 
-async function readFile(path: string, source: SettingsSource): Promise<Partial<AgentSettings>> {
+async function readFile(path: string, source: SettingsSource): Promise<Partial<AgentSettings & Unreadable>> {
   try {
     const text = await readText(path);
     return text === undefined ? {} : await source.read(text);
-  } catch {
+  } catch (error) {
+    await swallow("reading the agent's settings", path)(error);
     const text = `that might be in ${path}, which rtk cannot read,`;
-    return { rules: [{ effect: "ask", text, mayMatch: () => true }], blocksAfterRoute: true };
+    return { rules: [{ effect: "ask", text, mayMatch: () => true }], blocksAfterRoute: true, unreadable: [path] };
   }
 }

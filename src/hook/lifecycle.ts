@@ -4,6 +4,7 @@ import { FEATURES, type Feature } from "../features/registry.ts";
 import { featuresOn } from "../features/switches.ts";
 import type { HookContext } from "./context.ts";
 import { setUpRoute } from "./session-start.ts";
+import { swallow } from "./swallow.ts";
 
 /** Hands an event of the session to each feature that is on, and joins what they have to say. */
 export async function lifecycle(event: LifecycleEvent, context: HookContext): Promise<Answer | undefined> {
@@ -31,6 +32,7 @@ async function fromFeatures<T>(
   { cwd, agent }: HookContext,
   ask: (feature: Feature) => Promise<T | undefined> | undefined,
 ): Promise<T[]> {
-  const answers = await Promise.allSettled(featuresOn(cwd, agent).map((name) => FEATURES.get(name)?.load().then(ask)));
-  return answers.flatMap((answer) => (answer.status === "fulfilled" && answer.value ? [answer.value] : []));
+  const askOne = (name: string): Promise<T | undefined> | undefined =>
+    FEATURES.get(name)?.load().then(ask).catch(swallow("running a feature", name));
+  return (await Promise.all(featuresOn(cwd, agent).map(askOne))).flatMap((answer) => (answer ? [answer] : []));
 }

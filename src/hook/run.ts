@@ -2,8 +2,10 @@ import type { Answer, ForeignCall, HookEvent, Protocol } from "../../protocols/p
 import { AGENTS } from "../agents.ts";
 import { DEFAULT_CONFIG, isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
-import { backedUp, beforeCommand } from "./before-command.ts";
+import { stampFiring } from "../store/stamps.ts";
+import { backedUp, beforeCommand, routeOf } from "./before-command.ts";
 import type { HookContext } from "./context.ts";
+import { swallow } from "./swallow.ts";
 
 export const MAX_PAYLOAD_BYTES = 32 << 20;
 
@@ -11,10 +13,10 @@ export const MAX_PAYLOAD_BYTES = 32 << 20;
 export async function runHook(agent: string): Promise<void> {
   const loading = AGENTS.get(agent)?.protocol();
   // Some agents show or act on a hook's stderr, so even that stays empty after an error.
-  const answer = await respond(agent, loading).catch(() => undefined);
+  const answer = await respond(agent, loading).catch(swallow("answering a hook", agent));
   const json = answer?.json ?? (await loading)?.capabilities.idleAnswer;
   if (json) console.log(JSON.stringify(json));
-  await Promise.try(() => answer?.onGiven?.()).catch(() => undefined);
+  await Promise.try(() => answer?.onGiven?.()).catch(swallow("answering a hook", agent));
   if (answer?.failure) {
     await Bun.write(Bun.stderr, `${answer.failure.text}\n`);
     process.exitCode = answer.failure.status;
@@ -22,8 +24,11 @@ export async function runHook(agent: string): Promise<void> {
 }
 
 async function respond(agent: string, loading: Promise<Protocol> | undefined): Promise<Answer | undefined> {
-  const [payload, protocol] = await Promise.all([readPayload(), loading]);
-  const event = protocol?.parse(payload, process.env);
+  const [payload, protocol] = await Promise.all([
+    readPayload().catch(swallow("reading the hook's payload", agent)),
+    loading,
+  ]);
+  const event = payload === undefined ? undefined : protocol?.parse(payload, process.env);
   if (event?.kind === "foreign-call") return event.answer;
   const enabled = isOn(process.env.RTK_HOOK_ENABLED || "1");
   return protocol && event && enabled ? handle(agent, protocol, event) : undefined;
@@ -31,7 +36,8 @@ async function respond(agent: string, loading: Promise<Protocol> | undefined): P
 
 async function readPayload(): Promise<unknown> {
   const bytes = await Bun.stdin.slice(0, MAX_PAYLOAD_BYTES + 1).bytes();
-  return bytes.length > MAX_PAYLOAD_BYTES ? undefined : JSON.parse(new TextDecoder().decode(bytes));
+  if (bytes.length > MAX_PAYLOAD_BYTES || bytes.length === 0) return undefined;
+  return JSON.parse(new TextDecoder().decode(bytes));
 }
 
 async function handle(
@@ -40,8 +46,9 @@ async function handle(
   event: Exclude<HookEvent, ForeignCall>,
 ): Promise<Answer | undefined> {
   const cwd = event.cwd || process.cwd();
-  const config = await loadConfig(cwd).catch(() => undefined);
+  const config = await loadConfig(cwd).catch(swallow("reading the config"));
   const context: HookContext = { agent, protocol, cwd, config: config ?? DEFAULT_CONFIG };
+  if (event.kind === "before-command") await stampFiring(agent, routeOf(event.sessionId, context));
   if (!config) {
     // A broken config must not switch the built-in guard off. All else runs as typed.
     if (event.kind !== "before-command") return undefined;

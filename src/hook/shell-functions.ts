@@ -4,17 +4,20 @@ import { savesInShell } from "../engine/backups.ts";
 import { namesToWrap } from "../engine/shell-functions.ts";
 import { rtkWords } from "../system/self.ts";
 import { functionDefinitions, savingDefinitions } from "./shell-template.ts";
+import { swallow } from "./swallow.ts";
 
 /** `rtk shell-functions LINE`: prints the functions for one run of the agent's shell, or nothing if anything fails. */
 export async function printShellFunctions(shellLine: string): Promise<void> {
   try {
-    const config = await loadConfig(process.cwd());
+    const config = await loadConfig(process.cwd()).catch(swallow("reading the config"));
+    if (!config) return;
     const off = config.route === "rewrite" || isOn(process.env.RTK_DISABLED);
     const names = off ? [] : namesToWrap(shellLine, config, (name) => Bun.which(name) !== null);
     const rtk = rtkWords();
     const saves = config.route === "rewrite" ? undefined : savesInShell(shellLine, rtk, process.env);
     console.log(`${functionDefinitions(names, rtk)}${saves?.names.length ? `\n${savingDefinitions(saves)}` : ""}`);
-  } catch {
+  } catch (error) {
     // The command then runs as typed.
+    await swallow("defining shell functions")(error);
   }
 }

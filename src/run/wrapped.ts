@@ -7,6 +7,8 @@ import { callsIn, ruleNamed } from "../filters/commands/match.ts";
 import { selectForRun } from "../filters/select.ts";
 import { toCall } from "../shell/wrappers.ts";
 import { recordRun } from "../stats/record.ts";
+import { logError } from "../store/error-log.ts";
+import { codeOf, UserError } from "../system/errors.ts";
 import { type Compaction, type Outcome, runProgram } from "./runner.ts";
 import { exitLike, StartError, statusOf } from "./spawn.ts";
 
@@ -36,8 +38,9 @@ export async function chooseCompaction(argv: readonly string[], ruleId?: string)
     const rule = ruleId === undefined ? undefined : ruleNamed(ruleId);
     const match = rule ? { rule, call: toCall(argv) } : selectForRun(argv, config);
     return match && { match, config };
-  } catch {
+  } catch (error) {
     // A broken config must not stop the command.
+    logError(error instanceof UserError ? "reading the config" : "choosing a filter", error);
     return undefined;
   }
 }
@@ -52,7 +55,8 @@ function record(argv: readonly string[], { child, ledgers }: Outcome, compaction
       durationMs: performance.now(),
       compaction: compaction && { rule: compaction.match.rule.id, ledgers },
     });
-  } catch {
+  } catch (error) {
     // The command may have deleted the folder that it ran in; its status still counts.
+    if (codeOf(error) !== "ENOENT") logError("recording statistics", error);
   }
 }

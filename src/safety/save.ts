@@ -4,6 +4,7 @@ import { loadConfig } from "../config/load.ts";
 import { undecodableArguments } from "../run/inherited.ts";
 import { writeAll } from "../run/write.ts";
 import { quote } from "../shell/quote.ts";
+import { logError } from "../store/error-log.ts";
 import { pruneSnapshots } from "../store/snapshots.ts";
 import { type Bytes, currentFolder, follow, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
 import { messageOf } from "../system/errors.ts";
@@ -71,7 +72,8 @@ function save(line: string, cwd: Bytes, config: Config, lossAt: (site: Site) => 
 function prune(area: string, config: Config): void {
   try {
     pruneSnapshots(area, config.undo);
-  } catch {
+  } catch (error) {
     // Housekeeping must not stop the command; the next save tries again.
+    logError("clearing out old data", error);
   }
 }

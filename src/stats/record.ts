@@ -1,5 +1,6 @@
 import type { Ledger } from "../filters/core/ledger.ts";
 import type { Call } from "../shell/wrappers.ts";
+import { logError } from "../store/error-log.ts";
 import { recordEvent, type Size } from "../store/statistics.ts";
 import { commandName } from "./command-name.ts";
 import type { Tally } from "./estimate.ts";
@@ -15,6 +16,8 @@ export interface FinishedRun {
 }
 
 export function recordRun({ call, cwd, agent, exit, durationMs, compaction }: FinishedRun): void {
+  for (const { filterError } of compaction?.ledgers ?? [])
+    if (filterError) logError("filtering", filterError, compaction?.rule);
   recordEvent({
     kind: "run",
     time: Date.now(),

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Config } from "../config/config.ts";
 import type { Archive } from "../filters/core/ledger.ts";
 import { codeOf } from "../system/errors.ts";
+import { logError } from "./error-log.ts";
 import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
 import { DAY_MS, pruneFiles } from "./retention.ts";
 
@@ -37,7 +38,8 @@ export class StoredOutput implements Archive {
       if (this.file) writeFileSync(this.file.fd, bytes);
       else this.file = inWritableStore(AREA, (folder) => create(folder, bytes));
       return this.file?.id;
-    } catch {
+    } catch (error) {
+      logError("storing an output", error);
       return undefined;
     }
   }
@@ -49,8 +51,9 @@ export class StoredOutput implements Archive {
       const limits = { maxAgeMs: this.limits.maxAgeDays * DAY_MS, maxBytes: this.maxBytes, maxFiles: MAX_FILES };
       if (needed) pruneFiles(dirname(this.file.path), limits);
       else rmSync(this.file.path, { force: true });
-    } catch {
+    } catch (error) {
       // Housekeeping must not change how the command ends; the next run tries again.
+      logError("clearing out old data", error);
     }
   }
 }

@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
+import { readRecords } from "./json-lines.ts";
+import { inWritableStore, OWNER_ONLY_FILE } from "./location.ts";
 
 /** Version 1: one JSON object per line. Appending costs the same at any size, and parallel appends do not mix. */
 const AREA = "statistics-v1";
@@ -41,17 +42,4 @@ export function recordEvent(event: StatisticsEvent): void {
 }
 
 /** All events, oldest first. */
-export function readEvents(): StatisticsEvent[] {
-  const files = readableFolders(AREA).map((folder) => join(folder, FILE));
-  const lines = files.filter(existsSync).flatMap((file) => readFileSync(file, "utf8").split("\n"));
-  return lines.flatMap(parseEvent).sort((a, b) => a.time - b.time);
-}
-
-function parseEvent(line: string): StatisticsEvent[] {
-  try {
-    const event = JSON.parse(line);
-    return typeof event.time === "number" ? [event] : [];
-  } catch {
-    return [];
-  }
-}
+export const readEvents = (): StatisticsEvent[] => readRecords(AREA, [FILE]);

@@ -9,9 +9,11 @@ export async function readText(path: string): Promise<string | undefined> {
 }
 
 /** The files in a folder whose names match a glob, sorted; none if the folder cannot be read. */
-export function listFiles(folder: string, glob: string): string[] {
+export function listFiles(folder: string, glob: string, { folders = false } = {}): string[] {
   try {
-    return [...new Bun.Glob(glob).scanSync({ cwd: folder, absolute: true, followSymlinks: true })].sort();
+    return [
+      ...new Bun.Glob(glob).scanSync({ cwd: folder, absolute: true, followSymlinks: true, onlyFiles: !folders }),
+    ].sort();
   } catch {
     return [];
   }

@@ -136,7 +136,8 @@ export class Compactor {
       // Even a page too small to compact is read, so that readers know where in the output they are.
       this.dispatcher.read(page);
       if (last) for (const line of this.dispatcher.summary(exit)) page.note(line);
-    } catch {
+    } catch (error) {
+      this.ledger.filterError = error;
       this.givenUp = true;
       return undefined;
     }

@@ -27,6 +27,8 @@ export class Ledger {
   readonly shown = new Tally();
   /** The raw output could not be stored, so nothing more may be left out. */
   archiveFailed = false;
+  /** What a filter threw, for the caller to log. */
+  filterError: unknown;
   private recallId: string | undefined;
   private backlog: Buffer[] = [];
   /** Noise too short to pay for a recall line. It waits for more, or a slow stream would never start to fold. */

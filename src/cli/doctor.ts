@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { visible } from "../config/print.ts";
+import type { AgentReport } from "../doctor/agent.ts";
+import { examine, type Report } from "../doctor/examine.ts";
+import type { Finding } from "../doctor/finding.ts";
+import { localTime } from "../stats/totals.ts";
+import { clearErrors } from "../store/error-log.ts";
+import { styled } from "./terminal.ts";
+
+const ERRORS_SHOWN = 10;
+
+export function addDoctor(program: Command): void {
+  program
+    .command("doctor")
+    .description("check that rtk works in each agent, and say how to fix what does not")
+    .option("--json", "print the report as JSON")
+    .option("--clear-log", "first forget the errors that rtk has logged")
+    .addHelpText("after", "\nExamples:\n  rtk doctor\n  rtk doctor --json")
+    .action(doctor);
+}
+
+async function doctor({ json, clearLog }: { json?: boolean; clearLog?: boolean }): Promise<void> {
+  if (clearLog) clearErrors();
+  const report = await examine(process.cwd());
+  console.log(json ? JSON.stringify({ version: 1, ...report }, null, 2) : asText(report));
+  process.exitCode = report.ok ? 0 : 1;
+}
+
+function asText({ ok, rtk, agents, findings, loggedErrors }: Report): string {
+  const log = loggedErrors.slice(0, ERRORS_SHOWN).map(({ time, activity, subject, kind, count }) => {
+    const details = `${subject ? ` (${subject})` : ""}${count > 1 ? `, ${count} times` : ""}`;
+    return visible(`  ${localTime(new Date(time))}  ${kind} while ${activity}${details}`);
+  });
+  const sections = [
+    [heading(`rtk ${rtk.version}`), row("binary", rtk.path), row("store", rtk.store), ...findings.map(describe)],
+    ...agents.map(agentLines),
+    ...(log.length > 0 ? [[heading("Logged errors"), ...log]] : []),
+    [ok ? "No errors found." : "Something is wrong: see each error's fix above."],
+  ];
+  return sections.map((lines) => lines.join("\n")).join("\n\n");
+}
+
+function agentLines({ title, program, version, hooks, route, lastFired, ...agent }: AgentReport): string[] {
+  const fired = lastFired && `${localTime(new Date(lastFired.time))}, on the route ${lastFired.route}`;
+  const answer = (answers: boolean | null): string => (answers === null ? "not tried" : answers ? "yes" : "no");
+  return [
+    heading(title),
+    row("version", version ?? (program ? "unknown" : "unknown: not on the PATH")),
+    row("registered", agent.registeredIn.join(", ") || "no"),
+    ...hooks.flatMap(({ binary, answers }) => [row("binary", binary ?? "missing"), row("answers", answer(answers))]),
+    ...(route ? [row("route", route)] : []),
+    ...(hooks.length > 0 ? [row("last fired", fired ?? "never")] : []),
+    ...agent.findings.map(describe),
+  ];
+}
+
+const heading = (text: string): string => styled("bold", text);
+
+const row = (label: string, value: string): string => `  ${label.padEnd(12)}${visible(value)}`;
+
+const describe = ({ level, problem, fix }: Finding): string =>
+  `${styled(level === "error" ? "red" : "yellow", row(level, problem))}\n${row("  fix", fix)}`;

@@ -1,0 +1,50 @@
+import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../system/errors.ts";
+import { readRecords } from "./json-lines.ts";
+import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
+
+/** Version 1: one JSON object per line. A full file takes the older one's place. */
+const AREA = "errors-v1";
+const [OLDER, NEWER] = ["older.jsonl", "errors.jsonl"];
+const MAX_FILE_BYTES = 32 << 10;
+
+export type Activity =
+  | "reading the config"
+  | "reading the agent's settings"
+  | "reading the hook's payload"
+  | "answering a hook"
+  | "running a feature"
+  | "defining shell functions"
+  | "choosing a filter"
+  | "filtering"
+  | "storing an output"
+  | "recording statistics"
+  | "clearing out old data";
+
+export interface LoggedError {
+  time: number;
+  activity: Activity;
+  /** The agent, filter, feature or settings file concerned. */
+  subject?: string | undefined;
+  /** The error's class and code. Never its message, which may quote a payload or a command. */
+  kind: string;
+}
+
+/** Notes, for `rtk doctor`, an error that must not stop the agent's command. Never throws. */
+export function logError(activity: Activity, error: unknown, subject?: string): void {
+  const kind = [error instanceof Error ? error.name : "Error", codeOf(error) ?? []].flat().join(" ");
+  const entry: LoggedError = { time: Date.now(), activity, subject, kind };
+  inWritableStore(AREA, (folder) => {
+    const file = join(folder, NEWER);
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) renameSync(file, join(folder, OLDER));
+    appendFileSync(file, `\n${JSON.stringify(entry)}`, { mode: OWNER_ONLY_FILE });
+  });
+}
+
+/** Oldest first. */
+export const readErrors = (): LoggedError[] => readRecords(AREA, [OLDER, NEWER]);
+
+export function clearErrors(): void {
+  for (const folder of readableFolders(AREA)) rmSync(folder, { recursive: true, force: true });
+}
