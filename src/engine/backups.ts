@@ -62,13 +62,16 @@ interface Style {
 
 function stepFor(command: Command, line: string, { save, exitsOnError, asksAboutGroups }: Style): Edit[] {
   const { start, end, pipeline = { start, negated: false, after: undefined } } = command;
-  const step = `${save} ${textOf(wordsToSave(command))}`;
+  const words = textOf(wordsToSave(command));
+  const step = `${save} -- ${words}`;
   if (readsNames(valuesOf(command))) return [insertAt(start, `${step} | `)];
   // A pipeline's stages start together, so the step can stand before all of them.
   const before = [insertAt(pipeline.start, `${step} && `)];
   const inverted = pipeline.negated || pipeline.after === "||";
   if (asksAboutGroups)
-    return inverted && pipeline.after !== "&&" ? [insertAt(pipeline.start, `! ${step} || `)] : before;
+    return inverted && pipeline.after !== "&&"
+      ? [insertAt(pipeline.start, `${save} --invert -- ${words} || `)]
+      : before;
   // `set -e` heeds a subshell's failure, but not that of a step before `&&`. Two parentheses would be arithmetic.
   if (exitsOnError) return [insertAt(start, `${line[start - 1] === "(" ? " " : ""}(${step} && `), insertAt(end, ")")];
   return inverted ? [insertAt(start, `{ ${step} && `), insertAt(end, "; }")] : before;

@@ -13,9 +13,9 @@ export function destructiveCommands(script: Script, mayExist?: (path: string) =>
   const intercepted = new Set<string>();
   return script.commands.filter((command) => {
     const texts = command.words.map(({ text }) => text);
-    if (texts[1] === "save" && texts[2] === "--") {
+    if (texts[1] === "save" && texts.slice(2, 4).includes("--")) {
       if (command.nested && texts[4] === '"$@"' && script.defined.has(texts[3] ?? "")) intercepted.add(texts[3] ?? "");
-      announced.push(texts.slice(3).join(" "));
+      announced.push(texts.slice(texts.indexOf("--") + 1).join(" "));
       return false;
     }
     if (!mayDestroy(unexpandedArgv(command), moves || command.nested ? undefined : mayExist)) return false;
@@ -41,16 +41,16 @@ export function canIntercept(command: Command, script: Script): boolean {
   return FUNCTION_NAME.test(name) && !/^(command|builtin|exec|time)$/.test(name) && !script.defined.has(name);
 }
 
-/** `rtk save --`, with the variables that would mislead it set back. Those of `callers` reach it through a function. */
+/** `rtk save`, with the variables that would mislead it set back. Those of `callers` reach it through a function. */
 export function saveCall(script: Script, callers: readonly Command[], rtk: RtkWords, env: Request["env"]): string {
   const changed = new Set([...script.variables, ...callers.flatMap(({ assigned }) => assigned)]);
   const pins = [...changed].flatMap((name) => (AFFECTS_RTK.test(name) ? `${name}=${quote(env[name] ?? "")} ` : []));
-  return `${pins.join("")}${changed.has("PATH") || script.defined.has("rtk") ? rtk.absolute : rtk.usual} save --`;
+  return `${pins.join("")}${changed.has("PATH") || script.defined.has("rtk") ? rtk.absolute : rtk.usual} save`;
 }
 
 /** The body of a function that saves and then does `run`. For `xargs`, the save is a filter. */
 export function savingBody(name: string, save: string, run: string): string {
   return baseName(name) === "xargs"
-    ? `(set -o pipefail; ${save} ${name} "$@" | ${run})`
-    : `${save} ${name} "$@" && ${run}`;
+    ? `(set -o pipefail; ${save} -- ${name} "$@" | ${run})`
+    : `${save} -- ${name} "$@" && ${run}`;
 }

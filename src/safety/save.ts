@@ -19,12 +19,19 @@ const LONGEST_LABEL = 200;
 
 class Denial extends Error {}
 
-/** `rtk save -- ARGV`: silent on success. For `xargs` it is a filter, which passes its input on once that is safe. */
-export async function runSave(args: readonly string[]): Promise<void> {
+/** `rtk save -- ARGV`: silent on success. With `invert` it ends with 1 if the command may run, to stand before `||`. */
+export async function runSave(args: readonly string[], { invert }: { invert: boolean }): Promise<void> {
+  const refusal = await saveArguments(args);
+  if (refusal) console.error(refusal);
+  process.exitCode = (refusal !== undefined) === invert ? 0 : 1;
+}
+
+/** For `xargs` this is a filter, which passes its input on once that is safe. */
+async function saveArguments(args: readonly string[]): Promise<string | undefined> {
   const argv = undecodableArguments(args)?.map((arg) => arg.toString("latin1")) ?? args.map(toBytes);
   if (!mayDestroy(argv)) {
     if (readsNames(argv)) for await (const chunk of Bun.stdin.stream()) if (!writeAll(1, chunk)) break;
-    return;
+    return undefined;
   }
   const input = readsNames(argv) ? readFileSync(0) : Buffer.alloc(0);
   const cwd = ifReachable(currentFolder) ?? "/";
@@ -34,10 +41,8 @@ export async function runSave(args: readonly string[]): Promise<void> {
   const refusal = save(command, cwd, config, (site) =>
     lossOf(argv, { ...site, input: () => input.toString("latin1") }),
   );
-  if (refusal) {
-    console.error(refusal);
-    process.exitCode = 1;
-  } else writeAll(1, input);
+  if (!refusal) writeAll(1, input);
+  return refusal;
 }
 
 /** For an agent whose commands cannot be changed: one snapshot of a whole line, taken from the hook. */

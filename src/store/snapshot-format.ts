@@ -1,10 +1,17 @@
 import type { Bytes } from "../system/byte-paths.ts";
 
 // Version 1: a folder per snapshot, named `<time>-<id>-<bytes>`. It holds `about.json`, `contents.json`, each file's
-// content under its index in `entries`, and each git state's objects as `<index>.pack`. It is written under a name
+// content at `storedPath`, and each git state's objects as `<index>.pack`. It is written under a name
 // that ends in `.part` and then renamed, so a snapshot is either whole or not there.
 
 export const SNAPSHOTS_AREA = "snapshots-v1";
+
+/** A link into a small folder costs much less than one into a large folder, whose blocks are searched name by name. */
+export const FILES_PER_FOLDER = 64;
+
+/** Where a snapshot keeps the content of the entry at `index`. */
+export const storedPath = (folder: string, index: number): string =>
+  `${folder}/${Math.floor(index / FILES_PER_FOLDER)}/${index % FILES_PER_FOLDER}`;
 
 export interface About {
   command: string;

@@ -71,7 +71,7 @@ test.each(SESSIONS)("a deny rule on rm still holds: $name", async ({ drive, name
 
 test.each([
   ...SESSIONS,
-  { name: "Claude accepting edits", drive: claude, route: "rewrite", mode: "acceptEdits", allow: [] },
+  { name: "Claude accepting edits", drive: claude, route: "rewrite", mode: "acceptEdits", allow: ["ls"] },
   { name: "Claude, rtk off the PATH", drive: claude, route: "rewrite", env: { PATH: SYSTEM_PATH } },
   { name: "Gemini, rtk off the PATH", drive: gemini, env: { PATH: SYSTEM_PATH } },
 ])("backups change no permission's outcome: $name", async ({ drive, name, ...options }) => {

@@ -32,7 +32,7 @@ test.each([
   ["yes | rm -i a", "rtk save -- rm -i a && yes | rm -i a"],
   ["ls | xargs rm", "ls | rtk save -- xargs rm | xargs rm"],
   ["test -f a || rm b", "test -f a || { rtk save -- rm b && rm b; }"],
-  ["test -f a || rm b", "test -f a || ! rtk save -- rm b || rm b", FLAT],
+  ["test -f a || rm b", "test -f a || rtk save --invert -- rm b || rm b", FLAT],
   ["set -e; rm a", "set -e; (rtk save -- rm a && rm a)"],
   ["rm $(cat list)", 'function rm { rtk save -- rm "$@" && command rm "$@"; }; rm $(cat list)'],
   ["PATH=/bin; rm a", "PATH=/bin; /opt/rtk save -- rm a && rm a"],

@@ -57,7 +57,7 @@ describe("the store", () => {
     const inodes = ["sole", "shared", "target"].map((name) => fs.statSync(box.path(name)).ino);
     for (const line of ["rm sole", "rm shared", "cp source target"]) saved(box, line);
     const folders = stored(box).sort();
-    expect(folders.map((folder, at) => fs.statSync(`${folder}/0`).ino === inodes[at])).toEqual([true, false, false]);
+    expect(folders.map((folder, at) => fs.statSync(`${folder}/0/0`).ino === inodes[at])).toEqual([true, false, false]);
     for (const folder of [box.path(AREA), ...folders]) expect(fs.statSync(folder).mode & 0o777).toBe(0o700);
     box.bash(
       `echo changed > twin; rtk undo ${snapshotIds(box).join(" ")}; echo changed > sole; rtk undo ${snapshotIds(box).at(-1)}`,

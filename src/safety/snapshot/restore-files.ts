@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { Attributes, Entry, FileEntry } from "../../store/snapshot-format.ts";
+import { type Attributes, type Entry, type FileEntry, storedPath } from "../../store/snapshot-format.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { type Bytes, ifReachable, namesIn, onDisk, statsOf } from "../../system/byte-paths.ts";
 import { ancestors } from "../../system/folders.ts";
@@ -27,7 +27,7 @@ export function restoreFiles(entries: readonly Entry[], { id, folder }: Snapshot
   for (const [index, entry] of parentsFirst) {
     if (entry.kind === "folder") makeFolder(entry.path, 0o700);
     else if (entry.kind !== "absent")
-      replace(entry, `${folder}/${index}`, join(dirname(entry.path), `.rtk-${id}.part`));
+      replace(entry, storedPath(folder, index), join(dirname(entry.path), `.rtk-${id}.part`));
   }
   // Last, because a folder may be read-only.
   for (const entry of childrenFirst) if (entry.kind === "folder") setAttributes(entry.path, entry, true);
@@ -35,7 +35,7 @@ export function restoreFiles(entries: readonly Entry[], { id, folder }: Snapshot
 
 /** Whether a linked file outlived its deletion and was then written to. */
 export function wasAltered(entry: FileEntry, index: number, { folder }: Snapshot): boolean {
-  const stats = entry.linked ? fs.statSync(`${folder}/${index}`, { throwIfNoEntry: false }) : undefined;
+  const stats = entry.linked ? fs.statSync(storedPath(folder, index), { throwIfNoEntry: false }) : undefined;
   return stats !== undefined && (stats.size !== entry.size || stats.mtimeMs !== entry.modified);
 }
 

@@ -1,8 +1,15 @@
-import { chmodSync, constants, copyFileSync, linkSync } from "node:fs";
+import { chmodSync, constants, copyFileSync, linkSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Config } from "../../config/config.ts";
-import { OWNER_ONLY_FILE, openArea } from "../../store/location.ts";
-import { type Contents, type Entry, type FileEntry, SNAPSHOTS_AREA } from "../../store/snapshot-format.ts";
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, openArea } from "../../store/location.ts";
+import {
+  type Contents,
+  type Entry,
+  FILES_PER_FOLDER,
+  type FileEntry,
+  SNAPSHOTS_AREA,
+  storedPath,
+} from "../../store/snapshot-format.ts";
 import { addSnapshot } from "../../store/snapshots.ts";
 import { type Bytes, isWithin, onDisk, statsOf } from "../../system/byte-paths.ts";
 import { messageOf, UserError } from "../../system/errors.ts";
@@ -54,8 +61,11 @@ export function takeSnapshot(
 
 /** Links what may be linked and copies the rest, sharing blocks where the file system can. */
 function keepFiles(entries: readonly Entry[], folder: string, maxMegabytes: number): Entry[] {
+  for (let index = 0; index < entries.length; index += FILES_PER_FOLDER) {
+    mkdirSync(dirname(storedPath(folder, index)), OWNER_ONLY_FOLDER);
+  }
   const kept = entries.map((entry, index) =>
-    entry.kind !== "file" || !entry.linked || link(entry.path, `${folder}/${index}`)
+    entry.kind !== "file" || !entry.linked || link(entry.path, storedPath(folder, index))
       ? entry
       : { ...entry, linked: false },
   );
@@ -66,8 +76,8 @@ function keepFiles(entries: readonly Entry[], folder: string, maxMegabytes: numb
   return kept.map((entry, index) => {
     try {
       if (!isCopied(entry)) return entry;
-      copyFileSync(onDisk(entry.path), `${folder}/${index}`, constants.COPYFILE_FICLONE);
-      chmodSync(`${folder}/${index}`, OWNER_ONLY_FILE);
+      copyFileSync(onDisk(entry.path), storedPath(folder, index), constants.COPYFILE_FICLONE);
+      chmodSync(storedPath(folder, index), OWNER_ONLY_FILE);
       return entry;
     } catch (error) {
       // Another program may have deleted it in the meantime.
