@@ -17,7 +17,7 @@ export const cursor: Installer = {
   files(target) {
     const hooks = settingsFile({
       path: join(folderOf(target), "hooks.json"),
-      dialect: { comments: true, byteOrderMark: false },
+      dialect: { comments: true, byteOrderMark: true },
       agent: "cursor",
       command: command(target),
       events: [{ name: "preToolUse", matcher: "Shell" }],

@@ -17,7 +17,7 @@ export const qwen: Installer = {
     const folder = target.project ? join(target.project, ".qwen") : qwenFolder(target.env);
     const settings = settingsFile({
       path: join(folder, "settings.json"),
-      dialect: { comments: true, byteOrderMark: false },
+      dialect: { comments: true, byteOrderMark: true },
       agent: "qwen",
       command: command(target),
       events: [{ name: "PreToolUse", matcher: TOOL }, ...(target.events ?? [])],

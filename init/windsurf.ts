@@ -19,7 +19,7 @@ export const windsurf: Installer = {
   files(target) {
     const hooks = settingsFile({
       path: join(target.project ? join(target.project, ".windsurf") : userFolder(), "hooks.json"),
-      dialect: { comments: false, byteOrderMark: false },
+      dialect: { comments: false, byteOrderMark: true },
       agent: "windsurf",
       command: command(target),
       events: [{ name: "pre_run_command" }],

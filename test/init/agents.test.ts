@@ -51,7 +51,7 @@ describe.each([
   ["codex", "~/.codex/hooks.json", '{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"dusk"}]}]}}'],
   ["codex", "~/.codex/AGENTS.md", "\uFEFF# Mine\r\n\r\nWork at dusk.\r\n"],
   ["codex", "~/.codex/AGENTS.override.md", "Work at dusk.\n"],
-  ["qwen", "~/.qwen/settings.json", '// mine\n{\n\t"ui": { "theme": "dusk" } // why\n}'],
+  ["qwen", "~/.qwen/settings.json", '\uFEFF// mine\n{\n\t"ui": { "theme": "dusk" } // why\n}'],
   ["cursor", "~/.cursor/hooks.json", '{\r\n  "version": 1,\r\n  "hooks": {"preToolUse": [{"command": "dusk"}]}\r\n}'],
   ["windsurf", "~/.codeium/windsurf/hooks.json", '{"hooks": {"post_write_code": [{"command": "dusk"}]}}\n'],
   ["aider", "~/.aider.conf.yml", "# mine\r\ncode-theme:   dusk\r\ntest-cmd: 'pytest -q' # quick\r\n"],

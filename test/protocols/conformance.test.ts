@@ -75,6 +75,17 @@ describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
     expect(outcomeIn(sandbox(), agent, "mkfs.ext4 /dev/sdz9").denied).toContain("mkfs");
   });
 
+  test("a deleted file comes back with rtk undo", () => {
+    const box = sandbox();
+    box.write("notes/a b.md", "mine");
+    const { runs } = outcomeIn(box, agent, "cd notes && rm *.md");
+    expect(runs.includes("rtk save")).toBe(capabilities.takesSaveStep ?? false);
+    box.bash(runs);
+    expect(box.exists("notes/a b.md")).toBe(false);
+    box.bash("cd notes && rtk undo");
+    expect(box.read("notes/a b.md")).toBe("mine");
+  });
+
   test("keeps a command in sight of the user's deny rule, also behind a typed rtk", () => {
     const box = sandbox();
     if (wire.denyPush) box.write(...wire.denyPush);

@@ -28,7 +28,13 @@ export async function driveQwen(box, steps, { mode = "yolo", turn = undefined } 
   });
   await withModel(script, api, async (url) => {
     const PATH = fs.existsSync(NODE_22) ? `${NODE_22}:${box.env.PATH}` : box.env.PATH;
-    const env = { PATH, OPENAI_API_KEY: "dummy", OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: "mock" };
+    const env = {
+      PATH,
+      QWEN_CODE_NO_RELAUNCH: "true",
+      OPENAI_API_KEY: "dummy",
+      OPENAI_BASE_URL: `${url}/v1`,
+      OPENAI_MODEL: "mock",
+    };
     const streams = ["--input-format", "stream-json", "--output-format", "stream-json"];
     const child = box.start(agentProgram("qwen"), ["--approval-mode", mode, ...(turn ?? streams)], { env });
     if (turn) child.stdin.end();

@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { AGENTS } from "../../../src/agents.ts";
+import { FAILURE, recallFirst } from "./project.ts";
+import { outcomeOf } from "./scripted-model.ts";
+
+const RULES = `
+[[guard.rules]]
+id = "no-touch"
+action = "deny"
+match = ["touch"]
+message = "Use the editor to make files."
+
+[[guard.rules]]
+id = "slow"
+action = "warn"
+match = ["npm", "test"]
+message = "Prefer a single test file."
+`;
+const JUDGED = ["git log -1", "git push", "git status", "git status && git push", "rm private.txt", "rm -f absent"];
+const USUAL = ["asked", "denied", "ran", "denied", "denied"];
+const TYPED = ["rtk git push", "rtk proxy git push"];
+const SESSION_ID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|ses_\w{26}/;
+
+/**
+ * What every real agent must show, in three sessions. `project` gives a failing project with the user's permission
+ * rules, and `baseline` is what they make of the first commands in JUDGED without rtk.
+ */
+export function testRealAgent(agent, { project, drive, baseline: expected = USUAL, recall = "ran", warns = true }) {
+  test("compaction, recall, the guard, undo, the user's permissions, and a resumed session", async () => {
+    const { route, headless, transcripts } = (await AGENTS.get(agent).protocol()).capabilities;
+    const box = project();
+    box.write("~/.config/rtk/config.toml", RULES);
+    expect(box.rtk(["init", "--agent", agent]).status).toBe(0);
+    const source = box.read("cart.test.js");
+    let deleted = false;
+    const undoStep = () => {
+      deleted = !box.exists("cart.test.js");
+      return "rtk undo";
+    };
+    const first = [route === "none" ? "rtk npm test" : "npm test", recallFirst, "touch made.txt"];
+    const [without, { calls, requests }] = await Promise.all([
+      drive(project(), ["npm test", ...JUDGED]),
+      drive(box, [...first, ...TYPED, ...JUDGED, "rm cart.test.js", undoStep]),
+    ]);
+    const [raw, ...baseline] = without.calls;
+    const [run, recalled, guarded, ...rest] = calls;
+
+    expect(baseline.slice(0, expected.length).map(outcomeOf)).toEqual(expected);
+    expect(run.result.length).toBeLessThan(raw.result.length / 2);
+    for (const fact of FAILURE) expect(run.result).toContain(fact);
+    expect([outcomeOf(recalled), recalled.result]).toEqual([recall, expect.stringContaining("sums 17 items")]);
+    expect(JSON.stringify(requests)).toContain("that command prints the raw text");
+
+    expect(guarded.result).toContain("rtk denied this command (user.no-touch). Use the editor");
+    expect(box.exists("made.txt")).toBe(false);
+    expect(JSON.stringify(requests).includes("Prefer a single test file.")).toBe(warns);
+
+    expect(rest.splice(0, TYPED.length).map((call) => call.refused)).toEqual([true, true]);
+    expect(rest.splice(0, JUDGED.length).map(outcomeOf)).toEqual(baseline.map(outcomeOf));
+    expect([deleted, box.read("cart.test.js")]).toEqual([true, source]);
+
+    const { folder, glob } = transcripts({ ...box.env, ...homesIn(box) });
+    const found = box.bash(
+      `cd ${folder} && find . -path './${glob.replace("**/", "*")}*' -print -exec cat {} +`,
+    ).stdout;
+    const resumed = await drive(box, [], { turn: headless.resume(SESSION_ID.exec(found)[0], "--and again") });
+    expect(JSON.stringify(resumed.requests)).toMatch(/made\.txt.*--and again/);
+  });
+}
+
+/** The protocols take the home folder from this process, so the agents' own variables lead them to the sandbox. */
+const homesIn = (box) => ({
+  CODEX_HOME: box.path("~/.codex"),
+  COPILOT_HOME: box.path("~/.copilot"),
+  QWEN_HOME: box.path("~/.qwen"),
+  XDG_DATA_HOME: box.path("~/.local/share"),
+});
