@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { copilotFolder } from "../protocols/copilot.ts";
 import { listFiles } from "../src/system/read-text.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
-import { switchedOffBy } from "./core/lookup.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 
@@ -32,10 +31,4 @@ export const copilot: Installer = {
       const folder = project ? join(project, ".github") : copilotFolder(env);
       return listFiles(join(folder, "hooks"), "*.json").map((path) => ({ path, project }));
     }),
-  switchedOff({ projects, env }) {
-    const inProjects = projects.flatMap((project) =>
-      ["settings.json", "settings.local.json"].map((name) => join(project, ".github", "copilot", name)),
-    );
-    return switchedOffBy([join(copilotFolder(env), "settings.json"), ...inProjects], ["disableAllHooks"], true);
-  },
 };

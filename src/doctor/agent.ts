@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Installer, Surroundings } from "../../init/core/installer.ts";
 import { stateOf } from "../../init/core/status.ts";
 import type { Capabilities } from "../../protocols/capabilities.ts";
@@ -26,7 +27,7 @@ export interface AgentReport {
   findings: Finding[];
 }
 
-const VERSION_TIMEOUT_MS = 20_000;
+const VERSION_TIMEOUT_MS = 40_000;
 
 /** Undefined for an agent that is neither installed nor set up. */
 export async function examineAgent(name: string, here: Surroundings, config: Config): Promise<AgentReport | undefined> {
@@ -80,7 +81,7 @@ async function versionOf(program: string): Promise<string | null> {
     await child.exited;
     // Only what it has printed: a process that it left behind may hold the pipe open.
     const reader = child.stdout.getReader();
-    const printed = await Promise.race([reader.read(), Bun.sleep(200)]);
+    const printed = await Promise.race([reader.read(), sleep(2000, undefined, { ref: false })]);
     await reader.cancel();
     return /\d+\.\d+(\.\d+)?/.exec(new TextDecoder().decode(printed?.value))?.[0] ?? null;
   } catch {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { doctor } from "../support/doctor.ts";
 import { ROOT, SYSTEM_PATH, sandbox } from "../support/sandbox.ts";
 import { driveClaude } from "./support/claude.ts";
 import { driveGemini, geminiEnvironment, writeGeminiSettings } from "./support/gemini.ts";
@@ -47,6 +48,9 @@ describe.skipIf(process.platform !== "linux")("a release", () => {
     }
     const { calls } = await driveClaude(box, steps, { env });
     expect(calls[1].result).toContain("sums 17 items");
+    expect(doctor(box, { env })).toMatchObject({ errors: [], claude: { route: "shell", hooks: [{ answers: true }] } });
+    box.run(agentProgram("claude"), ["plugin", "disable", "rtk@rtk"], { env });
+    expect(doctor(box, { env }).claude.registered).toBe(false);
   });
 
   test("has an extension that Gemini installs and fires", async () => {
@@ -58,5 +62,8 @@ describe.skipIf(process.platform !== "linux")("a release", () => {
     const { calls } = await driveGemini(box, steps, { mode: "yolo" });
     expect(calls[0].result).not.toContain("sums 17 items");
     expect(calls[1].result).toContain("sums 17 items");
+    expect(doctor(box, { env })).toMatchObject({ errors: [], gemini: { route: "after", hooks: [{ answers: true }] } });
+    box.run(agentProgram("gemini"), ["extensions", "disable", "rtk", "--scope", "workspace"], options);
+    expect(doctor(box, { env }).gemini.registered).toBe(false);
   });
 });

@@ -101,7 +101,6 @@ test.each([
   ["gemini", GEMINI, { tools: { core: ["run_shell_command"] } }, /nothing is compacted.*route = "rewrite"/],
   ["gemini", "~/.gemini/policies/mine.toml", {}, /cannot tell the permission rules in .*mine.toml/],
   ["qwen", "~/.qwen/settings.json", { disableAllHooks: true }, /switched off/],
-  ["copilot", "~/.copilot/settings.json", { disableAllHooks: true }, /switched off/],
 ])("%s: %s with %j is found", (agent, file, settings, message) => {
   const box = machine(agent);
   change(box, file, settings);
