@@ -2,14 +2,16 @@ import { closeSync, fstatSync, readSync } from "node:fs";
 import { Compactor } from "../filters/core/compactor.ts";
 import type { Plan } from "../filters/core/format.ts";
 import type { Archive } from "../filters/core/ledger.ts";
+import { collectGarbageIfCrowded } from "../system/memory.ts";
 import { writeAll } from "./write.ts";
 
 /** Lines wait this long for their neighbours. An unfinished line waits at most twice as long. */
 const HOLD_MS = 400;
 /** A server may never end, so after this much silence it is told once what was left out so far. */
 const ANNOUNCE_AFTER_MS = 5000;
-/** How long a download may take and still be read as one document. */
+/** How long a large download may keep arriving and still be read as one document. */
 const DOCUMENT_MS = 20_000;
+const MEMORY_CHECK_BYTES = 1 << 20;
 
 export const READ_BYTES = 1 << 16;
 const chunk = Buffer.allocUnsafe(READ_BYTES);
@@ -21,6 +23,7 @@ export class Channel {
   private heldSince: number | undefined;
   private waitedOnce = false;
   private lastRead = 0;
+  private unchecked = 0;
   private announcedEarly = false;
 
   constructor(
@@ -40,6 +43,11 @@ export class Channel {
     this.heldSince ??= this.lastRead;
     if (size === 0) this.close();
     else this.compactor.push(chunk.subarray(0, size));
+    this.unchecked += size;
+    if (this.unchecked >= MEMORY_CHECK_BYTES && !this.compactor.ledger.archiveFailed) {
+      this.unchecked = 0;
+      collectGarbageIfCrowded();
+    }
     return size;
   }
 
@@ -47,8 +55,10 @@ export class Channel {
   tick(): void {
     const now = performance.now();
     const silence = now - this.lastRead;
+    if (this.compactor.awaitsStart) this.heldSince = undefined;
     const waited = now - (this.heldSince ?? now);
-    if (waited >= HOLD_MS && !(waited < DOCUMENT_MS && this.compactor.awaitsRest)) {
+    const stillArriving = silence < 2 * HOLD_MS && waited < DOCUMENT_MS;
+    if (waited >= HOLD_MS && !(stillArriving && this.compactor.awaitsRest)) {
       const shownBefore = this.compactor.ledger.raw.bytes;
       this.compactor.showLines();
       const sameUnfinishedLine = this.waitedOnce && this.compactor.ledger.raw.bytes === shownBefore;

@@ -4,7 +4,7 @@ import { compactWhole } from "../../src/filters/core/compactor.ts";
 import { estimateTokens } from "../../src/stats/estimate.ts";
 import { planFor } from "../support/compact.ts";
 import { SAMPLES } from "../support/samples.ts";
-import { interleaved, median, RTK, report, run, scratch, tokens } from "./support.ts";
+import { interleaved, median, RTK, report, scratch, tokens } from "./support.ts";
 
 const MB = 1e6;
 const archive = { append: () => "abc123", close() {} };
@@ -69,23 +69,43 @@ export async function linearity() {
   }
 }
 
-/** The compiled runner's peak memory, with 1 GB of each kind of output. */
+/** The compiled runner's peak memory, with 1 GB of each kind of output and with the largest documents that it digests. */
 export function memory() {
   const { folder, env } = scratch();
-  const sample = (prefix) => SAMPLES.find(({ id }) => id.startsWith(prefix)).raw;
-  const kinds = { "test output": sample("pytest/"), "short lines": "ok 1\nok 2\n", "one line": "word " };
-  for (const [name, text] of Object.entries(kinds)) {
-    const file = path.join(folder, "part");
-    fs.writeFileSync(file, repeated(text, 10 * MB));
-    // The child asks Linux for its parent's peak: getrusage would include the memory of this process.
-    const script = "#!/bin/sh\nfor i in $(seq 100); do cat part; done; grep VmHWM /proc/$PPID/status > peak";
-    fs.writeFileSync(path.join(folder, "test.sh"), script, { mode: 0o755 });
+  const measure = (what, part, times, program, ...args) => {
+    fs.writeFileSync(path.join(folder, "part"), part);
+    const script = `#!/bin/sh\nfor i in $(seq ${times}); do cat part; done`;
+    fs.writeFileSync(path.join(folder, program), script, { mode: 0o755 });
     const start = performance.now();
-    run([RTK, "./test.sh"], { cwd: folder, env, stdio: "ignore" });
-    const kilobytes = Number(/\d+/.exec(fs.readFileSync(path.join(folder, "peak"), "utf8"))[0]);
+    // A small shell stands between, because a child's peak starts at that of the process that it was forked from.
+    const { resourceUsage } = Bun.spawnSync(["sh", "-c", '"$@"; exit', "sh", RTK, `./${program}`, ...args], {
+      cwd: folder,
+      env,
+      stdout: "ignore",
+    });
     const detail = `${((performance.now() - start) / 1000).toFixed(1)} s`;
-    report(`Peak memory for 1 GB of ${name}`, kilobytes / 1000, { atMost: 120, unit: " MB", detail });
-  }
+    report(`Peak memory for ${what}`, resourceUsage.maxRSS / MB, { atMost: 120, unit: " MB", detail });
+  };
+  const sample = (prefix) => SAMPLES.find(({ id }) => id.startsWith(prefix)).raw;
+  const streams = {
+    "test output": sample("pytest/"),
+    "short lines": "ok 1\nok 2\n",
+    "repeated lines": "waiting for the database\n",
+    "one line": "word ",
+    binary: "\x00\x01\n\xff",
+  };
+  for (const [name, text] of Object.entries(streams))
+    measure(`1 GB of ${name}`, repeated(text, 10 * MB), 100, "test.sh");
+
+  const records = (length) =>
+    Array.from({ length }, (_, id) => ({ id, sku: `SKU-${id}`, cents: id % 900, tags: ["größe", "€"], error: null }));
+  const documents = {
+    "on one line": JSON.stringify(records(120_000)),
+    indented: JSON.stringify(records(72_000), null, 2),
+    "of numbers": JSON.stringify(Array.from({ length: 2_000_000 }, (_, index) => index % 1000)).replaceAll(",", ",\n"),
+  };
+  for (const [name, text] of Object.entries(documents))
+    measure(`${(Buffer.byteLength(text) / MB).toFixed(1)} MB of JSON ${name}`, text, 1, "curl", "-s", "localhost");
 }
 
 /** The estimator behind `rtk gain`, against the o200k_base tokenizer. */

@@ -14,6 +14,10 @@ const NAMES_A_BLOB = /^(?!-|:[(!^/]).*:/;
 /** The caller is after certain changed lines, wherever they are. */
 export const searchesChanges = (args: readonly string[]): boolean => args.some((arg) => /^-[SGL]/.test(arg));
 
+/** The last object that `git show` is given by its hash alone. */
+export const hashShownBy = ([name, ...args]: readonly string[]): string | undefined =>
+  name === "show" ? args.findLast((arg) => /^[\da-f]{4,64}$/i.test(arg))?.toLowerCase() : undefined;
+
 const subcommand =
   (names: string, accepts: (args: string[]) => boolean = () => true) =>
   ({ args }: Call): boolean => {
@@ -51,10 +55,15 @@ export const GIT_RULES: readonly CommandRule[] = [
     id: "git.history",
     programs: ["git"],
     when: (call) => HISTORY.some((covers) => covers(call)),
-    formats: async () => [(await import("../git/diff.ts")).gitDiff, (await import("../git/log.ts")).gitLog],
+    formats: async () => [
+      (await import("../git/show.ts")).exactBlob,
+      (await import("../git/diff.ts")).gitDiff,
+      (await import("../git/log.ts")).gitLog,
+    ],
     exact: true,
     // Behind a pipe the options are unknown, so there must be none that the formats would heed or be lost by.
     recognisable: ({ args }) =>
+      hashShownBy(gitArguments(args)) === undefined &&
       gitArguments(args).every((arg) =>
         arg.startsWith("-")
           ? /^(?:--|-[pnw]|-[nU]?\d+|--(?:cached|staged|all|follow|no-merges|(?:author|since|grep)=.*))$/.test(arg)

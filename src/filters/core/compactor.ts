@@ -1,16 +1,19 @@
 import { isUtf8 } from "node:buffer";
+import { collectGarbage } from "../../system/memory.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { Plan } from "./format.ts";
 import { type Archive, Ledger, type Proposal } from "./ledger.ts";
+import { countLines, decode, encode, lineEnd, NEWLINE, pagesOf } from "./lines.ts";
 import { Page } from "./page.ts";
 import { cleanLine, hasControlCodes } from "./terminal.ts";
 
-export const SMALLEST_TO_COMPACT = 300;
-export const PAGE_BYTES = 512 << 10;
+const SMALLEST_TO_COMPACT = 300;
+const PAGE_BYTES = 512 << 10;
 /** A longer line is passed on in pieces, unread. */
-export const LONGEST_LINE = 4 << 20;
+const LONGEST_LINE = 4 << 20;
 const MOST_DEFERRED_BYTES = 2 << 20;
-const NEWLINE = 0x0a;
+const LARGE_DOCUMENT = 5 << 20;
+const START_BYTES = 8192;
 
 /** Turns a stream of bytes into pages for the filters, and their results back into bytes. */
 export class Compactor {
@@ -38,10 +41,18 @@ export class Compactor {
     return this.heldBytes > 0;
   }
 
-  /** Whether what is held is the start of a document that can only be read whole. */
+  /** Whether what is held is the start of a large document that can only be read whole. */
   get awaitsRest(): boolean {
-    const isUnfinished = this.gathering ? this.plan.document?.isUnfinished : undefined;
-    return isUnfinished?.(Buffer.concat(this.held, Math.min(this.heldBytes, 8192)).toString()) ?? false;
+    return this.gathering && !!this.plan.document?.isUnfinished?.(this.heldStart, this.heldBytes);
+  }
+
+  /** Whether all that is held is the progress meter before a document. */
+  get awaitsStart(): boolean {
+    return this.gathering && this.heldBytes <= START_BYTES && !!this.plan.document?.isOnlyProgress?.(this.heldStart);
+  }
+
+  private get heldStart(): string {
+    return Buffer.concat(this.held, Math.min(this.heldBytes, START_BYTES)).toString();
   }
 
   private get gathering(): boolean {
@@ -86,20 +97,33 @@ export class Compactor {
   }
 
   end(exit?: number): void {
-    this.settleLines(this.take(), true, exit);
+    const whole = this.gathering;
+    const bytes = this.take();
+    const digest = whole && this.isText(bytes) ? this.digest(bytes) : undefined;
+    if (digest) this.ledger.settle(bytes, digest);
+    else this.settleLines(bytes, true, exit);
     this.ledger.close();
   }
 
   private take(): Buffer {
-    this.heldBytes = 0;
-    return Buffer.concat(this.held.splice(0));
+    const bytes = Buffer.concat(this.held);
+    this.held.length = this.heldBytes = 0;
+    if (bytes.length > LARGE_DOCUMENT) collectGarbage();
+    return bytes;
   }
 
   private settleLines(bytes: Buffer, last: boolean, exit?: number): void {
-    const restOfLine = this.midLine ? bytes.indexOf(NEWLINE) + 1 || bytes.length : 0;
+    const restOfLine = this.midLine ? lineEnd(bytes, 0) : 0;
     if (restOfLine > 0) this.settleFragment(bytes.subarray(0, restOfLine));
     this.midLine = false;
-    const fresh = bytes.subarray(restOfLine);
+    const pages = pagesOf(bytes.subarray(restOfLine));
+    for (const page of pages) {
+      if (pages.length > 1) collectGarbage();
+      this.settlePage(page, last && page === pages.at(-1), exit);
+    }
+  }
+
+  private settlePage(fresh: Buffer, last: boolean, exit: number | undefined): void {
     const lines = this.deferred.length > 0 ? Buffer.concat([this.deferred, fresh]) : fresh;
     const mayDefer = !last && fresh.length > 0 && this.deferred.length < MOST_DEFERRED_BYTES;
     this.deferred = Buffer.alloc(0);
@@ -119,34 +143,49 @@ export class Compactor {
     this.ledger.settle(bytes, { bytes: Buffer.from(text), omitted: 0, shortened: 0 });
   }
 
+  private digest(bytes: Buffer): Proposal | undefined {
+    const ending = bytes.at(-1) === NEWLINE ? "\n" : "";
+    const lines = this.attempt((dispatcher) =>
+      dispatcher.digest(bytes.toString("latin1", 0, bytes.length - ending.length)),
+    );
+    return lines && { bytes: Buffer.from(lines.join("\n") + ending), omitted: 0, shortened: countLines(bytes) };
+  }
+
   private filter(bytes: Buffer, last: boolean, mayDefer: boolean, exit: number | undefined): Proposal | undefined {
     const streamSize = this.ledger.raw.bytes + bytes.length;
     const small = streamSize < SMALLEST_TO_COMPACT;
     this.givenUp ||= bytes.includes(0);
-    if ((small && last) || !this.isText(bytes)) return undefined;
+    if ((small && last) || this.givenUp) return undefined;
 
-    const text = bytes.toString();
+    const { text, escaped } = decode(bytes);
     const lines = text.split("\n");
     const terminated = lines.at(-1) === "";
     if (terminated) lines.pop();
     const page = new Page(lines, streamSize, last, hasControlCodes(text));
     page.mayDefer = mayDefer;
+    // Even a page too small to compact is read, so that readers know where in the output they are.
+    this.attempt((dispatcher) => {
+      dispatcher.read(page);
+      if (last) for (const line of dispatcher.summary(exit)) page.note(line);
+    });
+    if (this.givenUp) return undefined;
+    if (page.deferred > 0) this.deferred = encode(`${lines.splice(-page.deferred).join("\n")}\n`, escaped);
+    const { output, omitted, shortened } = page;
+    const unchanged = output.length === lines.length && output.every((line, index) => line === lines[index]);
+    if (small || unchanged) return undefined;
+    if (terminated && output.length > 0) output.push("");
+    return { bytes: encode(output.join("\n"), escaped), omitted, shortened };
+  }
+
+  private attempt<Result>(work: (dispatcher: Dispatcher) => Result): Result | undefined {
     try {
       this.dispatcher ??= new Dispatcher(this.plan);
-      // Even a page too small to compact is read, so that readers know where in the output they are.
-      this.dispatcher.read(page);
-      if (last) for (const line of this.dispatcher.summary(exit)) page.note(line);
+      return work(this.dispatcher);
     } catch (error) {
       this.ledger.filterError = error;
       this.givenUp = true;
       return undefined;
     }
-    if (page.deferred > 0) this.deferred = Buffer.from(`${lines.splice(-page.deferred).join("\n")}\n`);
-    const { output, omitted, shortened } = page;
-    const unchanged = output.length === lines.length && output.every((line, index) => line === lines[index]);
-    if (small || unchanged) return undefined;
-    if (terminated && output.length > 0) output.push("");
-    return { bytes: Buffer.from(output.join("\n")), omitted, shortened };
   }
 
   private isText(bytes: Buffer): boolean {

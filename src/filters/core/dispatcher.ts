@@ -23,6 +23,10 @@ export class Dispatcher {
     }
   }
 
+  digest(whole: string): string[] | undefined {
+    return this.readers.find((reader) => reader.digest)?.digest?.(whole);
+  }
+
   summary(exit: number | undefined): string[] {
     return this.readers.flatMap((reader) => reader.summary?.(exit) ?? []);
   }

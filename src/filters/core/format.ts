@@ -17,14 +17,21 @@ export interface Format {
 
 export interface Document {
   maxBytes: number;
-  /** Whether output that begins like this is worth waiting for when it arrives slowly. */
-  isUnfinished?(start: string): boolean;
+  /** Whether output that begins like this, and has reached this size, is worth waiting for while it keeps coming. */
+  isUnfinished?(start: string, size: number): boolean;
+  /** Whether this is all a progress meter, with nothing to show yet. */
+  isOnlyProgress?(held: string): boolean;
 }
 
 /** A format's state for one stream. Output arrives in pages, so a block may be cut anywhere. */
 export interface Reader {
   /** Consumes one or more lines at the page's cursor, or none to leave the line to other readers. */
   read(page: Page): void;
+  /**
+   * Lines to show in place of a whole document; if there are none, it is `read` as usual. It comes without its last
+   * newline and with one character for each byte, since a single wide character would double a string's memory.
+   */
+  digest?(whole: string): string[] | undefined;
   /** Lines to add when the stream ends, such as counts. They are left out if they would outweigh the saving. */
   summary?(exit: number | undefined): string[];
 }

@@ -2,6 +2,9 @@ import { cleanLine, hasControlCodes } from "./terminal.ts";
 
 export type LineTest = RegExp | ((line: string) => boolean);
 
+export const passes = (test: LineTest, line: string): boolean =>
+  typeof test === "function" ? test(line) : test.test(line);
+
 /**
  * The whole lines that arrived together, with a cursor. A reader may look ahead freely, and gets past a line only by
  * saying what becomes of it, so nothing can vanish uncounted.
@@ -65,12 +68,16 @@ export class Page {
     return this.raw[this.position + offset];
   }
 
+  /** `count` lines from `offset` on. */
+  slice(offset: number, count: number): string[] {
+    return this.lines.slice(this.position + offset, this.position + offset + count);
+  }
+
   /** How many lines in a row pass the test, from `offset` on. Consume what you count, or time grows quadratically. */
   count(test: LineTest, offset = 0): number {
-    const passes = typeof test === "function" ? test : (line: string): boolean => test.test(line);
     const first = this.position + offset;
     let index = first;
-    while (index < this.lines.length && passes(this.lines[index] ?? "")) index++;
+    while (index < this.lines.length && passes(test, this.lines[index] ?? "")) index++;
     return index - first;
   }
 

@@ -8,6 +8,8 @@ export const hasControlCodes = (text: string): boolean => text.includes("\x1b") 
 
 /** A line without its colours and without the progress frames that a terminal would have drawn over. */
 export function cleanLine(line: string): string {
+  // In a line that is not UTF-8, these bytes may mean anything.
+  if (!hasControlCodes(line) || !line.isWellFormed()) return line;
   const plain = line.includes("\x1b") ? line.replace(TO_FIRST_COLUMN, "\r").replace(ESCAPES, "") : line;
   const firstReturn = plain.indexOf("\r");
   if (firstReturn === -1 || firstReturn === plain.length - 1) return plain;

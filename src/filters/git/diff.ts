@@ -36,7 +36,7 @@ const mayName = (arg: string, path: string): boolean => arg.includes("*") || arg
 
 /** Takes a file's header and gives its path. Takes nothing if the path is in doubt. */
 function readHeader(page: Page): string | undefined {
-  const details = Array.from({ length: page.count(DETAIL, 1) }, (_, index) => page.peek(index + 1) ?? "");
+  const details = page.slice(1, page.count(DETAIL, 1));
   const target = details.find((line) => /^(?:rename|copy) to /.test(line));
   const path = target?.replace(/^\w+ to /, "") ?? samePath(page.line.slice(START.length));
   if (path === undefined) return undefined;

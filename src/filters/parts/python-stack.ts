@@ -5,6 +5,8 @@ const LIBRARY = /[\\/](?:site|dist)-packages[\\/]|\/lib(?:64)?\/(?:python|pypy)\
 /** Where `assertEqual` or `import` raises says nothing about the cause. */
 const MESSENGER = /[\\/]unittest[\\/](?:case|loader)\.py$|^<frozen importlib/;
 const SOURCE = /^ {4}/;
+/** Python indents a statement by four, its further lines by more, and its closing bracket by four again. */
+const CONTINUATION = /^ {4}(?:[ \t)\]}~^]|\.\.\.<\d+ lines>|$)/;
 export const CARETS = /^ +[~^]+$/;
 
 const FEWEST_REPEATS_TO_FOLD = 2;
@@ -26,6 +28,8 @@ interface Frame {
   /** `12 in main` */
   place: string;
   size: number;
+  /** It holds more than one statement, so a line may be another's. */
+  odd: boolean;
   shown: "not" | "as-repeat" | "without-carets" | "whole";
 }
 
@@ -38,6 +42,7 @@ export function foldingPythonStack(syntax: StackSyntax): Step {
     const own = frames.filter(({ path }) => !isPythonLibrary(path));
     for (const frame of own) frame.shown = "without-carets";
     markRepeats(own, calls);
+    for (const frame of frames) if (frame.odd && !isShown(frame)) frame.shown = "without-carets";
     if (syntax.raised(next)) markRaiser(frames.at(-1), own.at(-1));
     show(page, frames);
   };
@@ -50,7 +55,9 @@ function readFrames(page: Page, pattern: RegExp): { frames: Frame[]; next: strin
     const [, path, line, name] = pattern.exec(next ?? "") ?? [];
     if (path === undefined) return { frames, next };
     const size = 1 + page.count(SOURCE, offset + 1);
-    frames.push({ path, place: `${line} in ${name}`, size, shown: "not" });
+    const sourceless = path.startsWith("<frozen ") && page.peek(offset + 1) !== "    ???";
+    const statement = sourceless ? 0 : 1 + page.count(CONTINUATION, offset + 2);
+    frames.push({ path, place: `${line} in ${name}`, size, odd: size > 1 + statement, shown: "not" });
     offset += size;
   }
 }

@@ -3,6 +3,7 @@ import type { Step } from "./steps.ts";
 
 /** Bounds the memory that one stream can tie up. */
 const MAX_REMEMBERED_CHARACTERS = 4 << 20;
+const COST_OF_A_KEY = 50;
 
 /** Remembers blocks of lines, such as tracebacks or warnings, so that only the first of a kind need be shown. */
 export class SeenBlocks {
@@ -11,9 +12,10 @@ export class SeenBlocks {
 
   /** Whether the `count` lines at the cursor came before. `normalise` masks what may differ, such as an address. */
   repeats(page: Page, count: number, normalise: (text: string) => string = (text) => text): boolean {
-    const key = normalise(Array.from({ length: count }, (_, offset) => page.peek(offset)).join("\n"));
+    // The newline makes the key a string of its own. A line as it is would keep its whole page in memory.
+    const key = `${normalise(page.slice(0, count).join("\n"))}\n`;
     if (this.seen.has(key)) return true;
-    this.characters += key.length;
+    this.characters += key.length + COST_OF_A_KEY;
     if (this.characters <= MAX_REMEMBERED_CHARACTERS) this.seen.add(key);
     return false;
   }

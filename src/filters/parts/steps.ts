@@ -1,6 +1,6 @@
 import type { Call } from "../../shell/wrappers.ts";
 import type { Format } from "../core/format.ts";
-import type { LineTest, Page } from "../core/page.ts";
+import { type LineTest, type Page, passes } from "../core/page.ts";
 
 /** Consumes lines at the cursor if it knows them, and none otherwise. */
 export type Step = (page: Page) => void;
@@ -32,9 +32,8 @@ export function omitting(test: LineTest): Step {
 
 /** A line that announces work is left out once the next line shows that the work ended. After a hang, it stays. */
 export function omittingBefore(announcement: RegExp, next: LineTest): Step {
-  const ended = typeof next === "function" ? next : (line: string): boolean => next.test(line);
   return (page) => {
-    if (announcement.test(page.line) && ended(page.peek(1) ?? "")) page.omit();
+    if (announcement.test(page.line) && passes(next, page.peek(1) ?? "")) page.omit();
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Call } from "../../shell/wrappers.ts";
 import type { Format, Reader } from "../core/format.ts";
-import { digestJson, LARGEST_JSON, opensDocument } from "./json-digest.ts";
+import { digestJson, isUnfinished, LARGEST_JSON } from "./json-digest.ts";
 import { digestLog } from "./logs.ts";
 
 const HEADING = /^ {2}% Total {4}% Received % Xferd {2}Average Speed {3}Time.{1,40}\n {33}Dload {2}Upload.{1,40}\n/;
@@ -13,11 +13,9 @@ export const download: Format = {
   id: "download",
   document: {
     maxBytes: LARGEST_JSON,
-    isUnfinished(start) {
-      const body = HEADING.test(start) ? withoutMeter(start.replace(HEADING, ""), false) : start;
-      // curl writes its meter a character at a time, so the last frame may be incomplete.
-      return /^(\r[^\n]{0,78})?$/.test(body) || opensDocument(body);
-    },
+    isUnfinished: (start, size) => isUnfinished(bodyOf(start), size),
+    // curl writes its meter a character at a time, so the last frame may be incomplete.
+    isOnlyProgress: (held) => HEADING.test(held) && /^(\r[^\n]{0,78})?$/.test(bodyOf(held)),
   },
   start: (call) => (call?.args.some((arg) => /^http\S*\.log$/.test(arg)) ? digestLog() : readDownload(call)),
 };
@@ -27,17 +25,20 @@ function readDownload(call: Call | undefined): Reader {
   const silent = call?.program !== "curl" || call.args.some((arg) => /^(-[a-zA-Z]*s|--silent|--no-progress)/.test(arg));
   let metered: boolean | undefined;
   return {
+    digest: (whole) => digestJson(silent ? whole : bodyOf(whole, true)),
     read(page) {
-      const raw = page.rawRest.join("\n");
-      const whole = metered === undefined && page.last;
+      const raw = metered === false ? "" : page.rawRest.join("\n");
       metered ??= !silent && HEADING.test(raw);
       const text = metered ? withoutMeter(raw.replace(HEADING, ""), page.last) : raw;
-      const digest = whole ? digestJson(text) : undefined;
-      if (digest) page.shorten(page.remaining, digest);
-      else if (text === raw) page.verbatim(page.remaining);
+      if (text === raw) page.verbatim(page.remaining);
       else page.restate(page.remaining, text === "" ? amountReceived(raw) : text);
     },
   };
+}
+
+function bodyOf(output: string, ended = false): string {
+  const heading = HEADING.exec(output)?.[0];
+  return heading ? withoutMeter(output.slice(heading.length), ended) : output;
 }
 
 /** curl draws its meter into the middle of the body, and ends it with a newline that is no part of the body. */
@@ -45,7 +46,7 @@ function withoutMeter(text: string, ended: boolean): string {
   const pieces = text.split(FRAME);
   const tail = pieces.length > 1 ? (pieces.pop() ?? "") : "";
   const body = text.slice(0, text.length - tail.length);
-  const before = body.replace(BEFORE_BODY, "").replace(FRAME, "");
+  const before = body.slice(BEFORE_BODY.exec(body)?.[0].length).replace(FRAME, "");
   const errorFollows = before !== "" && tail.startsWith("\ncurl: (");
   return before + ((ended || before === "") && !errorFollows ? tail.replace(/^\n/, "") : tail);
 }

@@ -1,23 +1,21 @@
-import type { Value } from "./json-tree.ts";
-import { soundsLikeTrouble } from "./trouble.ts";
+import { Field, type Group, type Groups, MOST_EXAMPLES } from "./json-field.ts";
+import { entriesOf, isContainer, sourceOf, type Value } from "./json-values.ts";
 
 export interface Profile {
+  /** How many entries there are. */
+  size: number;
   /** Indexes of the entries that stand out, most telling first. */
   odd: number[];
   /** For each field with few values, how often each occurs; for numbers, their range. */
   tallies: string[];
 }
 
-/** The scalars and containers at one path, over all entries. */
-interface Field {
-  nodes: Value[];
-  /** The index of the entry that each is in. */
-  owners: number[];
-}
-
 const FEWEST_IN_ARRAY = 8;
 const FEWEST_IN_MAP = 50;
-const MOST_FIELDS = 2000;
+const MOST_FIELDS = 1000;
+const MOST_REMEMBERED = 400_000;
+/** More than any digest has room for. */
+const MOST_ODD = 2000;
 const MOST_VALUES_IN_TALLY = 12;
 const EXAMPLES_OF_A_SHAPE = 10;
 const RARE_SHARE = 0.02;
@@ -25,135 +23,107 @@ const RARE_SHARE = 0.02;
 const USUAL_SHARE = 0.9;
 
 /** A list, or a map of records. An object of plain values has no ordinary entries: each key says something of its own. */
-export function isCollection(node: Value): boolean {
-  const size = node.children?.length ?? 0;
-  if (node.type === "array") return size >= FEWEST_IN_ARRAY;
-  return size >= FEWEST_IN_MAP && !node.children?.some(({ children }) => !children);
+export function isCollection(text: string, container: Value): boolean {
+  let size = 0;
+  for (const entry of entriesOf(text, container)) {
+    if (container.type === "object" && !isContainer(entry)) return false;
+    if (++size === FEWEST_IN_ARRAY && container.type === "array") return true;
+  }
+  return size >= FEWEST_IN_MAP;
 }
 
 /** Compares a collection's entries field by field. */
-export function profileOf(entries: readonly Value[], text: string): Profile {
-  const sourceOf = (node: Value): string =>
-    node.children ? node.type : text.slice(node.offset, node.offset + node.length);
-  const errors: number[][] = [];
-  const oddities: number[][] = [];
+export function profileOf(text: string, collection: Value): Profile {
+  const fields = new Map<string, Field>();
+  const rooms = [{ left: MOST_REMEMBERED }, { left: MOST_REMEMBERED }] as const;
+  const size = visitValues(text, collection, (path, value, owner) => {
+    if (fields.size < MOST_FIELDS && !fields.has(path)) fields.set(path, new Field(path, ...rooms));
+    fields.get(path)?.add(text, value, owner);
+  });
+  const outliers = outliersIn(text, collection, fields);
+  const few = Math.max(1, size * RARE_SHARE);
+  const errors: Group[] = [];
+  const oddities: Group[] = [];
   const tallies: string[] = [];
-  for (const [path, field] of fieldsOf(entries)) {
-    const values = groupBy(field, sourceOf, Math.max(MOST_VALUES_IN_TALLY, field.nodes.length / 5));
-    const numbers = Float64Array.from(field.nodes, (node) => (node.type === "number" ? Number(sourceOf(node)) : NaN));
-    const isRare = field.nodes.length <= Math.max(1, entries.length * RARE_SHARE);
-    const troubled = groupBy(field, (node) => troubleIn(path, node, sourceOf(node)));
-    errors.push(...[...troubled.values()].slice(0, MOST_FIELDS));
-    const shapes = groupBy(field, (node) => shapeOf(node, sourceOf(node)));
-    oddities.push(
-      ...rareIn(values, field),
-      ...rareIn(shapes, field).map((group) => group.slice(0, EXAMPLES_OF_A_SHAPE)),
-    );
-    oddities.push(isRare ? field.owners : lacking(field, entries.length), outliersIn(field, numbers));
-    const tally = isRare ? undefined : tallyOf(field, values, numbers, sourceOf);
+  for (const [path, field] of fields) {
+    const { all, values, shapes } = field;
+    errors.push(...field.errors.byKey.values());
+    if (values.byKey.size <= Math.max(MOST_VALUES_IN_TALLY, all.count / 5)) oddities.push(...rareIn(values, field));
+    oddities.push(...rareIn(shapes, field).map(({ owners }) => examples(owners.slice(0, EXAMPLES_OF_A_SHAPE))));
+    if (all.count <= few) oddities.push(all);
+    else if (size - field.owners <= few) oddities.push(examples(field.lacking(size)));
+    oddities.push(examples(outliers.get(path) ?? []));
+    const tally = all.count <= few ? undefined : tallyOf(field);
     if (tally) tallies.push(`${path || "values"}: ${tally}`);
   }
-  const rarestFirst = (groups: number[][]): number[][] => groups.sort((a, b) => a.length - b.length);
-  return { odd: inTurns([...rarestFirst(errors), ...rarestFirst(oddities)]), tallies };
+  const rarestFirst = (groups: Group[]): Group[] => groups.sort((a, b) => a.count - b.count);
+  return { size, odd: inTurns([...rarestFirst(errors), ...rarestFirst(oddities)]), tallies };
 }
 
-function fieldsOf(entries: readonly Value[]): Map<string, Field> {
-  const fields = new Map<string, Field>();
-  const visit = (node: Value, path: string, owner: number): void => {
-    if (!fields.has(path) && fields.size < MOST_FIELDS) fields.set(path, { nodes: [], owners: [] });
-    fields.get(path)?.nodes.push(node);
-    fields.get(path)?.owners.push(owner);
-    if (!node.children) return;
-    const listed = node.type === "array" || isCollection(node);
-    for (const child of node.children) {
-      visit(child, listed ? `${path}[]` : `${path}.${child.key?.slice(1, -1)}`, owner);
-    }
+const examples = (owners: number[]): Group => ({ count: owners.length, owners });
+
+/** Visits every value in every entry, with its path and the entry's index, and gives the number of entries. */
+function visitValues(
+  text: string,
+  collection: Value,
+  visit: (path: string, value: Value, owner: number) => void,
+): number {
+  let owner = 0;
+  const descend = (path: string, value: Value): void => {
+    visit(path, value, owner);
+    if (!isContainer(value)) return;
+    const listed = value.type === "array" || isCollection(text, value);
+    for (const entry of entriesOf(text, value))
+      descend(listed ? `${path}[]` : `${path}.${entry.key?.slice(1, -1)}`, entry);
   };
-  for (const [index, entry] of entries.entries()) visit(entry, "", index);
-  return fields;
-}
-
-/** The entries under each key; nothing if there are more than `most` keys. */
-function groupBy(
-  { nodes, owners }: Field,
-  keyOf: (node: Value) => string | undefined,
-  most = Infinity,
-): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  for (const [index, node] of nodes.entries()) {
-    const key = keyOf(node);
-    if (key === undefined) continue;
-    if (!groups.has(key)) groups.set(key, []);
-    if (groups.size > most) return new Map();
-    groups.get(key)?.push(owners[index] ?? 0);
+  for (const entry of entriesOf(text, collection)) {
+    descend("", entry);
+    owner++;
   }
-  return groups;
+  return owner;
 }
 
-/** The kind of error that a value speaks of, or that its key does if the value is not empty. */
-function troubleIn(path: string, node: Value, source: string): string | undefined {
-  const named =
-    /\.(errors?|exception|failed)$/i.test(path) && (node.children?.length ?? !/^(null|false|0|"")$/.test(source));
-  const spoken = node.type === "string" && soundsLikeTrouble(source.slice(0, 200));
-  return named || spoken ? source.slice(0, 200).replace(/\d+/g, "0") : undefined;
+function rareIn({ byKey, complete }: Groups, { all }: Field): Group[] {
+  const rare = [...byKey.values()].filter(({ count }) => count <= Math.max(1, all.count * RARE_SHARE));
+  const amount = rare.reduce((sum, { count }) => sum + count, 0);
+  return complete && amount <= Math.max(1, all.count * (1 - USUAL_SHARE)) ? rare : [];
 }
 
-/** What tells an odd value among ones that all differ: a sign, a fraction, the pattern of a string. */
-function shapeOf({ type, children }: Value, source: string): string {
-  if (type === "number") return source.replace(/[1-9]\d*/, "1").replace(/\.\d+/, ".");
-  if (type === "string") return source.slice(0, 80).replace(/[\p{L}\d][\p{L}\d ]*/gu, "a");
-  return children?.length === 0 ? `empty ${type}` : type;
-}
-
-function rareIn(groups: Map<string, number[]>, { nodes }: Field): number[][] {
-  const rare = [...groups.values()].filter(({ length }) => length <= Math.max(1, nodes.length * RARE_SHARE));
-  const amount = rare.reduce((sum, { length }) => sum + length, 0);
-  return amount <= Math.max(1, nodes.length * (1 - USUAL_SHARE)) ? rare.slice(0, MOST_FIELDS) : [];
-}
-
-/** The few entries without a field that all others have. */
-function lacking({ owners }: Field, total: number): number[] {
-  const having = new Set(owners);
-  if (having.size === total || total - having.size > Math.max(1, total * RARE_SHARE)) return [];
-  return Array.from({ length: total }, (_, index) => index).filter((index) => !having.has(index));
-}
-
-/** Numbers far outside the range that holds nearly all. */
-function outliersIn({ owners }: Field, numbers: Float64Array): number[] {
-  const sorted = numbers.filter((number) => !Number.isNaN(number)).sort();
-  const margin = Math.ceil(sorted.length * RARE_SHARE);
-  const [low = 0, high = 0] = [sorted[margin], sorted.at(-1 - margin)];
-  const reach = 3 * (high - low);
-  const isFar = (number = NaN): boolean => number > high + reach || number < low - reach;
-  return sorted.length < FEWEST_IN_ARRAY ? [] : owners.filter((_, index) => isFar(numbers[index]));
-}
-
-function tallyOf(
-  { nodes }: Field,
-  values: Map<string, number[]>,
-  numbers: Float64Array,
-  sourceOf: (node: Value) => string,
-): string | undefined {
-  if (nodes.some(({ children }) => children)) return undefined;
-  const few = values.size > 0 && values.size <= Math.min(MOST_VALUES_IN_TALLY, nodes.length - 1);
-  if (few && [...values.keys()].every(({ length }) => length <= 60)) {
-    return [...values].map(([value, { length }]) => `${value} ×${length}`).join(", ");
+/** For each path, the entries with a number far outside the range that holds nearly all. */
+function outliersIn(text: string, collection: Value, fields: Map<string, Field>): Map<string, number[]> {
+  const tests = new Map<string, (source: string) => boolean>();
+  for (const [path, { numbers }] of fields) {
+    const sorted = numbers.sample.toSorted((a, b) => a - b);
+    const margin = Math.ceil(sorted.length * RARE_SHARE);
+    const [low = 0, high = 0] = [sorted[margin], sorted.at(-1 - margin)];
+    const reach = 3 * (high - low);
+    const isFar = (source: string): boolean => Number(source) > high + reach || Number(source) < low - reach;
+    if (numbers.count >= FEWEST_IN_ARRAY && (isFar(numbers.least) || isFar(numbers.greatest))) tests.set(path, isFar);
   }
-  if (numbers.some(Number.isNaN)) return undefined;
-  const sorted = numbers.toSorted();
-  // Integers past 2^53 that round to the same number are told apart by their digits.
-  const written = (number = 0): string[] => {
-    const sources = nodes
-      .filter((_, index) => numbers[index] === number)
-      .map(sourceOf)
-      .sort();
-    return number < 0 ? sources.reverse() : sources;
-  };
-  return `${written(sorted[0])[0]} to ${written(sorted.at(-1)).at(-1)}`;
+  const found = new Map([...tests.keys()].map((path): [string, number[]] => [path, []]));
+  if (tests.size === 0) return found;
+  visitValues(text, collection, (path, value, owner) => {
+    const owners = value.type === "number" ? found.get(path) : undefined;
+    const wanted = owners && owners.length < MOST_EXAMPLES && owners.at(-1) !== owner;
+    if (wanted && tests.get(path)?.(sourceOf(text, value))) owners.push(owner);
+  });
+  return found;
+}
+
+function tallyOf({ all, values, numbers, hasContainers }: Field): string | undefined {
+  if (hasContainers) return undefined;
+  const few = values.complete && values.byKey.size <= Math.min(MOST_VALUES_IN_TALLY, all.count - 1);
+  if (few && [...values.byKey.keys()].every(({ length }) => length <= 60)) {
+    return [...values.byKey].map(([value, { count }]) => `${value} ×${count}`).join(", ");
+  }
+  return numbers.count === all.count ? `${numbers.least} to ${numbers.greatest}` : undefined;
 }
 
 /** One from each group, then a second from each, so that a common error cannot crowd out a rare one. */
-function inTurns(groups: readonly number[][]): number[] {
-  const ranked = groups.flatMap((group) => [...new Set(group)].slice(0, 200).map((index, turn) => ({ index, turn })));
-  return [...new Set(ranked.sort((a, b) => a.turn - b.turn).map(({ index }) => index))];
+function inTurns(groups: readonly Group[]): number[] {
+  const indexes = new Set<number>();
+  for (let turn = 0; turn < MOST_EXAMPLES && indexes.size < MOST_ODD; turn++) {
+    for (const { owners } of groups) if (turn < owners.length) indexes.add(owners[turn] ?? 0);
+  }
+  return [...indexes].slice(0, MOST_ODD);
 }

@@ -13,15 +13,16 @@ export interface Kind {
 const VARIABLE = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\b[a-f]{1,12})?\d[\w.:]*/g;
 /** Numbers that name something rather than measure it: a replica, a glog or pino level, a status, a count of failures. */
 const MEANINGFUL =
-  /^[\w.-]{1,64} +\||^[EF](?=\d{4} )|(?:[sS]tatus|[cC]ode|level|signal|errors|failed|failures|\brc)"?[=: ]{1,2}\d{1,3}\b|(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,2000}|HTTP\/[\d.]{1,3}"?) (?:- |-> )?[1-5]\d\d\b/g;
+  /^[\w.-]{1,64} +\||^[EF](?=\d{4} )|(?:[sS]tatus|[cC]ode|level|signal|[eE]rr(?:ors?)?|fail(?:ed|ures?)?|\brc)"?[=: ]{1,2}\d{1,3}\b|(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,2000}|HTTP\/[\d.]{1,3}"?) (?:- |-> )?[1-5]\d\d\b/g;
 const ERROR_MARK =
-  /(?:^|\t)[EF](?:\t|$)|(?:[sS]tatus\w*"?[=: ]+| )5\d\d(?:\t|$)|level"?[=: ]+[56]0|(?:errors|failed|failures)"?[=: ]+[1-9]/;
+  /(?:^|\t)[EF](?:\t|$)|(?:[sS]tatus\w*"?[=: ]+| )5\d\d(?:\t|$)|level"?[=: ]+[56]0|(?:[eE]rr(?:ors?)?|fail(?:ed|ures?)?)"?[=: ]+[1-9]/;
 const SEPARATOR = /([\s,"=/]+)/;
 /** A place in a line holds free-form words, such as user names, once this many have stood there with all else equal. */
 const VARIANTS_OF_FREE_FORM = 12;
 const MOST_WORDS_TO_COMPARE = 80;
 /** Bounds the memory that one stream can tie up. Past it, new kinds of line simply stay. */
 const MOST_CHARACTERS_REMEMBERED = 4 << 20;
+const COST_OF_A_KEY = 100;
 
 /** Sorts one stream's entries into kinds. */
 export class LogKinds {
@@ -48,15 +49,21 @@ export class LogKinds {
     // A line must keep more words than it gives up, or unrelated short lines would be one kind.
     const fixed = parts.filter((part) => /[A-Za-z]{2}/.test(part)).length - 1;
     if (fixed <= parts.filter((part) => part === "\0").length + 1) return undefined;
-    for (let index = 0; index < parts.length; index += 2) {
-      if (!/[A-Za-z]/.test(parts[index] ?? "")) continue;
-      const wider = parts.with(index, "\0");
-      const key = wider.join("") + rest;
+    const text = parts.join("") + rest;
+    let end = 0;
+    for (const [index, word] of parts.entries()) {
+      const start = end;
+      end += word.length;
+      if (!/[A-Za-z]/.test(word)) continue;
+      const key = `${text.slice(0, start)}\0${text.slice(end)}`;
       const known = this.kinds.get(key);
       if (known) return known;
       const count = (this.variants.get(key) ?? 0) + 1;
       if (count >= VARIANTS_OF_FREE_FORM) {
-        return this.remember(key, this.widest(wider, rest) ?? { isError: false, seen: 0, slowest: 0 });
+        return this.remember(
+          key,
+          this.widest(parts.with(index, "\0"), rest) ?? { isError: false, seen: 0, slowest: 0 },
+        );
       }
       if (count > 1 || this.reserve(key)) this.variants.set(key, count);
     }
@@ -69,7 +76,7 @@ export class LogKinds {
   }
 
   private reserve(key: string): boolean {
-    this.room -= key.length;
+    this.room -= key.length + COST_OF_A_KEY;
     return this.room > 0;
   }
 }

@@ -1,6 +1,7 @@
 import type { Reader } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { type Kind, LogKinds } from "./log-kinds.ts";
+import { withoutStamp } from "./log-stamps.ts";
 
 export interface Folding {
   /** How many lines from `offset` on make one entry; 0 if none starts there. */
@@ -21,9 +22,6 @@ interface Entry {
 
 const DURATION =
   /[ =:(](\d{1,9}(?:\.\d{1,9})?) ?(ms|s)\b|(?:ms|uration|latency|[tT]ime)"?[=:] ?(\d{1,7}(?:\.\d{1,9})?)(?![\d:T-])/;
-const TIME_OR_PID = /\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[\d{1,7}\]|"(?:time|ts)":[\d.]{1,24}/g;
-/** Past this many on one page, errors that differ only in their numbers would bury the other errors. */
-const MOST_ERRORS_OF_A_KIND = 50;
 const LAST_ENTRIES_KEPT = 2;
 const MOST_SUMMARY_LINES = 20;
 
@@ -77,7 +75,7 @@ export class LogReader implements Reader {
       size = this.folding.entrySize(page, offset);
       if (size === 0) break;
       const line = page.peek(offset) ?? "";
-      const body = size === 1 ? "" : Array.from({ length: size - 1 }, (_, at) => page.peek(offset + 1 + at)).join("\n");
+      const body = size === 1 ? "" : page.slice(offset + 1, size - 1).join("\n");
       let kind = this.kinds.of(line, body);
       if (kind.isError) {
         const previous = entries.at(-1);
@@ -108,8 +106,7 @@ export class LogReader implements Reader {
 
 /** An error folds only with those that differ from it in time alone. */
 function sameError(variants: Map<string, Kind>, line: string): Kind {
-  const text = line.replace(TIME_OR_PID, "");
-  const key = variants.has(text) || variants.size < MOST_ERRORS_OF_A_KIND ? text : "";
+  const key = withoutStamp(line);
   const kind = variants.get(key) ?? { isError: true, seen: 0, slowest: 0 };
   variants.set(key, kind);
   return kind;

@@ -2,23 +2,7 @@ import type { Format, Reader } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { charactersIn, SHOWN_WHOLE } from "./limits.ts";
 import { LogReader } from "./log-reader.ts";
-
-const CLOCK = String.raw`\d\d:\d\d:\d\d`;
-const STARTS = [
-  String.raw`\[?\d{4}[-/]\d\d[-/]\d\d[T ]${CLOCK}\S{0,18} (?:[^A-Za-z]{0,40}[A-Za-z])`,
-  String.raw`\[?${CLOCK}[.,\d]{0,10}\]? +\[?(?:TRACE|DEBUG|INFO|WARN|ERROR)`,
-  // syslog, glog, Redis, web servers' access logs, logfmt, JSON lines
-  String.raw`[A-Z][a-z]{2} [ \d]\d ${CLOCK} \S`,
-  String.raw`[IWEF]\d{4} ${CLOCK}`,
-  String.raw`\d{1,7}:[MCSX] \d\d [A-Z][a-z]{2} \d{4} ${CLOCK}`,
-  String.raw`[\d.:a-f]{3,45} - \S{1,64} \[\d\d/[A-Z][a-z]{2}/\d{4}[: ]${CLOCK}`,
-  String.raw`(?:time|ts)="?\d{4}-\d\d-\d\dT`,
-  String.raw`\{"(?:level":[^,]{1,12}, ?"(?:time|ts)|(?:time|timestamp|ts)":[^,]{1,40}, ?"level)`,
-];
-/** Compose puts the service's name before each line. */
-const SERVICE = String.raw`(?:[\w.-]{1,64} +\| )?`;
-const STAMPED = new RegExp(`^${SERVICE}(?:${STARTS.join("|")})`);
-const INDENTED = new RegExp(String.raw`^${SERVICE}(?:[ \t]|[\]})][,;]?$)`);
+import { INDENTED, STAMPED } from "./log-stamps.ts";
 
 /** A line, with the stack or the object that is indented under it. */
 const anyEntry = (page: Page, offset: number): number => 1 + page.count(INDENTED, offset + 1);

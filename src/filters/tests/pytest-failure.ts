@@ -67,7 +67,7 @@ function showEntry(page: Page, size: number, marked: number, seen: SeenBlocks): 
 
 /** Of the source before the failing line, the function's name and the last lines stay. */
 function showLeadUp(page: Page, count: number, repeated: boolean): void {
-  const lines = Array.from({ length: count }, (_, offset) => page.peek(offset) ?? "");
+  const lines = page.slice(0, count);
   const head = lines.findIndex((line) => /^ +(?:async )?def /.test(line));
   const wanted = LINES_BEFORE_FAILURE[lines[head]?.includes("def test") ? "test" : "other"];
   const docstringEnd = lines.findLastIndex((line) => line.trim() === '"""');

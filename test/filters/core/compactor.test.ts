@@ -39,6 +39,14 @@ test("nothing is left out if the raw output cannot be stored", async () => {
   expect(compactWhole(await planFor("make"), archive, Buffer.from(NOISY_OUTPUT)).bytes.toString()).toBe(NOISY_OUTPUT);
 });
 
+test("a line that is not UTF-8 passes as it is, and its neighbours are still compacted", async () => {
+  const odd = Buffer.from("5%\r\x1b[1mcaf\xe9 \xf0\x9d\n", "latin1");
+  const raw = Buffer.concat([Buffer.from(`\x1b[1mé𐂀\n${"again\n".repeat(99)}`), odd]);
+  const { bytes } = compactWhole(await planFor("make"), memoryArchive(), raw);
+  expect(bytes.includes(odd)).toBe(true);
+  expect(bytes.toString()).toMatch(/^é𐂀\nagain\n\[the line above, 99/);
+});
+
 test("a filter that throws costs only the saving", () => {
   const read = () => {
     throw new Error("bug");

@@ -107,3 +107,11 @@ test.each(["commit", "commit -pm x", "commit -m x --edit", "rebase -i HEAD~2", "
     expect(matchCommand(["git", ...args.split(" ")])).toBeUndefined();
   },
 );
+
+test("a blob that is named by its hash stays exact, even a saved log with patches", async () => {
+  const { raw } = SAMPLES.find(({ id }) => id === "git/log-patch");
+  for (const command of ["git show 0123abc", "git show 0123abc | head -500", "git show HEAD 0123abc"])
+    expect(await compact(command, raw), command).toBe(raw);
+  const hash = /^commit (\w{7})/.exec(raw)[1];
+  expect(await compact(`git show ${hash}`, raw)).not.toContain("diff --git");
+});

@@ -11,6 +11,7 @@ const documentOf = (length, odd) => `{"total":90071992547409931,"items":[${items
 test.each([
   ['"active"', '"held"'],
   ["null", '"card declined"'],
+  ['"state":"active"', '"état":"gelé à 5 €"'],
   ["800", "-800"],
   ["800", "800.10"],
   ["800", "90071992547409933"],
@@ -77,9 +78,17 @@ test("several megabytes on one line, arriving slowly, are one document", () => {
   const box = sandbox();
   const odd = item(700).replace("active", "held");
   box.write("body", documentOf(70_000, odd));
-  box.tool("curl", "head -c 1000 body; sleep 1; tail -c +1001 body");
+  box.tool("curl", "for part in 0 1 2 3 4; do dd if=body bs=2M skip=$part count=1 2>/dev/null; sleep 0.2; done");
   const { stdout } = box.rtk(["curl", "-s", "localhost"]);
   expect(stdout.slice(0, 1000)).toContain(odd);
   const [, id] = /rtk recall (\w+)/.exec(stdout);
   expect(box.rtk(["recall", id]).stdout === fs.readFileSync(box.path("body"), "utf8")).toBe(true);
+});
+
+test.each([1000, 40_000])("the first %i bytes of a download that stalls are shown before it goes on", (size) => {
+  const box = sandbox();
+  box.write("body", documentOf(1500));
+  box.tool("curl", `head -c ${size} body; for turn in $(seq 50); do test -s shown && exit; sleep 0.1; done; exit 1`);
+  box.tool("fetch", "rtk curl -s localhost > shown");
+  expect(box.rtk(["proxy", "fetch"]).status).toBe(0);
 });

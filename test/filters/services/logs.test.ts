@@ -44,6 +44,16 @@ test("errors that differ in a number all stay, and only the same error folds", a
   expect(shown).toContain("order 777 was lost\n[+57 similar]");
 });
 
+test.each([
+  (n) => `ERROR order ${n} was lost`,
+  (n) => `ERROR index [${n}] is out of range`,
+  (n) => `ERROR no backup from ${stamp(n * 4000)}`,
+  (n) => `sync finished err=${n}`,
+])("hundreds of distinct errors all stay (%#)", async (error) => {
+  const raw = logOf(400, {}, error);
+  expect(await compact("docker logs api", raw)).toBe(raw);
+});
+
 test("a count of failures tells lines apart only when it is not zero", async () => {
   const shown = await compact(
     "docker logs job",
