@@ -43,7 +43,7 @@ export function selectForScript(script: Script, config: Config, select: typeof s
     if (script.defined.has(argv[0] ?? "") || argv.includes("RTK_DISABLED=1") || isRelay(call)) return [];
     const match = selectForArgv(argv, config) ?? (isQuiet(call) ? undefined : select(argv, config));
     if (match?.rule.alone && othersPrint(script, command)) {
-      if (printsData(call) && !match.rule.recognisable) return [];
+      if (printsData(call) && !match.rule.recognisable?.(call)) return [];
       matches.push({ rule: BY_CONTENT, call });
     } else if (match) matches.push(match);
     else if (!isQuiet(call)) return [];

@@ -101,7 +101,7 @@ describe("while it runs", () => {
 describe("output stays exact", () => {
   test.each([
     "head -c 300000 /dev/urandom",
-    `${NOISY}; printf 'caf\\351\\n'`,
+    "yes \"$(printf 'caf\\351')\" | cat -n | head -100",
     "head -c 9000000 /dev/zero | tr '\\0' a",
   ])("from %j", (body) => {
     const box = withMake("cat data");

@@ -34,7 +34,7 @@ export function wantsPlainOutput({ args }: Call): boolean {
 }
 
 /** The last stages of a pipeline that are compacted for the sake of the program that feeds them. */
-export const RELAY_NAMES: readonly string[] = ["head", "tail", "cat", "tee"];
+const RELAY_NAMES = ["head", "tail", "cat", "tee"];
 
 /** It passes on some or all of the lines on its stdin, unchanged, and reads no file. */
 export function isRelay({ program, args }: Call): boolean {

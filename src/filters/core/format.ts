@@ -15,7 +15,7 @@ export interface Format {
   start(call?: Call): Reader;
 }
 
-export interface Document {
+interface Document {
   maxBytes: number;
   /** Whether output that begins like this, and has reached this size, is worth waiting for while it keeps coming. */
   isUnfinished?(start: string, size: number): boolean;

@@ -11,7 +11,7 @@ export const exactHunks: Format = formatOf("git.hunks", HUNK_HEADER, () => {
   return [(page) => page.verbatim(hunks.measure(page).lines)];
 });
 
-export interface Extent {
+interface Extent {
   lines: number;
   added: number;
   removed: number;

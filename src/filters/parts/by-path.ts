@@ -1,6 +1,6 @@
 import type { Step } from "./steps.ts";
 
-export interface Located {
+interface Located {
   /** What neighbouring lines may share: a file's path, or a folder. */
   heading: string;
   /** The rest of the line, as it is to be shown under the heading. */

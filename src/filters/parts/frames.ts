@@ -1,7 +1,7 @@
 import type { Page } from "../core/page.ts";
 import type { Step } from "./steps.ts";
 
-export interface FrameSyntax {
+interface FrameSyntax {
   /** How many lines the stack frame at `offset` from the cursor takes; 0 if no frame starts there. */
   size(page: Page, offset: number): number;
   /** Whether a frame's first line points into a library or the runtime rather than the project. */

@@ -16,7 +16,7 @@ const SMALLEST_FOLDER_SAVING = 24;
 
 export const isPythonLibrary = (path: string): boolean => LIBRARY.test(path);
 
-export interface StackSyntax {
+interface StackSyntax {
   /** A frame's first line; captures its path, line number and function. */
   frame: RegExp;
   /** Whether the stack's last frame is the one that raised, given the line after it. */

@@ -1,7 +1,7 @@
 import { Field, type Group, type Groups, MOST_EXAMPLES } from "./json-field.ts";
 import { entriesOf, isContainer, sourceOf, type Value } from "./json-values.ts";
 
-export interface Profile {
+interface Profile {
   /** How many entries there are. */
   size: number;
   /** Indexes of the entries that stand out, most telling first. */

@@ -3,7 +3,7 @@ import type { Page } from "../core/page.ts";
 import { type Kind, LogKinds } from "./log-kinds.ts";
 import { withoutStamp } from "./log-stamps.ts";
 
-export interface Folding {
+interface Folding {
   /** How many lines from `offset` on make one entry; 0 if none starts there. */
   entrySize(page: Page, offset: number): number;
   /** A kind with fewer entries than this is rare, and all of it stays. */
