@@ -48,6 +48,8 @@ export interface Instructions {
 /** The agent's name for each event of a session that its protocol can parse. */
 export interface Lifecycle {
   sessionStart?: string;
+  /** Only for an agent that starts no session after a compaction. */
+  turnStart?: string;
   turnEnd?: string;
   beforeCompaction?: string;
 }
@@ -55,6 +57,8 @@ export interface Lifecycle {
 /** Arguments for `program` that run one turn with no terminal. They grant no permission, and the prompt stays text. */
 export interface Headless {
   fresh(prompt: string): string[];
+  /** For a reply and nothing else, with as few tools as the agent allows. Its folder holds only `files`. */
+  textOnly?(prompt: string): { args: string[]; files?: Record<string, string> };
   resume?(sessionId: string, prompt: string): string[];
   unattended?: Unattended;
 }

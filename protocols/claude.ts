@@ -40,6 +40,9 @@ export const claude: Protocol = {
     },
     headless: {
       fresh: (prompt) => ["-p", "--", prompt],
+      textOnly: (prompt) => ({
+        args: ["-p", "--tools=", "--strict-mcp-config", "--no-session-persistence", "--", prompt],
+      }),
       resume: (sessionId, prompt) => ["-p", `--resume=${sessionId}`, "--", prompt],
       unattended: {
         harmlessOptions: HARMLESS_OPTIONS,

@@ -21,6 +21,9 @@ export const codex: Protocol = {
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
     headless: {
       fresh: (prompt) => ["exec", "--", prompt],
+      textOnly: (prompt) => ({
+        args: ["exec", "--skip-git-repo-check", "--ephemeral", "--sandbox=read-only", "--", prompt],
+      }),
       resume: (sessionId, prompt) => ["exec", "resume", "--", sessionId, prompt],
     },
     transcripts: (env) => ({

@@ -23,7 +23,12 @@ export const gemini: Protocol = {
     takesSaveStep: true,
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_PLANS_DIR"],
     instructions: { file: "GEMINI.md", loads: "import" },
-    lifecycle: { sessionStart: "SessionStart", turnEnd: "AfterAgent", beforeCompaction: "PreCompress" },
+    lifecycle: {
+      sessionStart: "SessionStart",
+      turnStart: "BeforeAgent",
+      turnEnd: "AfterAgent",
+      beforeCompaction: "PreCompress",
+    },
     screen: {
       input: /^ [>*](?: {3}Type your message or @path\/to\/file$|( .*(?:\n {3}.*)*))/gm,
       busy: /\(esc to cancel, .*\n─|^[⠁-⣿] Compressing/m,
@@ -32,6 +37,10 @@ export const gemini: Protocol = {
     },
     headless: {
       fresh: (prompt) => [`--prompt=${prompt}`],
+      textOnly: (prompt) => ({
+        args: ["--skip-trust", "--policy=no-tools.toml", "--approval-mode=default", `--prompt=${prompt}`],
+        files: { "no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n' },
+      }),
       resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
       unattended: {
         harmlessOptions: HARMLESS_OPTIONS,

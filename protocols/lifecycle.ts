@@ -19,6 +19,10 @@ export interface SessionStart extends Moment {
   withContext(text: string): Answer;
 }
 
+export interface TurnStart extends Moment, Pick<SessionStart, "withContext"> {
+  kind: "turn-start";
+}
+
 export interface TurnEnd extends Moment {
   kind: "turn-end";
   /** What the model last said. */
@@ -33,30 +37,37 @@ export interface TurnEnd extends Moment {
 
 export interface BeforeCompaction extends Moment {
   kind: "before-compaction";
+  /** By a typed command, and not by the agent's own choice. */
+  asked: boolean;
 }
 
-export type LifecycleEvent = SessionStart | TurnEnd | BeforeCompaction;
+export type LifecycleEvent = SessionStart | TurnStart | TurnEnd | BeforeCompaction;
 
 /** A session's events, in the format that Claude began and other agents took over under their own event names. */
 export function parseLifecycle(json: unknown, names: Lifecycle): LifecycleEvent | undefined {
   const payload = readPayload(json);
   if (!payload) return undefined;
   const { hook_event_name: hookEventName } = payload;
-  const { source, stop_hook_active, last_assistant_message, prompt_response } = fieldsOf(json);
+  const { source, trigger, stop_hook_active, last_assistant_message, prompt_response } = fieldsOf(json);
   const moment = {
     sessionId: payload.session_id,
     cwd: payload.cwd,
     transcript: payload.transcript_path || undefined,
     mode: payload.permission_mode,
   };
+  const withContext = (additionalContext: string): Answer => ({
+    json: { hookSpecificOutput: { hookEventName, additionalContext } },
+  });
   switch (hookEventName) {
     case names.sessionStart:
       return {
         kind: "session-start",
         ...moment,
         source: textOf(source),
-        withContext: (additionalContext) => ({ json: { hookSpecificOutput: { hookEventName, additionalContext } } }),
+        withContext,
       };
+    case names.turnStart:
+      return { kind: "turn-start", ...moment, withContext };
     case names.turnEnd:
       return {
         kind: "turn-end",
@@ -67,7 +78,7 @@ export function parseLifecycle(json: unknown, names: Lifecycle): LifecycleEvent 
         continueWith: (reason) => ({ json: { decision: "block", reason } }),
       };
     case names.beforeCompaction:
-      return { kind: "before-compaction", ...moment };
+      return { kind: "before-compaction", ...moment, asked: trigger === "manual" };
     default:
       return undefined;
   }

@@ -6,6 +6,7 @@ import type { Installer, ManagedFile, Target } from "./installer.ts";
 
 const EVENT_WORDS: Record<keyof Lifecycle, string> = {
   sessionStart: "session-start",
+  turnStart: "turn-start",
   turnEnd: "turn-end",
   beforeCompaction: "before-compaction",
 };
@@ -24,7 +25,7 @@ export function withFeatures(installer: Installer, agent: string, capabilities: 
     lacks: (target) =>
       featuresIn(agent, target).flatMap((feature) => [
         ...needsOf(feature)
-          .filter(([event]) => !lifecycle[event])
+          .filter(([event, loss]) => loss && !lifecycle[event])
           .map(([event, loss]) => `${feature} has no ${EVENT_WORDS[event]} hook here, so ${loss}.`),
         ...(FEATURES.get(feature)?.lacks?.(capabilities) ?? []),
       ]),

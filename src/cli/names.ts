@@ -14,6 +14,7 @@ const SUBCOMMANDS = new Set([
   "hook",
   "inbox-worker",
   "init",
+  "learn",
   "proxy",
   "recall",
   "rewrite",

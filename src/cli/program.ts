@@ -11,6 +11,7 @@ import { addExplain } from "./explain.ts";
 import { addGain } from "./gain.ts";
 import { addHook } from "./hook.ts";
 import { addInit } from "./init.ts";
+import { addLearn } from "./learn.ts";
 import { addRecall } from "./recall.ts";
 import { addRewrite } from "./rewrite.ts";
 import { addRun } from "./run.ts";
@@ -30,6 +31,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addTrust,
   addGain,
   addSelf,
+  addLearn,
   addDiscover,
   addDoctor,
   addCompletions,

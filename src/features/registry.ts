@@ -1,6 +1,7 @@
 import type { Capabilities, Lifecycle } from "../../protocols/capabilities.ts";
-import type { BeforeCompaction, SessionStart, TurnEnd } from "../../protocols/lifecycle.ts";
+import type { BeforeCompaction, SessionStart, TurnEnd, TurnStart } from "../../protocols/lifecycle.ts";
 import type { HookContext } from "../hook/context.ts";
+import type { EndedCommand } from "./commands.ts";
 
 /** What `rtk init --with NAME` can turn on. Each lives in the folder of its name, and is loaded only while it is on. */
 export const FEATURES = new Map<string, FeatureEntry>([
@@ -22,20 +23,35 @@ export const FEATURES = new Map<string, FeatureEntry>([
       load: async () => (await import("./self/feature.ts")).self,
     },
   ],
+  [
+    "memory",
+    {
+      needs: {
+        sessionStart: "notes and the checkpoint reach the model only through rtk learn --show",
+        beforeCompaction: "the checkpoint covers only the last day",
+        turnStart: "",
+      },
+      load: async () => (await import("./memory/feature.ts")).memory,
+      commandEnded: async (ended) => (await import("./memory/failing.ts")).noteOutcome(ended),
+    },
+  ],
 ]);
 
 export interface FeatureEntry {
-  /** The events to register, each with what is lost in an agent that does not have it. */
+  /** The events to register, each with what is lost in an agent that does not have it, if anything is. */
   needs: { [Event in keyof Lifecycle]?: string };
   /** What it cannot do in an agent for other reasons than a missing event. */
   lacks?(capabilities: Capabilities): string[];
   load(): Promise<Feature>;
+  /** Apart from `load`, because it runs after every command that rtk sees. */
+  commandEnded?(ended: EndedCommand): Promise<void>;
 }
 
 /** A handler that throws is skipped, and the other features still run. */
 export interface Feature {
   /** Gives text to put before the model. */
   sessionStart?(event: SessionStart, context: HookContext): Promise<string | undefined>;
+  turnStart?(event: TurnStart, context: HookContext): Promise<string | undefined>;
   turnEnd?(event: TurnEnd, context: HookContext): Promise<Continuation | undefined>;
   beforeCompaction?(event: BeforeCompaction, context: HookContext): Promise<void>;
   /** After an uninstall: ends those of its processes that `featuresOn` no longer covers, and gives a line for each. */

@@ -3,11 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AGENTS } from "../agents.ts";
 import { UserError } from "../system/errors.ts";
-import { ancestors, configFolder } from "../system/folders.ts";
+import { ancestors, switchFolder } from "../system/folders.ts";
 import { FEATURES } from "./registry.ts";
-
-/** Version 1: one file for each feature that is on in an install. It is the user's, so a repository cannot set it. */
-const switchFolder = (): string => join(configFolder(), "features-v1");
 
 /** `project` is the folder of a project install. */
 export function switchPath(feature: string, agent: string, project: string | undefined): string {

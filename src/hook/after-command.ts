@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { AfterCommand, Answer } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
+import { commandEnded } from "../features/commands.ts";
 import { compactWhole } from "../filters/core/compactor.ts";
 import { loadPlan } from "../filters/plan.ts";
 import { selectForScript } from "../filters/select.ts";
@@ -9,7 +10,7 @@ import { parseScript } from "../shell/parse.ts";
 import { looksLikePowerShell } from "../shell/powershell.ts";
 import { recordRun } from "../stats/record.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../store/location.ts";
-import { StoredOutput } from "../store/outputs.ts";
+import { StoredOutput, storeWhole } from "../store/outputs.ts";
 import { DAY_MS, pruneFiles } from "../store/retention.ts";
 import { type HookContext, readAgentSettings } from "./context.ts";
 import { withWarnings } from "./notice.ts";
@@ -18,7 +19,11 @@ const RECALL_LINE = /\] rtk recall \w+\n?$/;
 
 /** The `after` route: compacts a finished command's output. */
 export async function afterCommand(event: AfterCommand, context: HookContext): Promise<Answer | undefined> {
-  const answer = await withWarnings(await compacted(event, context), event, context);
+  const { agent, cwd, config } = context;
+  const result = await compacted(event, context);
+  const keepOutput = (): string | undefined => result?.recallId ?? storeWhole(event.output, config.outputs);
+  await commandEnded({ command: event.command, cwd, agent, exit: event.exit, keepOutput });
+  const answer = await withWarnings(result?.answer, event, context);
   if (answer?.file) {
     const folder = dirname(answer.file.path);
     mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
@@ -28,7 +33,10 @@ export async function afterCommand(event: AfterCommand, context: HookContext): P
   return answer;
 }
 
-async function compacted(event: AfterCommand, context: HookContext): Promise<Answer | undefined> {
+async function compacted(
+  event: AfterCommand,
+  context: HookContext,
+): Promise<{ answer: Answer | undefined; recallId: string | undefined } | undefined> {
   const { config, protocol } = context;
   const switchedOff = config.route === "rewrite" && protocol.capabilities.route === "rewrite";
   const script = parseScript(event.command);
@@ -46,5 +54,5 @@ async function compacted(event: AfterCommand, context: HookContext): Promise<Ans
   // A compacted text that the agent could not take saved nothing.
   const compaction = answer || bytes.length === raw.length ? { rule: first.rule.id, ledgers: [ledger] } : undefined;
   recordRun({ call: first.call, cwd: context.cwd, agent: context.agent, exit: event.exit, durationMs: 0, compaction });
-  return answer;
+  return { answer, recallId: ledger.announcedId };
 }

@@ -14,6 +14,10 @@ export async function lifecycle(event: LifecycleEvent, context: HookContext): Pr
       const texts = await fromFeatures(context, (feature) => feature.sessionStart?.(event, context));
       return texts.length > 0 ? event.withContext(texts.join("\n\n")) : undefined;
     }
+    case "turn-start": {
+      const texts = await fromFeatures(context, (feature) => feature.turnStart?.(event, context));
+      return texts.length > 0 ? event.withContext(texts.join("\n\n")) : undefined;
+    }
     case "turn-end": {
       const parts = await fromFeatures(context, (feature) => feature.turnEnd?.(event, context));
       if (parts.length === 0) return undefined;

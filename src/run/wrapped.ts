@@ -3,6 +3,7 @@ import { NPX } from "../cli/habits.ts";
 import { programWords, type WrappedProgram } from "../cli/names.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
+import { commandEnded } from "../features/commands.ts";
 import { callsIn, ruleNamed } from "../filters/commands/match.ts";
 import { selectForRun } from "../filters/select.ts";
 import { toCall } from "../shell/wrappers.ts";
@@ -21,7 +22,7 @@ export async function runWrapped(args: readonly string[], wrapped: WrappedProgra
     wrapped.compact && !isOn(process.env.RTK_DISABLED) ? await chooseCompaction(argv, wrapped.rule) : undefined;
   try {
     const outcome = await runProgram(argv, compaction);
-    record(argv, outcome, compaction);
+    await record(argv, outcome, compaction);
     exitLike(outcome.child);
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
@@ -45,16 +46,22 @@ export async function chooseCompaction(argv: readonly string[], ruleId?: string)
   }
 }
 
-function record(argv: readonly string[], { child, ledgers }: Outcome, compaction: Compaction | undefined): void {
+async function record(
+  argv: readonly string[],
+  { child, ledgers }: Outcome,
+  compaction: Compaction | undefined,
+): Promise<void> {
   try {
+    const agent = [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0];
+    const ended = { cwd: process.cwd(), agent, exit: statusOf(child) };
     recordRun({
       call: callsIn(argv).at(-1) ?? toCall(argv),
-      cwd: process.cwd(),
-      agent: [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0],
-      exit: statusOf(child),
+      ...ended,
       durationMs: performance.now(),
       compaction: compaction && { rule: compaction.match.rule.id, ledgers },
     });
+    const fullest = ledgers.toSorted((a, b) => b.raw.bytes - a.raw.bytes)[0];
+    await commandEnded({ ...ended, command: argv, keepOutput: () => fullest?.keep() });
   } catch (error) {
     // The command may have deleted the folder that it ran in; its status still counts.
     if (codeOf(error) !== "ENOENT") logError("recording statistics", error);

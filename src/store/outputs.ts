@@ -58,6 +58,14 @@ export class StoredOutput implements Archive {
   }
 }
 
+/** Stores a finished output, and gives its id. */
+export function storeWhole(text: string, limits: Config["outputs"]): string | undefined {
+  const output = new StoredOutput(limits);
+  const id = text === "" ? undefined : output.append(Buffer.from(text));
+  output.close(id !== undefined);
+  return id;
+}
+
 function create(folder: string, bytes: Uint8Array): OpenFile {
   const id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
   const path = join(folder, id);

@@ -10,6 +10,9 @@ function xdgFolder(variable: string, fallback: string): string {
 
 export const configFolder = (): string => xdgFolder("XDG_CONFIG_HOME", ".config");
 
+/** Version 1: one file for each feature that is on in an install. It is the user's, so a repository cannot set it. */
+export const switchFolder = (): string => join(configFolder(), "features-v1");
+
 export const dataFolder = (): string => xdgFolder("XDG_DATA_HOME", ".local/share");
 
 /** Where stored data may be, best first. Agents' sandboxes leave only a temporary folder writable. */

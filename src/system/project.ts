@@ -1,9 +1,17 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
-import { ancestors } from "./folders.ts";
+import { ancestors, homeFolder } from "./folders.ts";
 
-/** The repository that a folder lies in; the folder itself if there is none. */
-export const projectRoot = (cwd: string): string =>
-  ancestors(cwd).find((folder) => existsSync(join(folder, ".git"))) ?? cwd;
+export const realFolder = (folder: string): string => (existsSync(folder) ? realpathSync(folder) : folder);
+
+/** The nearest repository or `known` project around a folder, else the folder itself. The home is too wide to be one. */
+export function projectRoot(cwd: string, known: readonly string[] = []): string {
+  const folder = realFolder(cwd);
+  const tooWide = ancestors(homeFolder());
+  const isRoot = (path: string): boolean => known.includes(path) || existsSync(join(path, ".git"));
+  return ancestors(folder).find((path) => !tooWide.includes(path) && isRoot(path)) ?? folder;
+}
+
+export const isInProject = (folder: string, project: string): boolean => projectRoot(folder, [project]) === project;
 
 export const isWithin = (folder: string, root: string): boolean => `${folder}${sep}`.startsWith(join(root, sep));

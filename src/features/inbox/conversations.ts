@@ -1,11 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import type { SessionStart, TurnEnd } from "../../../protocols/lifecycle.ts";
 import type { HookContext } from "../../hook/context.ts";
 import { baseName } from "../../shell/wrappers.ts";
-import { ancestors } from "../../system/folders.ts";
 import { type ProcessId, processAncestors } from "../../system/processes.ts";
+import { projectRoot } from "../../system/project.ts";
 import type { Tables } from "./database.ts";
 
 export interface Conversation {
@@ -40,7 +37,7 @@ export function checkIn(tables: Tables, event: SessionStart | TurnEnd, context: 
   const narrowedBy = harmless && optionsOf(host?.argv ?? []).find((option) => !harmless.test(option));
   // A later event's folder may be wherever the agent's shell has gone since.
   const fresh = "INSERT OR IGNORE INTO conversations (key, agent, sessionId, folder, project) VALUES (?, ?, ?, ?, ?)";
-  tables.rows(fresh, key, agent, sessionId, cwd, projectOf(cwd));
+  tables.rows(fresh, key, agent, sessionId, cwd, projectRoot(cwd));
   const [conversation] = tables.rows<Conversation>(
     `UPDATE conversations SET process = ?, narrowedBy = ?, seenAt = ?, transcript = coalesce(?, transcript),
      mode = coalesce(?, mode) WHERE key = ? RETURNING *`,
@@ -71,14 +68,7 @@ export function callingConversation(tables: Tables): Conversation | undefined {
 
 /** The project that a command's folder is in. Outside a repository, that is where an agent was started. */
 export const projectAround = (tables: Tables, cwd: string): string =>
-  projectOf(
+  projectRoot(
     cwd,
     allConversations(tables).map(({ project }) => project),
   );
-
-function projectOf(cwd: string, known: readonly string[] = []): string {
-  const folder = existsSync(cwd) ? realpathSync(cwd) : cwd;
-  const tooWide = ancestors(homedir());
-  const isRoot = (path: string): boolean => known.includes(path) || existsSync(join(path, ".git"));
-  return ancestors(folder).find((path) => !tooWide.includes(path) && isRoot(path)) ?? folder;
-}

@@ -1,9 +1,10 @@
 import { rmSync } from "node:fs";
 import { DEFAULT_CONFIG } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
-import { runProgram } from "../../run/runner.ts";
+import { type Outcome, runProgram } from "../../run/runner.ts";
 import { StartError, statusOf } from "../../run/spawn.ts";
 import { chooseCompaction } from "../../run/wrapped.ts";
+import { commandEnded } from "../commands.ts";
 import { withInbox } from "./database.ts";
 import { finishJob, jobWithId, logOf } from "./jobs.ts";
 import { shorten } from "./shorten.ts";
@@ -14,7 +15,8 @@ import { isOnDuty, signOff } from "./workers.ts";
 export async function runJob(id: string): Promise<void> {
   const job = withInbox((tables) => jobWithId(tables, id));
   if (!job) return;
-  const config = await loadConfig(process.cwd()).catch(() => DEFAULT_CONFIG);
+  const cwd = process.cwd();
+  const config = await loadConfig(cwd).catch(() => DEFAULT_CONFIG);
   let signalled = false;
   process.on("SIGTERM", () => {
     signalled = true;
@@ -23,7 +25,7 @@ export async function runJob(id: string): Promise<void> {
   const compaction = await chooseCompaction(argv);
   const status = signalled
     ? undefined
-    : await runProgram(argv, compaction).then(({ child }) => statusOf(child), statusOfFailedStart);
+    : await runProgram(argv, compaction).then((outcome) => report(argv, cwd, outcome), statusOfFailedStart);
 
   const log = logOf(job.id);
   const { text, needsFile } = await shorten(Bun.file(log), config.outputs, log);
@@ -36,6 +38,14 @@ export async function runJob(id: string): Promise<void> {
   if (!needsFile) rmSync(log, { force: true });
   // Whatever ignored the request to stop is still in this process's own group.
   if (signalled) process.kill(0, "SIGKILL");
+}
+
+/** Tells the other features of the job's end, and gives its status. */
+async function report(command: string[], cwd: string, { child, ledgers: [ledger] }: Outcome): Promise<number> {
+  const exit = statusOf(child);
+  const keepOutput = (): string | undefined => ledger?.keep();
+  await commandEnded({ command, cwd, agent: undefined, exit, keepOutput });
+  return exit;
 }
 
 function statusOfFailedStart(error: unknown): number {

@@ -1,6 +1,6 @@
+import { stopGroup } from "../../system/processes.ts";
 import type { Feature } from "../registry.ts";
 import { featuresOn } from "../switches.ts";
-import { stillRunning } from "./host.ts";
 import { allRequests, dropRequest } from "./requests.ts";
 import { allowList } from "./send.ts";
 
@@ -16,10 +16,7 @@ export const self: Feature = {
     const lines: string[] = [];
     for (const request of allRequests()) {
       if (featuresOn(request.cwd, request.agent).includes("self")) continue;
-      if (stillRunning(request.worker)) {
-        process.kill(request.worker.pid, "SIGKILL");
-        lines.push(`Stopped the rtk self worker of tmux pane ${request.pane.id}.`);
-      }
+      if (await stopGroup(request.worker)) lines.push(`Stopped the rtk self worker of tmux pane ${request.pane.id}.`);
       dropRequest(request);
     }
     return lines;

@@ -1,5 +1,5 @@
 import { deleteRecord, readRecord, readRecords, writeRecord } from "../../store/records.ts";
-import type { Running } from "./host.ts";
+import type { ProcessId } from "../../system/processes.ts";
 import type { PaneAddress } from "./pane.ts";
 
 /** Version 1: one JSON file for each pane that has a worker. */
@@ -10,8 +10,8 @@ export interface Request {
   agent: string;
   cwd: string;
   pane: PaneAddress;
-  host: Pick<Running, "pid" | "started">;
-  worker: Pick<Running, "pid" | "started">;
+  host: ProcessId;
+  worker: ProcessId;
 }
 
 const nameOf = ({ socket, id }: PaneAddress): string => Bun.hash(socket + id).toString(16);

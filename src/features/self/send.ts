@@ -2,9 +2,10 @@ import type { Screen } from "../../../protocols/screen.ts";
 import type { Config } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
 import { UserError } from "../../system/errors.ts";
+import { isRunning, processAt } from "../../system/processes.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
 import { requireFeature } from "../switches.ts";
-import { findHost, inspect, stillRunning } from "./host.ts";
+import { findHost } from "./host.ts";
 import { ownPane, Pane } from "./pane.ts";
 import { requestFor, saveRequest } from "./requests.ts";
 
@@ -17,14 +18,14 @@ export async function sendToSelf(text: string): Promise<void> {
   requireFeature("self");
   if (text.trim() === "" || /[\p{Cc}\p{Zl}\p{Zp}]/u.test(text) || text.length > MAX_LENGTH)
     throw new UserError(`give one line of at most ${MAX_LENGTH} characters, with no control characters.`);
-  const { agent, screen, process: host } = await findHost(new Pane(pane).terminal);
+  const { agent, screen, host } = await findHost(new Pane(pane).terminal);
   requireFeature("self", agent);
   const cwd = process.cwd();
   const allowed = allowList(await loadConfig(cwd), screen);
   if (!allowed.some((pattern) => matchesWildcards(pattern, text)))
     throw new UserError(`that is not on the user's list (self.allow), which has: ${allowed.join(", ") || "nothing"}`);
   const earlier = requestFor(pane);
-  if (earlier && stillRunning(earlier.worker))
+  if (earlier && isRunning(earlier.worker))
     throw new UserError(`${earlier.text} is still waiting to be typed. End your turn.`);
 
   // The worker starts once its stdin closes, and does nothing unless the request names it.
@@ -33,7 +34,7 @@ export async function sendToSelf(text: string): Promise<void> {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  const worker = inspect(child.pid);
+  const worker = processAt(child.pid)?.id;
   const saved = worker && saveRequest({ text, agent, cwd, pane, host, worker });
   child.stdin.end();
   child.unref();

@@ -1,6 +1,7 @@
 import { AGENTS } from "../../agents.ts";
+import { isRunning, pidOf } from "../../system/processes.ts";
 import { featuresOn } from "../switches.ts";
-import { stillRunning } from "./host.ts";
+import { terminalOf } from "./host.ts";
 import { ownPane, Pane } from "./pane.ts";
 import { dropRequest, requestFor } from "./requests.ts";
 import { deliver, type Terminal } from "./typist.ts";
@@ -13,14 +14,14 @@ export async function runWorker(): Promise<void> {
   await Bun.stdin.text();
   const request = requestFor(ownPane());
   const screen = request && (await AGENTS.get(request.agent)?.protocol())?.capabilities.screen;
-  if (!screen || request.worker.pid !== process.pid) return;
+  if (!screen || pidOf(request.worker) !== process.pid) return;
   const pane = new Pane(request.pane);
   const terminal: Terminal = {
     look() {
-      const host = stillRunning(request.host);
-      if (!host || !featuresOn(request.cwd, request.agent).includes("self")) throw new Error("no longer wanted");
+      if (!isRunning(request.host) || !featuresOn(request.cwd, request.agent).includes("self"))
+        throw new Error("no longer wanted");
       const view = viewOf(pane.capture(), screen);
-      return host.hasKeyboard && !pane.isHeld ? view : { ...view, state: "hidden" };
+      return terminalOf(request.host).hasKeyboard && !pane.isHeld ? view : { ...view, state: "hidden" };
     },
     type: (text) => pane.type(text),
     sleep: Bun.sleep,
@@ -30,6 +31,6 @@ export async function runWorker(): Promise<void> {
     const failure = await deliver(request.text, NOTICE, terminal);
     if (failure) pane.tellUser(`rtk self gave up: ${failure}`);
   } finally {
-    if (requestFor(request.pane)?.worker.pid === process.pid) dropRequest(request);
+    if (requestFor(request.pane)?.worker === request.worker) dropRequest(request);
   }
 }

@@ -102,6 +102,14 @@ export class Ledger {
     this.archive.close(this.announced > 0);
   }
 
+  /** After `close`: has the raw output stored even though nothing was left out, and gives its id. */
+  keep(): string | undefined {
+    if (this.recallId !== undefined || this.raw.bytes === 0) return this.announcedId;
+    this.store(Buffer.alloc(0), true);
+    this.archive.close(!this.archiveFailed);
+    return this.archiveFailed ? undefined : this.recallId;
+  }
+
   private store(raw: Buffer, needed: boolean): void {
     if (this.archiveFailed) return;
     this.backlog.push(raw);

@@ -3,7 +3,7 @@ import { geminiEnvironment, googleApi, writeGeminiSettings } from "./gemini.ts";
 import { agentProgram, withModel } from "./scripted-model.ts";
 import { startInTerminal } from "./terminal.ts";
 
-const AGENTS = {
+export const MODELS = {
   claude: {
     api: anthropicApi,
     environment: (url) => ({ ...claudeEnvironment(url), TERM: "xterm-256color" }),
@@ -27,7 +27,7 @@ export function skipFirstRun(box) {
 
 /** Runs the real agent's terminal UI in tmux, while `use` acts as its user. */
 export function inTerminalUi(box, agent, script, use) {
-  const { api, environment, args } = AGENTS[agent];
+  const { api, environment, args } = MODELS[agent];
   return withModel(script, api(script), async (url) => {
     const ui = startInTerminal(box, [agentProgram(agent), ...args], environment(url));
     await use(ui);

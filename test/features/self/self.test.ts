@@ -27,7 +27,9 @@ async function inTmux(box) {
     ...ui,
     lines: () => box.read("lines").split("\n").slice(0, -1),
     workers: () =>
-      fs.readdirSync(box.path(requests)).map((name) => JSON.parse(box.read(`${requests}/${name}`)).worker.pid),
+      fs
+        .readdirSync(box.path(requests))
+        .map((name) => Number.parseInt(JSON.parse(box.read(`${requests}/${name}`)).worker, 10)),
     /** Has the agent run `rtk self`, with `draft` typed into its prompt straight afterwards. */
     async self(text, draft = "") {
       box.write("text", text);

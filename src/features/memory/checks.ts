@@ -1,0 +1,48 @@
+import { resolve } from "node:path";
+import type { Config } from "../../config/config.ts";
+import { isRelay, printsData } from "../../filters/commands/kinds.ts";
+import { selectForArgv, selectForRun } from "../../filters/select.ts";
+import { parseScript } from "../../shell/parse.ts";
+import { type Command, valuesOf } from "../../shell/script.ts";
+
+/** A test, build, lint or install. The status of a search or a file read says nothing about the work. */
+export interface Check {
+  folder: string;
+  /** Past `timeout`, `npx` and their like, which do not make it another check. */
+  words: string[];
+}
+
+/** The checks that all passed if the command ended with 0, and of which any may have failed otherwise. */
+export function checksIn(command: readonly string[] | string, cwd: string, config: Config): Check[] {
+  if (typeof command !== "string") return asCheck(selectForRun(command, config), cwd);
+  const script = parseScript(command);
+  const commands = typeof script === "string" ? [] : script.commands.filter(({ nested }) => !nested);
+  const first = firstThatDecides(commands, command);
+  let folder = cwd;
+  return commands.flatMap((each, index) => {
+    const argv = valuesOf(each);
+    if (argv[0] === "cd") folder = resolve(folder, argv.at(-1) ?? "");
+    return index >= first ? asCheck(selectForArgv(argv, config), folder) : [];
+  });
+}
+
+function asCheck(match: ReturnType<typeof selectForRun>, folder: string): Check[] {
+  if (!match || match.rule.exact || printsData(match.call) || isRelay(match.call)) return [];
+  return [{ folder, words: [match.call.program, ...match.call.args] }];
+}
+
+/** A line's status is that of its last chain of `&&`. `npm test | tail` and `npm test; ls` tell nothing of the test. */
+function firstThatDecides(commands: readonly Command[], line: string): number {
+  const hides = ({ end, pipeline, background }: Command, index: number): boolean => {
+    const next = commands[index + 1];
+    const gap = line.slice(end, next?.start).trim();
+    return (
+      !pipeline ||
+      pipeline.negated ||
+      pipeline.after === "||" ||
+      background ||
+      !(next ? gap === "&&" : /^[\s;)}]*(#.*)?$/.test(gap))
+    );
+  };
+  return commands.findLastIndex(hides) + 1;
+}
