@@ -1,5 +1,5 @@
 import { omittingRepeatsOf } from "../parts/repeated-blocks.ts";
-import { formatOf, omitting, type Step } from "../parts/steps.ts";
+import { anyOf, formatOf, omitting, type Step } from "../parts/steps.ts";
 
 const COMPILE =
   /^(?:libtool: compile: {1,2}|ccache )?(?:[\w./-]{0,200}[/-])?(?:cc|gcc|clang|[cg]\+\+|clang\+\+)(?:-\d+)? (?:.{0,4000} )?-c /;
@@ -9,7 +9,7 @@ const SHOWS_COMMANDS =
   /^(?:-[a-zA-Z]{0,3}[nd][a-zA-Z]{0,3}|--(?:dry-run|just-print|recon|trace|debug.*|verbose)|V(?:ERBOSE)?=1)$/;
 
 /** What make itself prints: the commands that it runs and the folders that it enters. */
-export const make = formatOf("make", new RegExp(`${COMPILE.source}|${DIRECTORY.source}`), (call) =>
+export const make = formatOf("make", anyOf(COMPILE, DIRECTORY), (call) =>
   call?.args.some((arg) => SHOWS_COMMANDS.test(arg))
     ? []
     : [

@@ -50,17 +50,18 @@ function describe(entries: readonly Entry[], withDates: boolean): string[] {
   const usualOwner = commonest(entries.map(({ owner }) => owner));
   const rows = entries.map(({ mode, owner, size, date, name }) => {
     const folder = mode.startsWith("d");
-    const columns = [
-      usualModes.includes(mode) ? "" : mode,
-      owner === usualOwner ? "" : `owner=${owner}`,
-      folder ? "" : size,
-      withDates ? date.replaceAll("  ", " ") : "",
-      folder && !name.endsWith("/") ? `${name}/` : name,
-    ];
-    return columns.filter(Boolean).join(" ");
+    return (
+      column(!usualModes.includes(mode), mode) +
+      column(owner !== usualOwner, `owner=${owner}`) +
+      column(!folder, size) +
+      (withDates ? `${date.replaceAll("  ", " ")} ` : "") +
+      (folder && !name.endsWith("/") ? `${name}/` : name)
+    );
   });
   return [`[size, name; unless shown: ${[...usualModes, `owner=${usualOwner}`].join(" ")}]`, ...rows];
 }
+
+const column = (shown: boolean, text: string): string => (shown ? `${text} ` : "");
 
 function commonest(values: readonly string[]): string | undefined {
   const counts = new Map<string, number>();

@@ -1,4 +1,4 @@
-import { between, dropping, formatOf, omitting, omittingBefore, type Step } from "../parts/steps.ts";
+import { anyOf, between, dropping, formatOf, omitting, omittingBefore, type Step } from "../parts/steps.ts";
 
 const PROGRESS =
   /^(?:(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|\(Reading database \.\.\. )/;
@@ -11,7 +11,7 @@ const SIDE_LIST = /^(?:The following additional packages will be installed|Sugge
 const NAMES = /^ {2}[a-z0-9|][a-z0-9+.:| -]*$/;
 
 /** apt and dpkg. A step stays if it printed something, and so does the version of each package asked for. */
-export const apt = formatOf("apt", new RegExp(`${PROGRESS.source}|${FETCH.source}|${STEP.source}`), (call) => [
+export const apt = formatOf("apt", anyOf(PROGRESS, FETCH, STEP), (call) => [
   dropping(PROGRESS),
   omitting(FETCH),
   between(SIDE_LIST, /^(?! {2}[a-z0-9|])/, omitting(SIDE_LIST), omitting(NAMES)),

@@ -10,6 +10,12 @@ interface FrameSyntax {
   innermost?: "first" | "last";
 }
 
+/** The `size` of frames that take one line each. */
+export const oneLineMatching =
+  (frame: RegExp): FrameSyntax["size"] =>
+  (page, offset) =>
+    frame.test(page.peek(offset) ?? "") ? 1 : 0;
+
 /** Takes a whole stack: the project's own frames stay, library frames are left out. */
 export function foldingLibraryFrames({ size, isLibrary, innermost }: FrameSyntax): Step {
   return (page) => {

@@ -10,6 +10,9 @@ export function formatOf(id: string, signature: RegExp | undefined, steps: (call
   return { id, signature, start: (call) => ({ read: firstOf(...steps(call)) }) };
 }
 
+/** One signature from the patterns of several lines. */
+export const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
+
 export function firstOf(...steps: Step[]): Step {
   return (page) => {
     const before = page.position;

@@ -1,11 +1,11 @@
-import { formatOf, omitting, type Step } from "../parts/steps.ts";
+import { anyOf, formatOf, omitting, type Step } from "../parts/steps.ts";
 
 const ANNOUNCED = /^=== (?:RUN {3}|PAUSE |CONT {2}|NAME {2})(\S*)$/;
 const RESULT = /^ {0,40}--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
 const NO_TESTS = /^\? {3}\t\S+\t\[no test files\]$/;
 
 /** `go test`. Each package's own line is its total, and stays. */
-export const goTest = formatOf("go-test", new RegExp(`${ANNOUNCED.source}|${RESULT.source}|${NO_TESTS.source}`), () => [
+export const goTest = formatOf("go-test", anyOf(ANNOUNCED, RESULT, NO_TESTS), () => [
   omittingSilentPasses(),
   omitting(NO_TESTS),
 ]);

@@ -1,13 +1,13 @@
 import type { Page } from "../core/page.ts";
 import { trimmingExcerpt } from "../parts/excerpts.ts";
 import { foldingRepeatedFailures } from "../parts/repeated-blocks.ts";
-import { between, dropping, formatOf, omitting } from "../parts/steps.ts";
+import { anyOf, between, dropping, formatOf, omitting } from "../parts/steps.ts";
 
 const LIST_START = /^(?: ?(?:PASS|FAIL) .{1,300}\.[cm]?[jt]sx?(?: \(.{1,60}\))?$| {2,40}✓ .+ \(\d+ ms\)$)/;
 /** What follows the list holds the tests' own prints, which may look like anything. */
 const LIST_END = /^(?: {2}(?:● |console\.)|Test Suites: )/;
 
-export const jest = formatOf("jest", new RegExp(`${LIST_START.source}|^ {2}● \\S`), () => [
+export const jest = formatOf("jest", anyOf(LIST_START, /^ {2}● \S/), () => [
   between(LIST_START, LIST_END, omittingPassedFile, omitting(/^ {2,40}✓ /)),
   foldingRepeatedFailures(/^ {2}● /, (line) => line.startsWith("    ")),
   trimmingExcerpt,

@@ -1,4 +1,4 @@
-import { foldingLibraryFrames } from "../parts/frames.ts";
+import { foldingLibraryFrames, oneLineMatching } from "../parts/frames.ts";
 import { formatOf } from "../parts/steps.ts";
 
 const FRAME =
@@ -10,7 +10,7 @@ const LIBRARY =
 /** Stack traces of Java, Kotlin, Scala and Groovy. */
 export const jvmStack = formatOf("jvm-stack", FRAME, () => [
   foldingLibraryFrames({
-    size: (page, offset) => (FRAME.test(page.peek(offset) ?? "") ? 1 : 0),
+    size: oneLineMatching(FRAME),
     isLibrary: (line) => LIBRARY.test(line),
     innermost: "first",
   }),

@@ -1,4 +1,4 @@
-import { foldingLibraryFrames } from "../parts/frames.ts";
+import { foldingLibraryFrames, oneLineMatching } from "../parts/frames.ts";
 import { formatOf, type Step } from "../parts/steps.ts";
 
 /** `#` is there when node:test relays a crash as TAP comments. */
@@ -13,7 +13,7 @@ export const nodeStack = formatOf("node.stack", /^#? {2,40}at .{1,1000}:\d+:\d+\
 /** Takes a stack whose frames match `frame`. One that ends in ` {` stays, since it opens the error's properties. */
 export function foldingNodeFrames(frame: RegExp): Step {
   return foldingLibraryFrames({
-    size: (page, offset) => (frame.test(page.peek(offset) ?? "") ? 1 : 0),
+    size: oneLineMatching(frame),
     isLibrary: (line) => LIBRARY.test(line) && !line.endsWith(" {"),
     innermost: "first",
   });

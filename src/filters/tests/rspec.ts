@@ -1,4 +1,4 @@
-import { foldingLibraryFrames } from "../parts/frames.ts";
+import { foldingLibraryFrames, oneLineMatching } from "../parts/frames.ts";
 import { formatOf } from "../parts/steps.ts";
 
 const FRAME = /^ {2,12}# [^\s:]{1,400}:\d+:in [`']/;
@@ -10,7 +10,7 @@ export const rspec = formatOf("rspec", FRAME, (call) =>
     ? []
     : [
         foldingLibraryFrames({
-          size: (page, offset) => (FRAME.test(page.peek(offset) ?? "") ? 1 : 0),
+          size: oneLineMatching(FRAME),
           isLibrary: (line) => LIBRARY.test(line),
           innermost: "first",
         }),

@@ -1,12 +1,12 @@
 import type { Page } from "../core/page.ts";
 import { comingLater } from "../parts/ahead.ts";
 import { trimmingExcerpt } from "../parts/excerpts.ts";
-import { between, formatOf, omitting, restating, type Step } from "../parts/steps.ts";
+import { anyOf, between, formatOf, omitting, restating, type Step } from "../parts/steps.ts";
 import { foldingNodeFrames } from "./node-stack.ts";
 
 const START = /^(?: (?:RUN|DEV) {2}v\d| [✓❯] .{1,300} \(\d+ tests?[ )]|⎯{3})/;
 /** Behind `| tail` a pass may come first. Any program could print one, so it counts only if the totals follow. */
-const SIGNATURE = new RegExp(`${START.source}|^ {3,20}✓ .{1,500} \\d+ms$`);
+const SIGNATURE = anyOf(START, /^ {3,20}✓ .{1,500} \d+ms$/);
 const PASS = /^ {1,20}✓ .+(?: \d+ms| \(\d+ tests?\))$/;
 /** The list names a failure and gives its message; the report below does both again. */
 const LISTED_FAILURE = /^ {3,20}(?:× .+ \d+ms|→ .+)$/;
