@@ -19,6 +19,8 @@ export interface Proposal {
 const BACKLOG_BYTES = 1 << 20;
 /** A recall line must be paid for twice in bytes, since it is denser in tokens than most of what it replaces. */
 const RECALL_LINE_COST = 110;
+/** Enough bytes of ordinary words to pay for the recall id that takes the most tokens. */
+const SMALLEST_REAL_SAVING = 70;
 const SAVING_BEYOND_DOUBT = 2000;
 
 /** Keeps the books for one stream: the result is never larger than raw, and what is left out is stored and announced. */
@@ -133,5 +135,5 @@ export class Ledger {
 /** A run of one character is many bytes but hardly a token, so dropping rulers cannot pay for a recall line. */
 function savesMoreThanRulers(raw: Buffer, shown: Buffer): boolean {
   const weight = (bytes: Buffer): number => bytes.toString("latin1").replace(/([ .=_*#~-])\1{3,}/g, "$1$1$1$1").length;
-  return raw.length - shown.length >= SAVING_BEYOND_DOUBT || weight(raw) - weight(shown) >= RECALL_LINE_COST / 2;
+  return raw.length - shown.length >= SAVING_BEYOND_DOUBT || weight(raw) - weight(shown) >= SMALLEST_REAL_SAVING;
 }
