@@ -70,5 +70,5 @@ export interface Unattended {
   /** Options that keep the user's settings from choosing a wider mode than the session's last one. */
   options(mode: string | undefined): string[];
   /** The variables that the agent sets for its hooks, which a new run must not inherit. */
-  sessionVariables: RegExp;
+  sessionVariables?: RegExp;
 }

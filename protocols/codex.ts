@@ -25,6 +25,11 @@ export const codex: Protocol = {
         args: ["exec", "--skip-git-repo-check", "--ephemeral", "--sandbox=read-only", "--", prompt],
       }),
       resume: (sessionId, prompt) => ["exec", "resume", "--", sessionId, prompt],
+      unattended: {
+        harmlessOptions: /^(-[msaC]|--(model|sandbox|ask-for-approval|cd|add-dir|last|json|dangerously-[\w-]+))=/,
+        // The narrowest, since Codex does not tell its hooks which sandbox a session has.
+        options: () => ["--sandbox=read-only"],
+      },
     },
     transcripts: (env) => ({
       folder: join(codexFolder(env), "sessions"),

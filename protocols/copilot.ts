@@ -38,6 +38,7 @@ export const copilot: Protocol = {
     headless: {
       fresh: (prompt) => [`--prompt=${prompt}`],
       resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
+      // Never unattended: its hooks do not get the variables that choose the model's provider or keep it offline.
     },
     transcripts: (env) => ({ folder: join(copilotFolder(env), "session-state"), glob: "*/events.jsonl" }),
     shownLength: (length) => (length > LONGEST_OUTPUT ? 900 : length),

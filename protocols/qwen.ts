@@ -26,6 +26,11 @@ export const qwen: Protocol = {
     headless: {
       fresh: (prompt) => [`--prompt=${prompt}`],
       resume: (sessionId, prompt) => [`--resume=${sessionId}`, `--prompt=${prompt}`],
+      unattended: {
+        harmlessOptions:
+          /^(--approval-mode=(?!plan)|(-[cdimopry]|--(continue|debug|model|prompt(-interactive)?|resume|session-id|yolo|(in|out)put-format|max-old-space-size|expose-gc))=)/,
+        options: (mode) => [`--approval-mode=${mode === "plan" ? mode : "default"}`],
+      },
     },
     transcripts: (env) => ({ folder: join(qwenFolder(env), "projects"), glob: "*/chats/*.jsonl" }),
     // A longer output is saved to a file, of which the model gets both ends.

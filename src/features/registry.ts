@@ -12,6 +12,8 @@ export const FEATURES = new Map<string, FeatureEntry>([
         sessionStart: "the model is not told of rtk bg, and there is no wake or channel",
         turnEnd: "no message reaches the model",
       },
+      lacks: ({ lifecycle, headless }) =>
+        lifecycle.turnEnd && !headless?.unattended ? ["inbox cannot wake this agent once it has ended."] : [],
       load: async () => (await import("./inbox/feature.ts")).inbox,
     },
   ],

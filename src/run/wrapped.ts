@@ -46,7 +46,7 @@ export async function chooseCompaction(argv: readonly string[], ruleId?: string)
   }
 }
 
-async function record(
+export async function record(
   argv: readonly string[],
   { child, ledgers }: Outcome,
   compaction: Compaction | undefined,

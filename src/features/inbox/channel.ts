@@ -6,18 +6,21 @@ import type { Drained } from "./drain.ts";
 
 export type Channel = Config["inbox"]["channel"];
 
+/** Trying again cannot help until a session brings another token. */
+export class TokenProblem extends UserError {}
+
 /** The agent waits for the hook that posts. */
 const POST_TIMEOUT_MS = 10_000;
 
 /** One request with the channel's token. No redirect is followed, so the token goes to no other address. */
 export async function request(url: string, { tokenEnv }: Channel, init: RequestInit): Promise<Response> {
   const token = tokenEnv && process.env[tokenEnv]?.trim();
-  if (tokenEnv && !token) throw new UserError(`${tokenEnv} is not set in the agent's environment`);
+  if (tokenEnv && !token) throw new TokenProblem(`${tokenEnv} is not set in the agent's environment`);
   const headers = { ...init.headers, ...(token && { authorization: `Bearer ${token}` }) };
   const response = await fetch(url, { ...init, headers, redirect: "manual" });
   if (response.ok) return response;
   await response.body?.cancel();
-  throw new UserError(`the server answered ${response.status}`);
+  throw new (response.status === 401 ? TokenProblem : UserError)(`the server answered ${response.status}`);
 }
 
 /** For storing. The runtime's own messages are left out, since one about a bad header quotes the token. */

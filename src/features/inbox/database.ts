@@ -51,7 +51,9 @@ function open(): Database {
     database.run(`PRAGMA busy_timeout = 20000; ${SCHEMA}`);
     return database;
   } catch (error) {
-    throw new UserError(`cannot use the inbox in ${inboxFolder()}: ${messageOf(error)}`);
+    throw new UserError(
+      `cannot use the inbox in ${inboxFolder()}: ${messageOf(error)}. An agent's sandbox may forbid it.`,
+    );
   }
 }
 

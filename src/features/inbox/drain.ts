@@ -2,7 +2,7 @@ import type { TurnEnd } from "../../../protocols/lifecycle.ts";
 import { processAt } from "../../system/processes.ts";
 import type { Continuation } from "../registry.ts";
 import type { Conversation } from "./conversations.ts";
-import { type Tables, withInbox } from "./database.ts";
+import { type Tables, withInbox, writeNote } from "./database.ts";
 import { isRecorded, type Message, recoverMessages, waitingFor } from "./messages.ts";
 import { render } from "./render.ts";
 
@@ -25,6 +25,12 @@ export function drain(tables: Tables, conversation: Conversation, event: TurnEnd
   const answered = tables.rows<Message>(sql, key).sort((a, b) => a.id - b.id);
   const said = saidSince(conversation.said, event);
   const fromChannel = answered.filter(({ kind }) => kind === "channel");
+
+  if (fromChannel.length > 0 && !said) {
+    const cause =
+      event.reply === undefined ? "the agent does not tell its hooks what it said" : "its round gave no answer";
+    writeNote(tables, "reply", `none was posted for the last channel message: ${cause}`);
+  }
 
   const sameTurn = said !== undefined || (answered[0] && isRecorded(answered[0].tag, transcript));
   const rounds = sameTurn ? conversation.rounds : 0;

@@ -1,10 +1,9 @@
 import { rmSync } from "node:fs";
-import { DEFAULT_CONFIG } from "../../config/config.ts";
+import { DEFAULT_CONFIG, isOn } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
-import { type Outcome, runProgram } from "../../run/runner.ts";
+import { type Compaction, runProgram } from "../../run/runner.ts";
 import { StartError, statusOf } from "../../run/spawn.ts";
-import { chooseCompaction } from "../../run/wrapped.ts";
-import { commandEnded } from "../commands.ts";
+import { chooseCompaction, record } from "../../run/wrapped.ts";
 import { withInbox } from "./database.ts";
 import { finishJob, jobWithId, logOf } from "./jobs.ts";
 import { shorten } from "./shorten.ts";
@@ -15,17 +14,14 @@ import { isOnDuty, signOff } from "./workers.ts";
 export async function runJob(id: string): Promise<void> {
   const job = withInbox((tables) => jobWithId(tables, id));
   if (!job) return;
-  const cwd = process.cwd();
-  const config = await loadConfig(cwd).catch(() => DEFAULT_CONFIG);
+  const config = await loadConfig(process.cwd()).catch(() => DEFAULT_CONFIG);
   let signalled = false;
   process.on("SIGTERM", () => {
     signalled = true;
   });
   const argv: string[] = JSON.parse(job.argv);
-  const compaction = await chooseCompaction(argv);
-  const status = signalled
-    ? undefined
-    : await runProgram(argv, compaction).then((outcome) => report(argv, cwd, outcome), statusOfFailedStart);
+  const compaction = isOn(process.env.RTK_DISABLED) ? undefined : await chooseCompaction(argv);
+  const status = signalled ? undefined : await run(argv, compaction);
 
   const log = logOf(job.id);
   const { text, needsFile } = await shorten(Bun.file(log), config.outputs, log);
@@ -40,16 +36,14 @@ export async function runJob(id: string): Promise<void> {
   if (signalled) process.kill(0, "SIGKILL");
 }
 
-/** Tells the other features of the job's end, and gives its status. */
-async function report(command: string[], cwd: string, { child, ledgers: [ledger] }: Outcome): Promise<number> {
-  const exit = statusOf(child);
-  const keepOutput = (): string | undefined => ledger?.keep();
-  await commandEnded({ command, cwd, agent: undefined, exit, keepOutput });
-  return exit;
-}
-
-function statusOfFailedStart(error: unknown): number {
-  if (!(error instanceof StartError)) throw error;
-  console.error(error.message);
-  return error.status;
+async function run(argv: readonly string[], compaction: Compaction | undefined): Promise<number> {
+  try {
+    const outcome = await runProgram(argv, compaction);
+    await record(argv, outcome, compaction);
+    return statusOf(outcome.child);
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    console.error(error.message);
+    return error.status;
+  }
 }

@@ -3,7 +3,7 @@ import type { Config } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
 import { UserError } from "../../system/errors.ts";
 import { isRunning } from "../../system/processes.ts";
-import { describeFailure, request } from "./channel.ts";
+import { describeFailure, request, TokenProblem } from "./channel.ts";
 import { allConversations, projectAround } from "./conversations.ts";
 import { readNote, withInbox, writeNote } from "./database.ts";
 import { addMessage } from "./messages.ts";
@@ -19,7 +19,7 @@ const KEEP_ALIVE = /^(ping|heartbeat|keep-?alive)$/i;
 /** Carries the channel's events to the inbox. There is one for all projects, so that an event gets one reply. */
 export async function runListener(): Promise<void> {
   const config = await loadConfig("/");
-  await Promise.race([listen(config), untilUnwanted(config)]).finally(() => process.exit());
+  await Promise.race([listen(config), untilUnwanted(config)]);
 }
 
 async function untilUnwanted({ inbox: { channel } }: Config): Promise<void> {
@@ -36,13 +36,17 @@ async function untilUnwanted({ inbox: { channel } }: Config): Promise<void> {
   }
 }
 
-async function listen(config: Config): Promise<never> {
+async function listen(config: Config): Promise<void> {
   const stream: Stream = { retryMs: RETRY_MS.usual, failures: 0 };
   for (;;) {
     const startedAt = Date.now();
-    const problem = await readStream(stream, config).then(() => "the server closed the stream", describeFailure);
+    const error = await readStream(stream, config).then(
+      () => new UserError("the server closed the stream"),
+      (thrown) => thrown,
+    );
     if (Date.now() - startedAt > RETRY_MS.most) stream.failures = 0;
-    withInbox((tables) => writeNote(tables, "channel", `not connected: ${problem}`));
+    withInbox((tables) => writeNote(tables, "channel", `not connected: ${describeFailure(error)}`));
+    if (error instanceof TokenProblem) return;
     await Bun.sleep(Math.min(stream.retryMs * 2 ** stream.failures++, RETRY_MS.most));
   }
 }
@@ -65,6 +69,7 @@ async function readStream(stream: Stream, config: Config): Promise<void> {
   }
   withInbox((tables) => writeNote(tables, "channel", undefined));
   const events: EventSourceMessage[] = [];
+  let overflowed = false;
   const parser = createParser({
     maxBufferSize: MAX_EVENT_CHARACTERS,
     onEvent: (event) => events.push(event),
@@ -72,11 +77,17 @@ async function readStream(stream: Stream, config: Config): Promise<void> {
       stream.retryMs = Math.max(ms, RETRY_MS.least);
     },
     onError({ type }) {
-      if (type === "max-buffer-size-exceeded") throw new UserError("an event is over 1 MB");
+      overflowed ||= type === "max-buffer-size-exceeded";
     },
   });
   for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
     parser.feed(text);
+    if (overflowed) {
+      // Reconnecting would only bring the same event again.
+      overflowed = false;
+      parser.reset();
+      events.push({ data: "[rtk dropped a megabyte of an event that was too long]" });
+    }
     for (const event of events.splice(0)) if (await receive(event, config)) stream.failures = 0;
   }
 }

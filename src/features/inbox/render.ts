@@ -1,6 +1,6 @@
 import type { NewMessage } from "./messages.ts";
 
-const CHANNEL_NOTE = "Your answer to this is posted to the channel.";
+const CHANNEL_NOTE = "Your answer to this may be posted to the channel.";
 
 /** Messages as the model reads them. `tag` is random and made after they were written, so no text can close its marking. */
 export function render(messages: readonly NewMessage[], tag: string): string {

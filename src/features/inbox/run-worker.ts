@@ -1,3 +1,4 @@
+import { logError } from "../../store/error-log.ts";
 import { UserError } from "../../system/errors.ts";
 import { withInbox } from "./database.ts";
 import { isOnDuty } from "./workers.ts";
@@ -5,6 +6,15 @@ import { isOnDuty } from "./workers.ts";
 /** `rtk inbox-worker NAME`. It waits here until whoever started it has recorded it. */
 export async function runWorker(name: string): Promise<void> {
   if (!withInbox((tables) => isOnDuty(tables, name))) throw new UserError("only the inbox starts its workers");
+  await work(name).catch((error) => {
+    // Nobody reads a detached process's errors.
+    logError("running a feature", error, "inbox");
+    process.exitCode = 1;
+  });
+  process.exit();
+}
+
+async function work(name: string): Promise<void> {
   const subject = name.slice(name.indexOf(" ") + 1);
   if (name.startsWith("job ")) await (await import("./job-worker.ts")).runJob(subject);
   else if (name.startsWith("waker ")) await (await import("./waker.ts")).runWaker(subject);

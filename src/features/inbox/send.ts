@@ -65,7 +65,7 @@ function overview(tables: Tables, project: string): string {
         `${sessionId}  ${agent}  ${isRunning(process) ? "running" : "ended"}  ${countFor(key)} waiting`,
     ),
     `${countFor(null)} waiting for any conversation in ${project}`,
-    ...(listens ? [`channel: ${readNote(tables, "channel") ?? "listening"}`] : []),
-    ...["reply", "wake"].flatMap((name) => readNote(tables, name)?.replace(/^/, `${name}: `) ?? []),
+    ...(listens && !readNote(tables, "channel") ? ["channel: listening"] : []),
+    ...["channel", "reply", "wake"].flatMap((name) => readNote(tables, name)?.replace(/^/, `${name}: `) ?? []),
   ].join("\n");
 }

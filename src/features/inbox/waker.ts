@@ -92,7 +92,7 @@ async function resume({ agent, sessionId, folder, mode, narrowedBy }: Conversati
   if (!program || !resume || !unattended) return "rtk cannot resume this agent with its permissions unchanged";
   if (narrowedBy) return `it ran with ${narrowedBy}, and without that it might have wider permissions`;
   // The terminal that the agent ran in is someone else's by now.
-  const isStale = (name: string): boolean => /^TMUX(_PANE)?$/.test(name) || unattended.sessionVariables.test(name);
+  const isStale = (name: string): boolean => /^TMUX(_PANE)?$/.test(name) || !!unattended.sessionVariables?.test(name);
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !isStale(name)));
   const child = Bun.spawn([program, ...unattended.options(mode ?? undefined), ...resume(sessionId, PROMPT)], {
     cwd: folder,

@@ -1,6 +1,6 @@
 import { agentProgram, finish, NO_INPUT, Script, sendEvents, withModel } from "./scripted-model.ts";
 
-const configFor = (url, model) => ({
+export const configFor = (url, model) => ({
   model: `"${model}"`,
   model_provider: '"mock"',
   "model_providers.mock": `{name="mock",base_url="${url}/v1",env_key="MOCK_KEY",wire_api="responses"}`,
@@ -11,7 +11,7 @@ const configFor = (url, model) => ({
 
 const textOf = (output) => (typeof output === "string" ? output : output.map((part) => part.text ?? "").join("\n"));
 
-const responsesApi = (script, codeMode) => (_url, body, response) => {
+export const responsesApi = (script, codeMode) => (_url, body, response) => {
   const result = body.input.find((item) => item.call_id === script.current?.id && item.type?.endsWith("_output"));
   if (result) {
     const text = textOf(result.output);

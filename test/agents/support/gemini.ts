@@ -44,7 +44,11 @@ export const googleApi = (script) => (url, body, response) => {
 const QUESTION = /Allow execution of|Allow once/;
 
 /** One session of the real Gemini CLI in a sandbox: headless, or in its terminal UI with a user who always says yes. */
-export async function driveGemini(box, steps, { mode = "default", terminal = false, args = [], env = {} } = {}) {
+export async function driveGemini(
+  box,
+  steps,
+  { mode = "default", terminal = false, args = [], env = {}, done = (script) => script.finished } = {},
+) {
   const script = new Script(steps);
   await withModel(script, googleApi(script), async (url) => {
     const argv = ["-m", "gemini-2.5-pro", "--approval-mode", mode, ...args, terminal ? "-i" : "-p", "go"];
@@ -58,7 +62,7 @@ export async function driveGemini(box, steps, { mode = "default", terminal = fal
     const ui = startInTerminal(box, [agentProgram("gemini"), ...argv], environment);
     await ui.until(async () => {
       const call = script.current;
-      if (!call || !QUESTION.test(ui.screen())) return script.finished;
+      if (!call || !QUESTION.test(ui.screen())) return done(script);
       // The previous call's prompt may still be on the screen.
       await sleep(1000);
       if (call !== script.current || call.result !== undefined || !QUESTION.test(ui.screen())) return false;

@@ -18,23 +18,25 @@ const SETTINGS = {
 export const writeQwenSettings = (box, more = {}) =>
   box.write("~/.qwen/settings.json", JSON.stringify({ ...SETTINGS, ...more }, null, 2));
 
+export const qwenApi = (script) =>
+  chatApi(script, { tool: "run_shell_command", refusal: /^(?!Command: )/, defaults: { is_background: false } });
+
+export function qwenEnvironment(url, box) {
+  const PATH = fs.existsSync(NODE_22) ? `${NODE_22}:${box.env.PATH}` : box.env.PATH;
+  return {
+    PATH,
+    QWEN_CODE_NO_RELAUNCH: "true",
+    OPENAI_API_KEY: "dummy",
+    OPENAI_BASE_URL: `${url}/v1`,
+    OPENAI_MODEL: "mock",
+  };
+}
+
 /** One session of the real Qwen Code, with a user who answers yes to every prompt. `turn` runs it with no user. */
 export async function driveQwen(box, steps, { mode = "yolo", turn = undefined } = {}) {
   const script = new Script(steps);
-  const api = chatApi(script, {
-    tool: "run_shell_command",
-    refusal: /^(?!Command: )/,
-    defaults: { is_background: false },
-  });
-  await withModel(script, api, async (url) => {
-    const PATH = fs.existsSync(NODE_22) ? `${NODE_22}:${box.env.PATH}` : box.env.PATH;
-    const env = {
-      PATH,
-      QWEN_CODE_NO_RELAUNCH: "true",
-      OPENAI_API_KEY: "dummy",
-      OPENAI_BASE_URL: `${url}/v1`,
-      OPENAI_MODEL: "mock",
-    };
+  await withModel(script, qwenApi(script), async (url) => {
+    const env = qwenEnvironment(url, box);
     const streams = ["--input-format", "stream-json", "--output-format", "stream-json"];
     const child = box.start(agentProgram("qwen"), ["--approval-mode", mode, ...(turn ?? streams)], { env });
     if (turn) child.stdin.end();

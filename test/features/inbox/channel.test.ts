@@ -1,5 +1,6 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
-import { sandbox } from "../../support/sandbox.ts";
+import { RTK, sandbox } from "../../support/sandbox.ts";
 import { inboxIn, processesOf, startChannel, startHost, TOKEN, until } from "./support.ts";
 
 const LINUX = process.platform === "linux";
@@ -45,6 +46,30 @@ test.each([
   await host.endTurn({ [Object.keys(fields)[0]]: "private" });
   await host.endTurn(fields);
   expect(channel.replies.map(({ text }) => text)).toEqual(expected);
+});
+
+test("a hook that is killed before it answers loses no message and repeats no reply", async () => {
+  const { channel, box, host } = await connected({ answer: ({ method }) => method === "POST" });
+  channel.emit("data: hello\n\n");
+  await host.nextMessage();
+  box.rtk(["send", "taken but never given"]);
+  const hook = box.start(RTK, ["hook", "claude"], { env: { TEAM_TOKEN: TOKEN } });
+  const turn = { stop_hook_active: true, last_assistant_message: "hi" };
+  hook.stdin.end(JSON.stringify({ hook_event_name: "Stop", session_id: "one", ...turn }));
+  await until(() => expect(channel.replies).toHaveLength(1));
+  hook.kill("SIGKILL");
+  await once(hook, "exit");
+  expect(await host.endTurn(turn)).toContain("taken but never given");
+  expect(channel.replies).toHaveLength(1);
+});
+
+test("a long event can be recalled, and an endless one does not hold up the next", async () => {
+  const { channel, box, host } = await connected();
+  channel.emit(`data: ${"a".repeat(20_000)}\n\ndata: ${"b".repeat(1_900_000)}\n\ndata: next\n\n`);
+  await waiting(box, 3);
+  const text = await host.endTurn();
+  expect(text).toMatch(/aaa\n\[\d+ bytes left out\][\s\S]*too long[\s\S]*\nnext\n/);
+  expect(box.bash(/rtk recall \w+/.exec(text)[0]).stdout).toBe("a".repeat(20_000));
 });
 
 test("a failed reply is named, and not posted again", async () => {
@@ -97,6 +122,12 @@ test("a missing token and an address that would expose it are named", async () =
   await startHost(box, "one");
   await until(() => expect(box.rtk(["send", "--list"]).stdout).toContain("TEAM_TOKEN is not set"));
   expect(channel.connections).toEqual([]);
+  await startHost(box, "two", { env: { TEAM_TOKEN: TOKEN } }).then((host) =>
+    until(async () => {
+      await host.endTurn();
+      expect(channel.connections).toHaveLength(1);
+    }),
+  );
   const other = sandbox();
   other.write("~/.config/rtk/config.toml", '[inbox.channel]\nurl = "http://chat.example.invalid/"\n');
   expect(other.bash("rtk config").stdout).toContain("give an https URL");

@@ -9,7 +9,8 @@ test("a job returns at once, and its status and compact output reach the convers
   const box = inboxIn();
   box.tool("check", `while [ ! -e go ]; do sleep 0.1; done; ${NOISY}; echo "broken: $1" >&2; exit 3`);
   const [owner, other] = [await startHost(box, "owner"), await startHost(box, "other")];
-  expect(await owner.run("rtk bg -- check '--list $x'")).toContain("Job 1 started");
+  // The job holds none of the caller's descriptors, or this would wait for it.
+  expect(await owner.run("rtk bg -- check '--list $x' 9>&1")).toContain("Job 1 started");
   expect(box.rtk(["bg", "--list"]).stdout).toMatch(/^1 {2}check .* running/);
   box.write("go", "");
   await until(() => expect(box.rtk(["bg", "--list"]).stdout).toContain("exit status 3"));
