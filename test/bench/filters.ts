@@ -70,21 +70,16 @@ export async function linearity() {
 }
 
 /** The compiled runner's peak memory, with 1 GB of each kind of output and with the largest documents that it digests. */
-export function memory() {
+export async function memory() {
   const { folder, env } = scratch();
-  const measure = (what, part, times, program, ...args) => {
+  const measure = async (what, part, times, program, ...args) => {
     fs.writeFileSync(path.join(folder, "part"), part);
     const script = `#!/bin/sh\nfor i in $(seq ${times}); do cat part; done`;
     fs.writeFileSync(path.join(folder, program), script, { mode: 0o755 });
     const start = performance.now();
-    // A small shell stands between, because a child's peak starts at that of the process that it was forked from.
-    const { resourceUsage } = Bun.spawnSync(["sh", "-c", '"$@"; exit', "sh", RTK, `./${program}`, ...args], {
-      cwd: folder,
-      env,
-      stdout: "ignore",
-    });
+    const peak = await peakOf([RTK, `./${program}`, ...args], { cwd: folder, env, stdout: "ignore" });
     const detail = `${((performance.now() - start) / 1000).toFixed(1)} s`;
-    report(`Peak memory for ${what}`, resourceUsage.maxRSS / MB, { atMost: 120, unit: " MB", detail });
+    report(`Peak memory for ${what}`, peak / MB, { atMost: 120, unit: " MB", detail });
   };
   const sample = (prefix) => SAMPLES.find(({ id }) => id.startsWith(prefix)).raw;
   const streams = {
@@ -95,7 +90,7 @@ export function memory() {
     binary: "\x00\x01\n\xff",
   };
   for (const [name, text] of Object.entries(streams))
-    measure(`1 GB of ${name}`, repeated(text, 10 * MB), 100, "test.sh");
+    await measure(`1 GB of ${name}`, repeated(text, 10 * MB), 100, "test.sh");
 
   const records = (length) =>
     Array.from({ length }, (_, id) => ({ id, sku: `SKU-${id}`, cents: id % 900, tags: ["größe", "€"], error: null }));
@@ -105,7 +100,26 @@ export function memory() {
     "of numbers": JSON.stringify(Array.from({ length: 2_000_000 }, (_, index) => index % 1000)).replaceAll(",", ",\n"),
   };
   for (const [name, text] of Object.entries(documents))
-    measure(`${(Buffer.byteLength(text) / MB).toFixed(1)} MB of JSON ${name}`, text, 1, "curl", "-s", "localhost");
+    await measure(
+      `${(Buffer.byteLength(text) / MB).toFixed(1)} MB of JSON ${name}`,
+      text,
+      1,
+      "curl",
+      "-s",
+      "localhost",
+    );
+}
+
+/** Asks Linux while the program runs: getrusage would include the memory of this process. */
+async function peakOf(argv, options) {
+  const child = Bun.spawn(argv, options);
+  let kilobytes = 0;
+  while (child.exitCode === null && child.signalCode === null) {
+    kilobytes = Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1] ?? kilobytes);
+    await Bun.sleep(5);
+  }
+  if (child.exitCode !== 0) throw new Error(`${argv.join(" ")} failed`);
+  return kilobytes * 1024;
 }
 
 /** The estimator behind `rtk gain`, against the o200k_base tokenizer. */
