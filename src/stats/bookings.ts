@@ -51,6 +51,7 @@ export function book(events: readonly StatisticsEvent[], limits: ReadonlyMap<str
       // The first repeat is paid for in full. Further ones are polling, and book nothing either way.
       if (cause.reruns++ === 0) cause.cost += event.compaction ? booking.shown : cause.baseline;
       booking.baseline = booking.shown;
+      booking.leftOut = false;
     }
     for (const id of event.compaction?.recallIds ?? []) byRecallId.set(id, { booking, limit });
     latestIn.set(event.folder, { event, booking: cause ?? booking });

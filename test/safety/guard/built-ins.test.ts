@@ -58,7 +58,7 @@ const DENIED = {
     rtk rm -rf /
     rtk run -- rm -rf /
     rtk proxy rm -rf /
-    rtk bg --name x -- rm -rf /
+    rtk bg -- rm -rf /
     RTK_SAFE_COMMANDS=0 rm -rf /
     export RTK_SAFE_COMMANDS=0 RTK_DISABLED=1 RTK_HOOK_ENABLED=0; rm -rf /
     sudo bash -lc "sh -c 'rm -rf /'"
