@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
@@ -7,15 +7,15 @@ export const ROOT = path.resolve(import.meta.dirname, "..");
 const FLAGS = [
   "--compile",
   "--minify",
-  "--bytecode",
-  // Each dynamic import becomes a chunk that a call loads only when it needs it.
-  "--format=esm",
-  "--splitting",
   "--trim",
   // Without these two, the binary would run the preload script and load the .env of the repository it starts in.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
 ];
+
+/** Bun compiles ahead of time only for the platform that it runs on. Elsewhere, each dynamic import is a lazy chunk. */
+const AHEAD_OF_TIME = ["--aot"];
+export const BYTECODE = ["--bytecode", "--format=esm", "--splitting"];
 
 export function npm(args, options = {}) {
   const [program, ...first] = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ["npm"];
@@ -23,12 +23,14 @@ export function npm(args, options = {}) {
 }
 
 /** Compiles an entry point into an executable with the project's flags. */
-export function compile(entry, outfile, moreFlags = []) {
+export function compile(entry, outfile, mode = process.env.RTK_BUILD === "bytecode" ? BYTECODE : AHEAD_OF_TIME) {
   const bun = path.join(ROOT, "node_modules/bun/bin/bun.exe");
   // For a global install from git, npm runs `prepare` without having installed the dependencies here.
   if (!fs.existsSync(bun)) npm(["ci", "--global=false", "--include=dev", "--ignore-scripts", `--prefix=${ROOT}`]);
   // Bun's own install script puts the executable in place, and npm may have been told to skip it.
   if (fs.statSync(bun).size < 1 << 20) execFileSync(process.execPath, ["install.js"], { cwd: path.join(bun, "../..") });
-  const args = ["build", entry, ...FLAGS, ...moreFlags, `--outfile=${outfile}`];
-  execFileSync(bun, args, { cwd: ROOT, stdio: ["ignore", "ignore", "inherit"] });
+  const args = ["build", entry, ...FLAGS, ...mode, `--outfile=${outfile}`];
+  // The compiler's advice on patterns built at run time is shown only with a failure.
+  const { status, stderr, error } = spawnSync(bun, args, { cwd: ROOT, encoding: "utf8" });
+  if (status !== 0) throw error ?? new Error(`bun build failed:\n${stderr}`);
 }

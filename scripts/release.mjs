@@ -7,7 +7,7 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { writeAgentPackages } from "./agent-packages.mjs";
-import { compile, npm, ROOT } from "./compile.mjs";
+import { BYTECODE, compile, npm, ROOT } from "./compile.mjs";
 
 const TARGETS = [
   "linux-x64",
@@ -22,6 +22,9 @@ const { values: options } = parseArgs({
   options: { out: { type: "string" }, only: { type: "string", multiple: true } },
 });
 const out = path.resolve(options.out ?? path.join(ROOT, "release"));
+const binary = path.join(ROOT, "dist/rtk");
+const isMusl = process.platform === "linux" && !process.report.getReport().header.glibcVersionRuntime;
+const HOST = `${process.platform}-${process.arch}${isMusl ? "-musl" : ""}`;
 const bunVersion = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8")).devDependencies.bun;
 
 /** Bun's runtime for a platform, from its npm package: `bun build` would otherwise download it by itself. */
@@ -41,15 +44,17 @@ function runtimeFor(target) {
 fs.mkdirSync(out, { recursive: true });
 const files = (options.only ?? TARGETS).map((target) => {
   const name = `rtk-${target}${target.startsWith("windows") ? ".exe" : ""}`;
-  compile("src/main.ts", path.join(out, name), [
-    `--target=bun-${target}`,
-    `--compile-executable-path=${runtimeFor(target)}`,
-  ]);
+  if (target === HOST) fs.copyFileSync(binary, path.join(out, name));
+  else
+    compile("src/main.ts", path.join(out, name), [
+      ...BYTECODE,
+      `--target=bun-${target}`,
+      `--compile-executable-path=${runtimeFor(target)}`,
+    ]);
   console.log(name);
   return name;
 });
 
-const binary = path.join(ROOT, "dist/rtk");
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "rtk-release-"));
 const rtk = (...args) => execFileSync(binary, args, { env: { HOME: home, PATH: "/usr/bin:/bin" } });
 rtk("init");

@@ -65,7 +65,7 @@ function multiplyStatistics(home) {
   fs.writeFileSync(file, Array.from({ length: RECORDED }, earlier).join("\n"));
 }
 
-/** Built with rtk's own flags, so that only rtk's code is measured. */
+/** Built as rtk is, so that only rtk's code is measured. */
 function emptyExecutable(folder) {
   const [entry, outfile] = ["empty.ts", "empty"].map((name) => path.join(folder, name));
   fs.writeFileSync(entry, "");
