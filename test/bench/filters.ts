@@ -24,12 +24,28 @@ async function eachSample(measure) {
   return rows.sort((a, b) => a.value - b.value);
 }
 
-/** Every captured sample, repeated to 8 MB, through its filters. `SAMPLE=name` narrows this and lists each. */
+/** The compiled `rtk compact`, storing included and start-up not. `SAMPLE=name` narrows the samples and lists each. */
 export async function throughput() {
-  const rows = await eachSample(({ raw }, task) => {
-    const bytes = repeated(raw, 8 * MB);
-    return bytes.length / 1000 / interleaved({ ms: task(bytes) }, 3).ms;
-  });
+  const { folder, env } = scratch();
+  const file = path.join(folder, "input");
+  const milliseconds = (command, bytes) => {
+    fs.writeFileSync(file, bytes);
+    const stdio = { stdin: Bun.file(file), stdout: "ignore" };
+    return interleaved({ ms: () => Bun.spawnSync([RTK, "compact", "--command", command], { env, ...stdio }) }, 3).ms;
+  };
+  const startUp = milliseconds("make", "");
+  const speed = (command, bytes) => bytes.length / 1000 / (milliseconds(command, bytes) - startUp);
+  const numbered = (line) => Buffer.from(Array.from({ length: 600_000 }, (_, index) => `${line(index)}\n`).join(""));
+  const bulk = {
+    "lines that no filter knows": (index) =>
+      `processing item ${index} of the nightly batch for customer ${index % 977}`,
+    "passing tests": (index) => `tests/test_orders.py::test_case_${index} PASSED                          [ 50%]`,
+    "a server's log": (index) => `2024-03-01T08:00:00Z INFO http: GET /api/items 200 ${index % 41}ms req=${index}`,
+  };
+  for (const [name, line] of Object.entries(bulk)) {
+    report(`Filtering ${name}`, speed("make", numbered(line)), { atLeast: 100, unit: " MB/s" });
+  }
+  const rows = await eachSample(({ raw, command }) => speed(command, repeated(raw, 8 * MB)));
   const detail = `${rows.filter(({ value }) => value >= 100).length} of ${rows.length} samples reach it`;
   report("Filtering, median sample", median(rows.map(({ value }) => value)), { atLeast: 100, unit: " MB/s", detail });
   report("Filtering, slowest sample", rows[0].value, { unit: " MB/s", detail: rows[0].id });

@@ -67,10 +67,9 @@ describe.each(SAMPLES)("$id", ({ command, exit, raw, facts, expectedFile, foldsU
   });
 });
 
-test("signatures can be joined into one pattern", () => {
+test("signatures are anchored and hold no state", () => {
   for (const { id, signature } of RECOGNISED) {
     expect(signature?.source, id).toMatch(/^\^/);
-    expect(signature.source, id).not.toMatch(/\\[1-9]|\(\?<\w/);
     expect(signature.flags, id).toBe("");
   }
   expect(new Set(RECOGNISED.map(({ id }) => id)).size).toBe(RECOGNISED.length);

@@ -4,11 +4,10 @@ import type { Page } from "./page.ts";
 /** One kind of output, such as pytest's report or a unified diff. */
 export interface Format {
   id: string;
-  /**
-   * A line that only this format prints, which starts it in any command's output.
-   * Anchored with `^` and without flags or back-references, because all signatures are joined into one pattern.
-   */
+  /** A line that only this format prints, which starts it in any command's output. Anchored, so that it fails fast. */
   signature?: RegExp;
+  /** It keeps its lines from other formats, so its signature is never skipped. */
+  shields?: boolean;
   /** It reads a document whole, so its first page is larger. */
   document?: Document;
   /** `call` is given when the command chose this format, and absent when a signature did. */

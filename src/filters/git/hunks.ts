@@ -6,10 +6,13 @@ const HUNK_HEADER = /^@@(?: -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@|@+ -\d)/;
 const LEADING_COLOURS = /^(?:\x1b\[[\d;]{0,20}m){1,4}/;
 
 /** Shields a diff in the output of a script or a test from every other filter. */
-export const exactHunks: Format = formatOf("git.hunks", HUNK_HEADER, () => {
-  const hunks = new Hunks();
-  return [(page) => page.verbatim(hunks.measure(page).lines)];
-});
+export const exactHunks: Format = {
+  shields: true,
+  ...formatOf("git.hunks", HUNK_HEADER, () => {
+    const hunks = new Hunks();
+    return [(page) => page.verbatim(hunks.measure(page).lines)];
+  }),
+};
 
 interface Extent {
   lines: number;

@@ -79,3 +79,13 @@ test("however it is cut and flushed, plain text survives and no output grows", a
   );
   fc.assert(anyStream, { seed: 3, numRuns: 500 });
 });
+
+test("after thousands of unknown lines, a format is still found and a diff still shielded", async () => {
+  const numbered = (count, text) => Array.from({ length: count }, (_, index) => `${text(index)}\n`).join("");
+  const unknown = numbered(5003, (index) => `step ${index}`);
+  const hunk = "@@ -1 +1 @@\n-plain\n+\x1b[1mbold\n";
+  const passes = numbered(500, (index) => `tests/test_a.py::test_${index} PASSED [ 50%]`);
+  const shown = await compact("make", unknown + hunk + unknown + passes);
+  expect(shown).toContain(unknown + hunk + unknown);
+  expect(shown).not.toContain("test_100 ");
+});
