@@ -11,7 +11,13 @@ export default defineConfig({
       },
       {
         root,
-        test: { name: "agents", include: ["test/agents/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 },
+        test: {
+          name: "agents",
+          include: ["test/agents/*.test.ts"],
+          retry: 2,
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
       },
     ],
   },

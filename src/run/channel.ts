@@ -5,8 +5,11 @@ import type { Archive } from "../filters/core/ledger.ts";
 import { collectGarbageIfCrowded } from "../system/memory.ts";
 import { writeAll } from "./write.ts";
 
-/** Lines wait this long for their neighbours. An unfinished line waits at most twice as long. */
-const HOLD_MS = 400;
+/** Lines wait this long for their neighbours. An unfinished line waits at most twice. */
+const HOLD_MS = 350;
+/** A cut inside a burst of output would split a block, so the wait is stretched a little for a gap. */
+const BURST_GAP_MS = 30;
+const BURST_GRACE_MS = 100;
 /** A server may never end, so after this much silence it is told once what was left out so far. */
 const ANNOUNCE_AFTER_MS = 5000;
 /** How long a large download may keep arriving and still be read as one document. */
@@ -58,7 +61,8 @@ export class Channel {
     if (this.compactor.awaitsStart) this.heldSince = undefined;
     const waited = now - (this.heldSince ?? now);
     const stillArriving = silence < 2 * HOLD_MS && waited < DOCUMENT_MS;
-    if (waited >= HOLD_MS && !(stillArriving && this.compactor.awaitsRest)) {
+    const midBurst = silence < BURST_GAP_MS && waited < HOLD_MS + BURST_GRACE_MS;
+    if (waited >= HOLD_MS && !midBurst && !(stillArriving && this.compactor.awaitsRest)) {
       const shownBefore = this.compactor.ledger.raw.bytes;
       this.compactor.showLines();
       const sameUnfinishedLine = this.waitedOnce && this.compactor.ledger.raw.bytes === shownBefore;
