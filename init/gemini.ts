@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
@@ -6,6 +7,7 @@ import { importedInstructions, ownFile, preApprovedWith } from "./core/text-file
 import { otherHookFiles, switchedOff } from "./gemini-checks.ts";
 
 const TOOL = "run_shell_command";
+const POLICY_FILE = "policies/rtk.toml";
 const command = ({ rtk }: Target): string => failOpenHook(rtk, "gemini");
 
 /** A policy file, because an entry in `tools.allowed` would deny every shell command that is not listed. */
@@ -35,13 +37,19 @@ export const gemini: Installer = {
         ...(target.events ?? []),
       ],
     });
-    const policy = ownFile(join(folder, "policies", "rtk.toml"), "pre-approvals", policyFor(target));
+    const policy = ownFile(join(folder, POLICY_FILE), "pre-approvals", policyFor(target));
     return [settings, policy, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "GEMINI.md"))];
   },
   probe: {
     command,
     payload: { hook_event_name: "BeforeTool", tool_name: TOOL, tool_input: { command: PROBE.command } },
     expected: PROBE.expected,
+  },
+  todo({ project, env }) {
+    const own = join(geminiFolder(env), POLICY_FILE);
+    if (!project || existsSync(own)) return [];
+    const problem = "It ignores a project's policies, so rtk recall and rtk save will need your approval.";
+    return [{ problem, fix: `Copy .gemini/${POLICY_FILE} to ${own}.`, minor: true }];
   },
   otherHookFiles,
   switchedOff,

@@ -24,6 +24,8 @@ export interface Installer {
 export interface Fault {
   problem: string;
   fix: string;
+  /** The hook works all the same. */
+  minor?: boolean;
 }
 
 export interface Surroundings {

@@ -7,7 +7,7 @@ import { agentNamed } from "../cli/agent-option.ts";
 import type { Config } from "../config/config.ts";
 import type { Route } from "../engine/types.ts";
 import { lastFiring } from "../store/stamps.ts";
-import { error, type Finding, warning } from "./finding.ts";
+import { error, type Finding, graded, warning } from "./finding.ts";
 import type { Trial } from "./hook-trial.ts";
 import { checkHooks, initCommand } from "./hooks.ts";
 import { findRegistrations, targetIn } from "./registrations.ts";
@@ -59,7 +59,7 @@ export async function examineAgent(name: string, here: Surroundings, config: Con
     findings: [
       ...unusable,
       ...(checked?.findings ?? (unusable.length > 0 ? [] : [notRegistered(name, installer)])),
-      ...faults.map(error),
+      ...faults.map(graded),
       ...tooOld(version, protocol.capabilities),
     ],
   };

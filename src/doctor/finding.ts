@@ -8,3 +8,5 @@ export interface Finding extends Fault {
 export const error = (fault: Fault): Finding => ({ level: "error", ...fault });
 
 export const warning = (fault: Fault): Finding => ({ level: "warning", ...fault });
+
+export const graded = ({ minor, ...fault }: Fault): Finding => (minor ? warning : error)(fault);

@@ -207,3 +207,14 @@ test("the registered command copes with spaces and quotes in its path, and fails
   fs.rmSync(moved);
   expect(hook()).toMatchObject({ status: 0, stdout: "", stderr: "" });
 });
+
+test("a project install says that Gemini needs its policy in the user's folder", () => {
+  const box = sandbox();
+  expect(box.rtk(["init", "--gemini", "--project"]).stdout).toContain(`to ${box.path("~/.gemini/policies/rtk.toml")}`);
+  expect(box.rtk(["doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("ignores a project's policies"),
+  });
+  box.write("~/.gemini/policies/rtk.toml", box.read(".gemini/policies/rtk.toml"));
+  expect(box.rtk(["init", "--gemini", "--project"]).stdout).not.toContain("ignores");
+});
