@@ -1,27 +1,16 @@
 import { expect, test } from "vitest";
 import { driveClaude } from "./support/claude.ts";
+import { DENY_AND_WARN } from "./support/conformance.ts";
 import { driveGemini, writeGeminiSettings } from "./support/gemini.ts";
 import { failingProject } from "./support/project.ts";
 import { outcomeOf } from "./support/scripted-model.ts";
 
-const RULES = `
-[[guard.rules]]
-id = "no-touch"
-action = "deny"
-match = ["touch"]
-message = "Use the editor to make files."
-
+const RULES = `${DENY_AND_WARN}
 [[guard.rules]]
 id = "tags"
 action = "warn"
 match = ["git", ["tag", "push"]]
 message = "Releases are made by CI."
-
-[[guard.rules]]
-id = "slow"
-action = "warn"
-match = ["npm", "test"]
-message = "Prefer a single test file."
 
 [[guard.rules]]
 id = "short"

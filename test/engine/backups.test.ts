@@ -1,28 +1,12 @@
 import { expect, test } from "vitest";
-import { DEFAULT_CONFIG } from "../../src/config/config.ts";
-import { decide } from "../../src/engine/decide.ts";
+import { rewritten as inProject } from "../support/engine.ts";
 
-async function rewritten(command, more = {}) {
-  const decision = await decide({
-    command,
-    cwd: "/home/user/project",
-    env: { HOME: "/home/user" },
-    canRewrite: true,
-    takesSaveStep: true,
-    route: "rewrite",
-    config: DEFAULT_CONFIG,
-    rtk: { usual: "rtk", absolute: "/opt/rtk" },
-    mayExist: (path) => path === "src",
-    settings: async () => ({ rules: [], functions: [], blocksAfterRoute: false }),
-    ...more,
-  });
-  return decision.command ?? command;
-}
+const rewritten = (command, more) => inProject(command, { mayExist: (path) => path === "src", ...more });
 
 const FLAT = { asksAboutGroups: true };
 const SHELL = { ...FLAT, route: "shell" };
 const ALLOW_ALL = {
-  settings: async () => ({ rules: [{ effect: "allow", text: "*", mayMatch: () => true }], functions: [] }),
+  settings: { rules: [{ effect: "allow", text: "*", mayMatch: () => true }] },
 };
 
 test.each([

@@ -3,7 +3,7 @@ import { AGENTS } from "../../../src/agents.ts";
 import { FAILURE, recallFirst } from "./project.ts";
 import { outcomeOf } from "./scripted-model.ts";
 
-const RULES = `
+export const DENY_AND_WARN = `
 [[guard.rules]]
 id = "no-touch"
 action = "deny"
@@ -29,7 +29,7 @@ export function testRealAgent(agent, { project, drive, baseline: expected = USUA
   test("compaction, recall, the guard, undo, the user's permissions, and a resumed session", async () => {
     const { route, headless, transcripts } = (await AGENTS.get(agent).protocol()).capabilities;
     const box = project();
-    box.write("~/.config/rtk/config.toml", RULES);
+    box.write("~/.config/rtk/config.toml", DENY_AND_WARN);
     expect(box.rtk(["init", "--agent", agent]).status).toBe(0);
     const source = box.read("cart.test.js");
     let deleted = false;
