@@ -68,9 +68,9 @@ describe.each(SAMPLES)("$id", ({ command, exit, raw, facts, expectedFile, foldsU
 });
 
 test("signatures are anchored and hold no state", () => {
-  for (const { id, signature } of RECOGNISED) {
-    expect(signature?.source, id).toMatch(/^\^/);
-    expect(signature.flags, id).toBe("");
+  for (const { id, signatures } of RECOGNISED) {
+    expect(signatures.length, id).toBeGreaterThan(0);
+    for (const signature of signatures) expect(String(signature), id).toMatch(/^\/\^.*\/$/);
   }
   expect(new Set(RECOGNISED.map(({ id }) => id)).size).toBe(RECOGNISED.length);
 });

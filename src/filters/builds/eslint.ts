@@ -1,11 +1,11 @@
 import type { Page } from "../core/page.ts";
 import { type Diagnostic, groupingByMessage } from "../parts/by-message.ts";
-import { formatOf } from "../parts/steps.ts";
+import { at, formatOf } from "../parts/steps.ts";
 
 const ROW = /^ {2,8}(\d+:\d+) {2,8}(error|warning) {2,4}(?=\S)/;
 
 /** ESLint's default "stylish" report. */
-export const eslint = formatOf("eslint", ROW, () => [groupingByMessage(readRow)]);
+export const eslint = formatOf("eslint", [ROW], () => [at(ROW, groupingByMessage(readRow))]);
 
 function readRow(page: Page, offset: number): Diagnostic | undefined {
   const line = page.peek(offset) ?? "";

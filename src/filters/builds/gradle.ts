@@ -1,5 +1,5 @@
 import type { Page } from "../core/page.ts";
-import { formatOf, keeping, omitting, omittingBefore } from "../parts/steps.ts";
+import { at, formatOf, keeping, omittingBefore } from "../parts/steps.ts";
 
 const TASK = /^> Task :\S+(?: [A-Z-]+)?$/;
 /** That tests were not run again is news. */
@@ -10,23 +10,22 @@ const HINT =
   /^(?:> Run with --(?:stacktrace|info|scan) |> Get more help at https:\/\/help\.gradle\.org|You can use '--warning-mode all' |For more on this, please refer to https:\/\/docs\.gradle\.org\/|Consider enabling configuration cache |To honour the JVM settings for this build |Daemon will be stopped at the end of the build)/;
 
 /** Gradle's plain console. A task that printed something, or failed, keeps its heading. */
-export const gradle = formatOf("gradle", TASK, () => [
+export const gradle = formatOf("gradle", [TASK], () => [
   keeping(TEST_TASK),
-  omitting((line) => IDLE_TASK.test(line) && !TEST_TASK.test(line)),
+  at(IDLE_TASK, (page) => page.omit()),
   omittingBefore(/^> Task :\S+$/, TASK),
-  omittingPassed,
-  droppingHints,
+  at(PASSED, omitPassed),
+  at(/^\* Try:$/, (page) => dropHints(page, 1)),
+  at(HINT, (page) => dropHints(page, 0)),
 ]);
 
-function omittingPassed(page: Page): void {
-  if (!PASSED.test(page.line)) return;
+function omitPassed(page: Page): void {
   page.omit();
   if (page.peek(0) === "") page.drop();
 }
 
 /** `* Try:` goes only if none of its advice is particular to this failure. */
-function droppingHints(page: Page): void {
-  const heading = page.line === "* Try:" ? 1 : 0;
+function dropHints(page: Page, heading: number): void {
   const end = heading + page.count(HINT, heading);
   if (end === heading) return;
   if (page.peek(end) === "") page.drop(end + 1);

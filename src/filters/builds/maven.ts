@@ -1,4 +1,4 @@
-import { anyOf, dropping, formatOf, omitting, omittingBefore } from "../parts/steps.ts";
+import { dropping, formatOf, omitting, omittingBefore } from "../parts/steps.ts";
 
 const GOAL = /^\[INFO\] --- [\w.-]+:[\w.-]+:[\w-]+ \(\S+\) @ \S+ ---$/;
 const DOWNLOAD = /^(?:\[INFO\] )?Download(?:ing|ed) from [\w.-]+: \w+:\/\/\S+(?: \([^)]+\))?$/;
@@ -15,7 +15,7 @@ const ROUTINE =
 /** Maven's own log, with Surefire's. The totals and the reactor's summary stay. */
 export const maven = formatOf(
   "maven",
-  anyOf(/^\[INFO\] (?:Scanning for projects\.\.\.|BUILD (?:SUCCESS|FAILURE))$/, GOAL, DOWNLOAD, CLASS_RESULT),
+  [/^\[INFO\] (?:Scanning for projects\.\.\.|BUILD (?:SUCCESS|FAILURE))$/, GOAL, DOWNLOAD, CLASS_RESULT],
   () => [
     dropping(DECORATION),
     dropping(HINT),

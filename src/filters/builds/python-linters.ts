@@ -1,23 +1,25 @@
 import { groupingByPath } from "../parts/by-path.ts";
-import { formatOf, type Step } from "../parts/steps.ts";
+import { at, atEveryLine, formatOf } from "../parts/steps.ts";
 
 /** mypy's messages, and those of pylint, flake8 and ruff's concise format. */
 const MESSAGE = /^([^\s:]{1,500}\.pyi?):(\d+:(?:\d+:)? (?:error: |note: |[A-Z]{1,5}\d{3,4}:? ).*)$/;
 
 /** pylint names a module above messages that each name its file. */
-const moduleBanner: Step = (page) => {
-  if (page.line.startsWith("************* Module ") && MESSAGE.test(page.peek(1) ?? "")) page.drop();
-};
+const moduleBanner = at(/^\*{13} Module /, (page) => {
+  if (MESSAGE.test(page.peek(1) ?? "")) page.drop();
+});
 
 export const pythonMessages = formatOf(
   "python-messages",
-  /^(?:[^\s:]{1,500}\.pyi?:\d+:(?:\d+:)? (?:error: |[A-Z]{1,5}\d{3,4}:? )|\*{13} Module )/,
+  [/^(?:[^\s:]{1,500}\.pyi?:\d+:(?:\d+:)? (?:error: |[A-Z]{1,5}\d{3,4}:? )|\*{13} Module )/],
   () => [
     moduleBanner,
-    groupingByPath((line) => {
-      const [, heading, rest] = MESSAGE.exec(line) ?? [];
-      return heading && rest ? { heading, rest } : undefined;
-    }),
+    atEveryLine(
+      groupingByPath((line) => {
+        const found = MESSAGE.exec(line);
+        return found ? { heading: found[1] ?? "", rest: found[2] ?? "" } : undefined;
+      }),
+    ),
   ],
 );
 
@@ -27,8 +29,8 @@ const GUTTER = /^[ \d]{2,9}[|+-](?: |$)/;
 const UNLABELLED = /^ +\|[ |_^/-]*$/;
 
 /** Of ruff's excerpt, the flagged line and any label stay. The preview of a fix goes: `help:` says what it does. */
-const ruffDiagnostic: Step = (page) => {
-  const [, place, number] = (RUFF_RULE.test(page.line) && RUFF_PLACE.exec(page.peek(1) ?? "")) || [];
+const ruffDiagnostic = at(RUFF_RULE, (page) => {
+  const [, place, number] = RUFF_PLACE.exec(page.peek(1) ?? "") ?? [];
   if (!place) return;
   page.restate(2, `${place}: ${page.line}`);
   while (GUTTER.test(page.line)) {
@@ -43,6 +45,6 @@ const ruffDiagnostic: Step = (page) => {
     page.omit(page.count(GUTTER));
   }
   if (page.line === "") page.drop();
-};
+});
 
-export const ruff = formatOf("ruff", /^[A-Z]{1,5}\d{3,4} \S/, () => [ruffDiagnostic]);
+export const ruff = formatOf("ruff", [RUFF_RULE], () => [ruffDiagnostic]);

@@ -1,6 +1,6 @@
 import type { Page } from "../core/page.ts";
 import { trimmingExcerpt } from "../parts/excerpts.ts";
-import { between, dropping, formatOf, restating } from "../parts/steps.ts";
+import { at, between, dropping, formatOf, restating } from "../parts/steps.ts";
 
 const LOCATION = /^ {1,8}--> \S.{0,400}\.rs:\d+:\d+$/;
 const LINT_LINK = /^ += help: for further information visit https:\/\/rust-lang\.github\.io\/rust-clippy\/[^#]+#(\w+)$/;
@@ -9,12 +9,12 @@ const HINT =
   /^(?:For more information about (?:this|an) error, try `rustc --explain E\d+`\.|Some errors have detailed explanations: [E\d, .]+)$/;
 
 /** Diagnostics of rustc and Clippy. */
-export const rustc = formatOf("rustc", LOCATION, () => [
+export const rustc = formatOf("rustc", [LOCATION], () => [
   between(
-    LOCATION,
+    [LOCATION],
     /^$/,
     trimmingExcerpt,
-    namingClippyLint,
+    at(LINT_LINK, nameClippyLint),
     restating(LINT_NOTE, "  = $1"),
     dropping(/^ += help: to override `-D warnings` add `#\[allow\([\w:]+\)\]`$/),
   ),
@@ -26,9 +26,8 @@ export const rustc = formatOf("rustc", LOCATION, () => [
 ]);
 
 /** Only a lint's first finding has a note with its name. The later ones have it in the link alone. */
-function namingClippyLint(page: Page): void {
+function nameClippyLint(page: Page): void {
   const lint = LINT_LINK.exec(page.line)?.[1];
-  if (!lint) return;
   if (page.peek(1)?.includes(`(clippy::${lint})`)) page.drop();
   else page.restate(1, `  = clippy::${lint}`);
 }

@@ -1,11 +1,14 @@
 import type { Page } from "../core/page.ts";
 import { type Diagnostic, groupingByMessage } from "../parts/by-message.ts";
-import { formatOf } from "../parts/steps.ts";
+import { at, atEveryLine, formatOf } from "../parts/steps.ts";
 
 const PLAIN = /^(\S.{0,500}?)\((\d+),(\d+)\): (?=error TS\d+: )/;
 const SIGNATURE = /^\S{1,500}(?:\(\d+,\d+\):|:\d+:\d+ -) error TS\d+: /;
 
-export const tsc = formatOf("tsc", SIGNATURE, () => [groupingByMessage(readPlain), droppingUnderline]);
+export const tsc = formatOf("tsc", [SIGNATURE], () => [
+  atEveryLine(groupingByMessage(readPlain)),
+  at(/^ +~+$/, dropUnderline),
+]);
 
 function readPlain(page: Page, offset: number): Diagnostic | undefined {
   const first = page.peek(offset) ?? "";
@@ -17,6 +20,6 @@ function readPlain(page: Page, offset: number): Diagnostic | undefined {
 }
 
 /** With --pretty. The heading has the column. */
-function droppingUnderline(page: Page): void {
-  if (/^ +~+$/.test(page.line) && /^ {0,12}\d+ /.test(page.peek(-1) ?? "")) page.drop();
+function dropUnderline(page: Page): void {
+  if (/^ {0,12}\d+ /.test(page.peek(-1) ?? "")) page.drop();
 }

@@ -1,16 +1,16 @@
 import type { Page } from "../core/page.ts";
-import { dropping, formatOf } from "../parts/steps.ts";
+import { at, dropping, formatOf } from "../parts/steps.ts";
 
 const ASSET = /^\S{1,300} {1,200}([\d,]{1,12}\.\d\d) kB(?: │ |$)/;
 const LARGEST_SHOWN = 5;
 
 export const vite = formatOf(
   "vite",
-  /^(?:vite v\d\S{0,30} building |\S{1,300} {1,200}[\d,.]{4,15} kB │ gzip: )/,
-  () => [dropping(/^(?:transforming|rendering chunks|computing gzip size)\.\.\.$/), keepingLargestAssets],
+  [/^(?:vite v\d\S{0,30} building |\S{1,300} {1,200}[\d,.]{4,15} kB │ gzip: )/],
+  () => [dropping(/^(?:transforming|rendering chunks|computing gzip size)\.\.\.$/), at(ASSET, keepLargestAssets)],
 );
 
-function keepingLargestAssets(page: Page): void {
+function keepLargestAssets(page: Page): void {
   const count = page.count(ASSET);
   if (count <= LARGEST_SHOWN + 2) {
     page.keep(count);

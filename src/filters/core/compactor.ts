@@ -2,25 +2,24 @@ import { isUtf8 } from "node:buffer";
 import { collectGarbage } from "../../system/memory.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { Plan } from "./format.ts";
+import { HeldBytes } from "./held-bytes.ts";
 import { type Archive, Ledger, type Proposal } from "./ledger.ts";
 import { countLines, decode, encode, lineEnd, NEWLINE, pagesOf } from "./lines.ts";
 import { Page } from "./page.ts";
-import { cleanLine, hasControlCodes } from "./terminal.ts";
+import { cleanLine, cleanLines, hasControlCodes } from "./terminal.ts";
 
 const SMALLEST_TO_COMPACT = 300;
 const PAGE_BYTES = 512 << 10;
 /** A longer line is passed on in pieces, unread. */
 const LONGEST_LINE = 4 << 20;
 const MOST_DEFERRED_BYTES = 2 << 20;
-const LARGE_DOCUMENT = 5 << 20;
 const START_BYTES = 8192;
 
 /** Turns a stream of bytes into pages for the filters, and their results back into bytes. */
 export class Compactor {
   readonly ledger: Ledger;
   private dispatcher: Dispatcher | undefined;
-  private held: Buffer[] = [];
-  private heldBytes = 0;
+  private readonly held = new HeldBytes();
   /** Whole lines that a reader has put off. They come before `held`. */
   private deferred: Buffer = Buffer.alloc(0);
   /** The start of the current line was already shown, so no reader may take its rest for a whole line. */
@@ -38,25 +37,25 @@ export class Compactor {
 
   /** Whether some output is still waiting to be shown. */
   get holding(): boolean {
-    return this.heldBytes > 0;
+    return this.held.size > 0;
   }
 
   /** Whether what is held is the start of a large document that can only be read whole. */
   get awaitsRest(): boolean {
-    return this.gathering && !!this.plan.document?.isUnfinished?.(this.heldStart, this.heldBytes);
+    return this.gathering && !!this.plan.document?.isUnfinished?.(this.heldStart, this.held.size);
   }
 
   /** Whether all that is held is the progress meter before a document. */
   get awaitsStart(): boolean {
-    return this.gathering && this.heldBytes <= START_BYTES && !!this.plan.document?.isOnlyProgress?.(this.heldStart);
+    return this.gathering && this.held.size <= START_BYTES && !!this.plan.document?.isOnlyProgress?.(this.heldStart);
   }
 
   private get heldStart(): string {
-    return Buffer.concat(this.held, Math.min(this.heldBytes, START_BYTES)).toString();
+    return this.held.bytes.toString("utf8", 0, START_BYTES);
   }
 
   private get gathering(): boolean {
-    return this.ledger.raw.bytes === 0 && this.heldBytes < (this.plan.document?.maxBytes ?? 0);
+    return this.ledger.raw.bytes === 0 && this.held.size < (this.plan.document?.maxBytes ?? 0);
   }
 
   /** Takes a chunk, which the caller may overwrite afterwards. */
@@ -65,20 +64,17 @@ export class Compactor {
       this.ledger.settle(chunk);
       return;
     }
-    this.held.push(Buffer.from(chunk));
-    this.heldBytes += chunk.length;
+    const document = this.gathering && this.held.size >= PAGE_BYTES ? this.plan.document : undefined;
+    this.held.add(chunk, document?.maxBytes ?? PAGE_BYTES);
     if (this.gathering) return;
-    if (this.heldBytes >= PAGE_BYTES && chunk.includes(NEWLINE)) this.showLines();
-    if (this.heldBytes >= LONGEST_LINE || this.ledger.archiveFailed) this.flush();
+    if (this.held.size >= PAGE_BYTES && chunk.includes(NEWLINE)) this.showLines();
+    if (this.held.size >= LONGEST_LINE || this.ledger.archiveFailed) this.flush();
   }
 
   /** Shows the whole lines held so far. */
   showLines(): void {
-    const bytes = this.take();
-    const end = bytes.lastIndexOf(NEWLINE) + 1;
-    if (end > 0) this.settleLines(bytes.subarray(0, end), false);
-    this.held = [bytes.subarray(end)];
-    this.heldBytes = bytes.length - end;
+    const end = this.held.bytes.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) this.settleLines(this.held.take(end), false);
   }
 
   /** Shows an unfinished line too: it may be a prompt. */
@@ -92,24 +88,17 @@ export class Compactor {
     this.showLines();
     if (this.deferred.length > 0) this.settleLines(Buffer.alloc(0), false);
     if (!this.holding) return;
-    this.settleFragment(this.take());
+    this.settleFragment(this.held.take());
     this.midLine = true;
   }
 
   end(exit?: number): void {
     const whole = this.gathering;
-    const bytes = this.take();
+    const bytes = this.held.take();
     const digest = whole && this.isText(bytes) ? this.digest(bytes) : undefined;
     if (digest) this.ledger.settle(bytes, digest);
     else this.settleLines(bytes, true, exit);
     this.ledger.close();
-  }
-
-  private take(): Buffer {
-    const bytes = Buffer.concat(this.held);
-    this.held.length = this.heldBytes = 0;
-    if (bytes.length > LARGE_DOCUMENT) collectGarbage();
-    return bytes;
   }
 
   private settleLines(bytes: Buffer, last: boolean, exit?: number): void {
@@ -161,7 +150,8 @@ export class Compactor {
     const lines = text.split("\n");
     const terminated = lines.at(-1) === "";
     if (terminated) lines.pop();
-    const page = new Page(lines, streamSize, last, hasControlCodes(text));
+    const cleaned = hasControlCodes(bytes) ? cleanLines(text).slice(0, lines.length) : lines;
+    const page = new Page(lines, streamSize, last, cleaned);
     page.mayDefer = mayDefer;
     // Even a page too small to compact is read, so that readers know where in the output they are.
     this.attempt((dispatcher) => {
@@ -171,8 +161,7 @@ export class Compactor {
     if (this.givenUp) return undefined;
     if (page.deferred > 0) this.deferred = encode(`${lines.splice(-page.deferred).join("\n")}\n`, escaped);
     const { output, omitted, shortened } = page;
-    const unchanged = output.length === lines.length && output.every((line, index) => line === lines[index]);
-    if (small || unchanged) return undefined;
+    if (small || !page.changed) return undefined;
     if (terminated && output.length > 0) output.push("");
     return { bytes: encode(output.join("\n"), escaped), omitted, shortened };
   }

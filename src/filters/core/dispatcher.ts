@@ -1,20 +1,24 @@
-import type { Format, Plan, Reader } from "./format.ts";
+import type { Format, Plan, Reader, Step } from "./format.ts";
 import type { Page } from "./page.ts";
 import { keepUnknownLine } from "./repeats.ts";
+import { StepIndex } from "./step-index.ts";
 
 /**
  * Trying every signature is most of what an unknown line costs. After this many in vain, only a sample of the lines is
- * tried: a format may then start late, which only saves less. The step is a prime, so that no rhythm of lines escapes it.
+ * tried, and later a thinner one: a format may then start late, which only saves less. The steps are primes, so that no
+ * rhythm of lines escapes them.
  */
 const PATIENCE = 2000;
 const SAMPLING = 61;
+const LONG_PATIENCE = 50_000;
+const THIN_SAMPLING = 509;
 
 /** Offers each line to the readers at work, and starts a format when its signature appears. */
 export class Dispatcher {
   private readonly readers: Reader[];
   private readonly chosenCount: number;
   private waiting: readonly Format[];
-  private shields: readonly Format[];
+  private steps: StepIndex;
   /** Unknown lines since a format last started. */
   private misses = 0;
 
@@ -22,14 +26,15 @@ export class Dispatcher {
     this.readers = plan.readers.map((start) => start());
     this.chosenCount = this.readers.length;
     this.waiting = plan.recognised;
-    this.shields = plan.recognised.filter((format) => format.shields);
+    this.steps = this.indexSteps();
   }
 
   read(page: Page): void {
+    const { exact } = this.plan;
     while (page.remaining > 0) {
-      if (this.offer(page) || (this.recognise(page.line) && this.offer(page))) continue;
-      if (this.plan.exact) page.verbatim();
-      else keepUnknownLine(page);
+      if (this.steps.offer(page)) continue;
+      if (exact) page.verbatim();
+      else if (!this.isDue() || !this.recognise(page)) keepUnknownLine(page);
     }
   }
 
@@ -41,26 +46,28 @@ export class Dispatcher {
     return this.readers.flatMap((reader) => reader.summary?.(exit) ?? []);
   }
 
-  private offer(page: Page): boolean {
-    const before = page.position;
-    for (const reader of this.readers) {
-      reader.read(page);
-      if (page.position > before) return true;
-    }
-    return false;
+  private isDue(): boolean {
+    const misses = this.misses;
+    this.misses = (misses + 1) | 0;
+    return misses < PATIENCE || misses % (misses < LONG_PATIENCE ? SAMPLING : THIN_SAMPLING) === 0;
   }
 
-  private recognise(line: string): boolean {
-    const due = this.misses < PATIENCE || this.misses % SAMPLING === 0;
-    const candidates = due ? this.waiting : this.shields;
-    this.misses++;
-    if (!candidates.some((format) => format.signature?.test(line))) return false;
-    const found = candidates.filter((format) => format.signature?.test(line));
+  /** Starts the formats whose signature is at the cursor. Whether one of them consumed it. */
+  private recognise(page: Page): boolean {
+    const { line } = page;
+    const found = this.waiting.filter(({ signatures }) => signatures?.some((signature) => signature.test(line)));
+    if (found.length === 0) return false;
     this.waiting = this.waiting.filter((format) => !found.includes(format));
-    this.shields = this.shields.filter((format) => !found.includes(format));
     this.misses = 0;
     // The newest format is the likeliest owner of what follows, after those that the command chose.
     this.readers.splice(this.chosenCount, 0, ...found.map((format) => format.start()));
-    return true;
+    this.steps = this.indexSteps();
+    return this.steps.offer(page);
+  }
+
+  private indexSteps(): StepIndex {
+    const shields = this.waiting.flatMap(({ shields, signatures = [] }) => (shields ? signatures : []));
+    const raising = shields.map((at): Step => ({ at, act: (page) => void this.recognise(page) }));
+    return new StepIndex([...this.readers.flatMap(({ steps }) => steps), ...raising]);
   }
 }

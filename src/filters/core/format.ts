@@ -4,9 +4,9 @@ import type { Page } from "./page.ts";
 /** One kind of output, such as pytest's report or a unified diff. */
 export interface Format {
   id: string;
-  /** A line that only this format prints, which starts it in any command's output. Anchored, so that it fails fast. */
-  signature?: RegExp;
-  /** It keeps its lines from other formats, so its signature is never skipped. */
+  /** Lines that only this format prints, which start it in any command's output. Anchored, so that they fail fast. */
+  signatures?: readonly RegExp[];
+  /** It keeps its lines from other formats, so its signatures are never skipped. */
   shields?: boolean;
   /** It reads a document whole, so its first page is larger. */
   document?: Document;
@@ -22,12 +22,21 @@ interface Document {
   isOnlyProgress?(held: string): boolean;
 }
 
+/** Consumes one or more lines at the page's cursor, or none to leave the line to later steps. */
+export type Action = (page: Page) => void;
+
+export interface Step {
+  /** The lines at which it acts; all of them if undefined. */
+  at: RegExp | undefined;
+  act: Action;
+}
+
 /** A format's state for one stream. Output arrives in pages, so a block may be cut anywhere. */
 export interface Reader {
-  /** Consumes one or more lines at the page's cursor, or none to leave the line to other readers. */
-  read(page: Page): void;
+  /** Tried in order at each line, until one consumes it. */
+  steps: readonly Step[];
   /**
-   * Lines to show in place of a whole document; if there are none, it is `read` as usual. It comes without its last
+   * Lines to show in place of a whole document; if there are none, it is read as usual. It comes without its last
    * newline and with one character for each byte, since a single wide character would double a string's memory.
    */
   digest?(whole: string): string[] | undefined;

@@ -47,3 +47,6 @@ function escapeHighBytes(bytes: Buffer): string {
   const units = new Uint16Array(bytes).map((byte) => (byte < 0x80 ? byte : ESCAPE_BASE + byte));
   return Buffer.from(units.buffer).toString("utf16le");
 }
+
+/** A copy that can be remembered. A slice would keep its whole page in memory. */
+export const detached = (slice: string): string => ` ${slice}`.slice(1);

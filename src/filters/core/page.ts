@@ -1,5 +1,3 @@
-import { cleanLine, hasControlCodes } from "./terminal.ts";
-
 export type LineTest = RegExp | ((line: string) => boolean);
 
 export const passes = (test: LineTest, line: string): boolean =>
@@ -15,33 +13,33 @@ export const passes = (test: LineTest, line: string): boolean =>
 export class Page {
   readonly output: string[] = [];
   position = 0;
+  /** The line at the cursor; empty past the end. */
+  line: string;
   omitted = 0;
   shortened = 0;
   /** How many lines at the end were put off to the next page. */
   deferred = 0;
   mayDefer = false;
+  /** False while the output is sure to equal the lines read. */
+  changed: boolean;
   /** What readers match against: no colours, no overdrawn frames, no trailing carriage return. */
   private readonly lines: readonly string[];
-  private readonly cleaned: readonly string[];
 
   /**
    * @param raw the lines without their newlines
    * @param streamSize bytes of the stream so far, this page included
    * @param last no page follows
+   * @param cleaned the lines as a terminal would show them
    */
   constructor(
     private readonly raw: readonly string[],
     readonly streamSize: number,
     readonly last: boolean,
-    controlCodes: boolean = raw.some(hasControlCodes),
+    private readonly cleaned: readonly string[] = raw,
   ) {
-    this.cleaned = controlCodes ? raw.map(cleanLine) : raw;
-    this.lines = controlCodes ? this.cleaned.map((line) => (line.endsWith("\r") ? line.slice(0, -1) : line)) : raw;
-  }
-
-  /** The line at the cursor. */
-  get line(): string {
-    return this.lines[this.position] ?? "";
+    this.changed = cleaned !== raw;
+    this.lines = this.changed ? cleaned.map((line) => (line.endsWith("\r") ? line.slice(0, -1) : line)) : raw;
+    this.line = this.lines[0] ?? "";
   }
 
   /** The line at the cursor as the program wrote it. */
@@ -55,17 +53,17 @@ export class Page {
   }
 
   get remaining(): number {
-    return this.lines.length - this.position;
+    return (this.lines.length - this.position) | 0;
   }
 
   /** The line at a distance from the cursor; undefined beyond this page. */
   peek(offset: number): string | undefined {
-    return this.lines[this.position + offset];
+    return this.lines[(this.position + offset) | 0];
   }
 
   /** As `peek`, but as the program wrote it. */
   peekRaw(offset: number): string | undefined {
-    return this.raw[this.position + offset];
+    return this.raw[(this.position + offset) | 0];
   }
 
   /** `count` lines from `offset` on. */
@@ -73,12 +71,19 @@ export class Page {
     return this.lines.slice(this.position + offset, this.position + offset + count);
   }
 
+  /** `count` lines from the cursor on, as one text. */
+  text(count: number): string {
+    return count === 1 ? this.line : this.slice(0, count).join("\n");
+  }
+
   /** How many lines in a row pass the test, from `offset` on. Consume what you count, or time grows quadratically. */
   count(test: LineTest, offset = 0): number {
-    const first = this.position + offset;
+    const first = (this.position + offset) | 0;
     let index = first;
-    while (index < this.lines.length && passes(test, this.lines[index] ?? "")) index++;
-    return index - first;
+    const { lines } = this;
+    if (typeof test === "function") while (index < lines.length && test(lines[index] as string)) index++;
+    else while (index < lines.length && test.test(lines[index] as string)) index++;
+    return (index - first) | 0;
   }
 
   /** Shows lines, without their colours. */
@@ -93,20 +98,21 @@ export class Page {
 
   /** Removes decoration that says nothing: rulers, blank lines, progress, usage hints. */
   drop(count = 1): void {
-    this.position += Math.min(count, this.remaining);
+    this.changed ||= count > 0;
+    this.advance(count);
   }
 
   /** Leaves content out. The recall line counts it. */
   omit(count = 1): void {
-    this.omitted += Math.min(count, this.remaining);
-    this.drop(count);
+    this.changed ||= count > 0;
+    this.omitted += this.advance(count);
   }
 
   /** Replaces lines by others that say all of the same. */
   restate(count: number, lines: string | readonly string[]): void {
     this.drop(count);
-    if (typeof lines === "string") this.output.push(lines);
-    else for (const line of lines) this.output.push(line);
+    if (typeof lines === "string") this.note(lines);
+    else for (const line of lines) this.note(line);
   }
 
   /** Replaces lines by others that say less. The recall line counts them. */
@@ -125,11 +131,21 @@ export class Page {
 
   /** Adds a line of rtk's own, such as a count. Never a verdict. */
   note(line: string): void {
+    this.changed = true;
     this.output.push(line);
   }
 
   private copy(source: readonly string[], count: number): void {
-    const end = Math.min(this.position + count, source.length);
-    while (this.position < end) this.output.push(source[this.position++] ?? "");
+    const start = this.position;
+    const end = (start + this.advance(count)) | 0;
+    for (let index = start; index < end; index++) this.output.push(source[index] as string);
+  }
+
+  /** Gives the number of lines passed. `| 0` lets the ahead-of-time compiler count in integers. */
+  private advance(count: number): number {
+    const passed = Math.min(count | 0, this.remaining | 0);
+    this.position = (this.position + passed) | 0;
+    this.line = this.lines[this.position] ?? "";
+    return passed;
   }
 }

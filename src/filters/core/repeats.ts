@@ -7,7 +7,7 @@ const MAY_BE_DATA = /^(?:[ +-]|\s*(?:["{}\]]|\[\s*(?:$|["{[])|(?:true|false|null
 /** What happens to a line that no format knows: it stays, and a run of the same line stays once, with its count. */
 export function keepUnknownLine(page: Page): void {
   const line = page.line;
-  if (page.peek(1) !== line) {
+  if (!isSame(line, page.peek(1) ?? "\n")) {
     page.keep();
     return;
   }
@@ -20,3 +20,7 @@ export function keepUnknownLine(page: Page): void {
   page.omit(run - 1);
   page.note(`[the line above, ${run} times in all]`);
 }
+
+/** Lines are slices of their page, and comparing slices is slow, so the end of `a` is looked at first. */
+const isSame = (a: string, b: string): boolean =>
+  a.length === b.length && (a === "" || (a.charCodeAt(a.length - 1) === b.charCodeAt(a.length - 1) && a === b));

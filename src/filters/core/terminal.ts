@@ -1,19 +1,29 @@
-const ESCAPES = /\x1b\[[0-9;:?]{0,64}[A-Za-z]|\x1b\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)|\x1b\(B/g;
+const ESCAPES = /\x1b\[[0-9;:?]{0,64}[A-Za-z]|\x1b\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|\x1b\(B/g;
 /** Moving to the first column redraws the line, as a carriage return does. */
 const TO_FIRST_COLUMN = /\x1b\[[01]?G/g;
 const PROGRESS = /\d ?%|\d\/\d|[⠀-⣿█━]|[=#]{3}|^\s{0,8}[-\\|/]?\s{0,200}$/;
 const TROUBLE = /error|fail|fatal|warn|panic|exception/i;
+const [ESCAPE, RETURN] = [0x1b, 0x0d];
 
-export const hasControlCodes = (text: string): boolean => text.includes("\x1b") || text.includes("\r");
+export const hasControlCodes = (bytes: Buffer): boolean => bytes.includes(ESCAPE) || bytes.includes(RETURN);
 
-/** A line without its colours and without the progress frames that a terminal would have drawn over. */
-export function cleanLine(line: string): string {
-  // In a line that is not UTF-8, these bytes may mean anything.
-  if (!hasControlCodes(line) || !line.isWellFormed()) return line;
-  const plain = line.includes("\x1b") ? line.replace(TO_FIRST_COLUMN, "\r").replace(ESCAPES, "") : line;
-  const firstReturn = plain.indexOf("\r");
-  if (firstReturn === -1 || firstReturn === plain.length - 1) return plain;
-  const frames = plain.split("\r").filter((frame) => frame.trim() !== "");
+/** A text's lines without their colours and without the progress frames that a terminal would have drawn over. */
+export function cleanLines(text: string): string[] {
+  if (!text.isWellFormed()) return text.split("\n").map(cleanLine);
+  const plain = withoutEscapes(text);
+  const lines = plain.split("\n");
+  return plain.includes("\r") ? lines.map(withoutRedrawn) : lines;
+}
+
+/** In a line that is not UTF-8, control bytes may mean anything. */
+export const cleanLine = (line: string): string => (line.isWellFormed() ? withoutRedrawn(withoutEscapes(line)) : line);
+
+const withoutEscapes = (text: string): string => text.replace(TO_FIRST_COLUMN, "\r").replace(ESCAPES, "");
+
+function withoutRedrawn(line: string): string {
+  const firstReturn = line.indexOf("\r");
+  if (firstReturn === -1 || firstReturn === line.length - 1) return line;
+  const frames = line.split("\r").filter((frame) => frame.trim() !== "");
   return frames.filter((frame, index) => !isRedrawn(frame, frames[index + 1])).join("\r");
 }
 

@@ -1,6 +1,6 @@
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { formatOf } from "../parts/steps.ts";
+import { atEveryLine, formatOf } from "../parts/steps.ts";
 
 export const TOTAL = /^total \d[\d.,]*[KMGT]?$/;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)";
@@ -19,10 +19,10 @@ interface Entry {
 }
 
 /** `ls -l` as sizes and names. Mode and owner are said once, and again only where they differ. */
-export const longListing: Format = formatOf("files.long-listing", undefined, (call) => {
+export const longListing: Format = formatOf("files.long-listing", [], (call) => {
   const aboutTime = call?.args.some((arg) => ABOUT_TIME.test(arg)) ?? true;
   return [
-    (page) => {
+    atEveryLine((page) => {
       const wholeFolder = TOTAL.test(page.line);
       const heading = wholeFolder ? 1 : 0;
       const entries = entriesAt(page, heading);
@@ -30,7 +30,7 @@ export const longListing: Format = formatOf("files.long-listing", undefined, (ca
       if (entries.length < FEWEST_TO_FOLD) return page.verbatim(heading + entries.length);
       // Files that were asked for by name keep their dates.
       page.shorten(heading + entries.length, describe(entries, aboutTime || !wholeFolder));
-    },
+    }),
   ];
 });
 

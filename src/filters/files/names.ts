@@ -1,6 +1,6 @@
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { formatOf } from "../parts/steps.ts";
+import { atEveryLine, formatOf } from "../parts/steps.ts";
 
 /** A line that ends in a colon is a folder's heading. */
 const NAME = /^[^\s\x00-\x1f]*[^\s:\x00-\x1f]$/;
@@ -8,11 +8,11 @@ const MESSAGE = /^\S*ls: /;
 const MOST_IN_A_ROW = 20;
 
 /** Plain `ls`, with names side by side. One name with a space in it would make that ambiguous, so then all stay. */
-export const nameList: Format = formatOf("files.names", undefined, () => {
+export const nameList: Format = formatOf("files.names", [], () => {
   let checked: Page | undefined;
   let ambiguous = false;
   return [
-    (page) => {
+    atEveryLine((page) => {
       if (page !== checked) ambiguous ||= page.count((line) => !/\s/.test(line) || MESSAGE.test(line)) < page.remaining;
       checked = page;
       const names: string[] = [];
@@ -22,6 +22,6 @@ export const nameList: Format = formatOf("files.names", undefined, () => {
         names.push(name);
       }
       if (names.length > 1) page.restate(names.length, names.join(" "));
-    },
+    }),
   ];
 });

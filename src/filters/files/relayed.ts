@@ -1,8 +1,8 @@
-import type { Format, Reader } from "../core/format.ts";
+import type { Action, Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { gitDiff } from "../git/diff.ts";
 import { gitLog } from "../git/log.ts";
-import { firstOf } from "../parts/steps.ts";
+import { atEveryLine, firstOf, formatOf } from "../parts/steps.ts";
 import { longListing, TOTAL } from "./long-listing.ts";
 import { pathList } from "./paths.ts";
 import { searchResults } from "./search.ts";
@@ -14,18 +14,15 @@ const NUMBERED_MATCH = /^(?:[^\s:]{1,400}:\d+:(?!(?:\d+:)? \w)|grep: )/;
  * History, listings and searches behind `| head`. They are known by how the stream starts, not by a signature, because
  * the same lines in the middle of a test's output are that test's evidence.
  */
-export const relayed: Format = {
-  id: "files.relayed",
-  start() {
-    let read: Reader["read"] | undefined;
-    return {
-      read(page) {
-        read ??= firstOf(...formatsFor(page).map((format) => format.start().read));
-        read(page);
-      },
-    };
-  },
-};
+export const relayed: Format = formatOf("files.relayed", [], () => {
+  let read: Action | undefined;
+  return [
+    atEveryLine((page) => {
+      read ??= firstOf(...formatsFor(page).flatMap((format) => format.start().steps));
+      read(page);
+    }),
+  ];
+});
 
 function formatsFor(page: Page): Format[] {
   const allMatch = (pattern: RegExp): boolean => page.remaining > 1 && page.count(pattern) === page.remaining;

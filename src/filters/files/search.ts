@@ -1,8 +1,8 @@
 import type { Call } from "../../shell/wrappers.ts";
 import { readSearch, type Search } from "../commands/search-options.ts";
-import type { Format } from "../core/format.ts";
+import type { Action, Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { formatOf, type Step } from "../parts/steps.ts";
+import { atEveryLine, formatOf } from "../parts/steps.ts";
 import { excerpting } from "./excerpt.ts";
 
 const MATCH = /^([^\s:][^:]{0,400}):/;
@@ -15,7 +15,7 @@ const GAP = "--";
 const FEWEST_SAVED = 12;
 
 /** Matches under their file's name, as ripgrep shows them on a terminal. Their text stays exact unless it is huge. */
-export const searchResults: Format = formatOf("files.search", undefined, (call) => {
+export const searchResults: Format = formatOf("files.search", [], (call) => {
   const search = call && readSearch(call);
   const excerpt = excerpting(search);
   const show = (page: Page, text: string): void => {
@@ -25,10 +25,10 @@ export const searchResults: Format = formatOf("files.search", undefined, (call) 
   };
   const isFile = call && search ? fileTest(call, search) : () => true;
   const start = search?.options.has("C") ? MATCH_OR_CONTEXT : MATCH;
-  const grouping: Step = (page) => {
+  const group: Action = (page) => {
     const path = start.exec(page.rawLine)?.[1];
     if (path === undefined || !LIKE_A_PATH.test(path) || !isFile(path)) return;
-    const rows = rowsOf(page, path, start === MATCH ? ":" : ":-");
+    const rows = rowsOf(page, path, start === MATCH_OR_CONTEXT);
     // Without a match among them, the path may have been cut at one of its own dashes.
     if (path.length * (rows.length - 1) < FEWEST_SAVED || !rows.some((row) => row.startsWith(":"))) {
       for (const _ of rows) show(page, page.rawLine);
@@ -40,20 +40,19 @@ export const searchResults: Format = formatOf("files.search", undefined, (call) 
     // Ends the group, so that nothing after it seems to come from this file.
     page.note("");
   };
-  const cutting: Step = (page) => {
+  const cutLine: Action = (page) => {
     const cut = excerpt(page.rawLine);
     if (cut !== undefined) page.shorten(1, cut);
   };
-  return [grouping, cutting];
+  return [group, cutLine].map(atEveryLine);
 });
 
 /** What follows `path` on the lines at the cursor that start with it. */
-function rowsOf(page: Page, path: string, separators: string): string[] {
+function rowsOf(page: Page, path: string, withContext: boolean): string[] {
   const rowAt = (offset: number): string | undefined => {
     const line = page.peekRaw(offset);
-    return line?.startsWith(path) && separators.includes(line[path.length] ?? "\n")
-      ? line.slice(path.length)
-      : undefined;
+    const row = line?.startsWith(path) ? line.slice(path.length) : "";
+    return row.startsWith(":") || (withContext && row.startsWith("-")) ? row : undefined;
   };
   const rows: string[] = [];
   for (;;) {

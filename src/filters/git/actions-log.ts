@@ -1,14 +1,13 @@
 import type { Format } from "../core/format.ts";
-import { formatOf } from "../parts/steps.ts";
+import { at, formatOf } from "../parts/steps.ts";
 
 /** Job, step and time. A log's first line has a byte order mark. */
 const PREFIX = /^([^\t]{1,100}\t[^\t]{1,200}\t)\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)\.\d{7}Z ?/;
 
 /** `gh run view --log`, with the job, the step and the time said once for each step. */
-export const actionsLog: Format = formatOf("git.actions-log", PREFIX, () => [
-  (page) => {
-    const [, step, from] = PREFIX.exec(page.line) ?? [];
-    if (!step) return;
+export const actionsLog: Format = formatOf("git.actions-log", [PREFIX], () => [
+  at(PREFIX, (page) => {
+    const [, step = "", from] = PREFIX.exec(page.line) ?? [];
     const texts: string[] = [];
     let until = from;
     page.count((line) => {
@@ -24,5 +23,5 @@ export const actionsLog: Format = formatOf("git.actions-log", PREFIX, () => [
         `[${step.trimEnd().replace("\t", " > ")}, ${from}Z to ${until?.slice(11)}]`,
         ...texts,
       ]);
-  },
+  }),
 ]);

@@ -2,7 +2,7 @@ import { baseName } from "../../shell/wrappers.ts";
 import { GENERATED_FILE, searchesChanges } from "../commands/git.ts";
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { formatOf } from "../parts/steps.ts";
+import { at, atEveryLine, formatOf } from "../parts/steps.ts";
 import { Hunks } from "./hunks.ts";
 
 const START = "diff --git ";
@@ -11,24 +11,24 @@ const DETAIL = /^(?:index [\da-f]+\.\.|(?:old|new|new file|deleted file) mode |(
 const FEWEST_TO_FOLD = 20;
 
 /** A diff with each path said once. Hunks stay exact, except that those of generated files are counted. */
-export const gitDiff: Format = formatOf("git.diff", undefined, (call) => {
+export const gitDiff: Format = formatOf("git.diff", [], (call) => {
   const args = call?.args ?? [];
   const askedFor = (path: string): boolean =>
     searchesChanges(args) || args.some((arg) => !/^:(?:[!^]|\(exclude)/.test(arg) && mayName(arg, path));
   const hunks = new Hunks();
   let generated: string | undefined;
   return [
-    (page) => {
+    atEveryLine((page) => {
       const { lines, added, removed } = hunks.measure(page);
       if (lines === 0) generated = undefined;
       if (generated === undefined || lines < FEWEST_TO_FOLD) return page.verbatim(lines);
       page.omit(lines);
       page.note(`[generated file ${baseName(generated)}: +${added} -${removed} lines left out]`);
-    },
-    (page) => {
-      const path = page.line.startsWith(START) ? readHeader(page) : undefined;
+    }),
+    at(/^diff --git /, (page) => {
+      const path = readHeader(page);
       if (path !== undefined && GENERATED_FILE.test(path) && !askedFor(path)) generated = path;
-    },
+    }),
   ];
 });
 

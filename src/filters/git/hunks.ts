@@ -1,6 +1,6 @@
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { formatOf } from "../parts/steps.ts";
+import { atEveryLine, formatOf } from "../parts/steps.ts";
 
 const HUNK_HEADER = /^@@(?: -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@|@+ -\d)/;
 const LEADING_COLOURS = /^(?:\x1b\[[\d;]{0,20}m){1,4}/;
@@ -8,9 +8,9 @@ const LEADING_COLOURS = /^(?:\x1b\[[\d;]{0,20}m){1,4}/;
 /** Shields a diff in the output of a script or a test from every other filter. */
 export const exactHunks: Format = {
   shields: true,
-  ...formatOf("git.hunks", HUNK_HEADER, () => {
+  ...formatOf("git.hunks", [HUNK_HEADER], () => {
     const hunks = new Hunks();
-    return [(page) => page.verbatim(hunks.measure(page).lines)];
+    return [atEveryLine((page) => page.verbatim(hunks.measure(page).lines))];
   }),
 };
 
@@ -33,15 +33,16 @@ export class Hunks {
       const line = raw.startsWith("\x1b") ? raw.replace(LEADING_COLOURS, "") : raw;
       if (this.opens(line) || (extent.lines > 0 && line.startsWith("\\ "))) continue;
       // Terminals and `diff.suppressBlankEmpty` trim an empty context line.
-      const sign = line === "\r" ? " " : (line[0] ?? " ");
-      if (sign === " " || sign === "-") this.oldLeft--;
-      if (sign === " " || sign === "+") this.newLeft--;
-      if (this.oldLeft < 0 || this.newLeft < 0 || !" +-".includes(sign)) {
+      const isContext = line.startsWith(" ") || /^\r?$/.test(line);
+      const [isAdded, isRemoved] = [line.startsWith("+"), line.startsWith("-")];
+      if (isContext || isRemoved) this.oldLeft--;
+      if (isContext || isAdded) this.newLeft--;
+      if (this.oldLeft < 0 || this.newLeft < 0 || !(isContext || isAdded || isRemoved)) {
         this.oldLeft = this.newLeft = 0;
         break;
       }
-      if (sign === "+") extent.added++;
-      if (sign === "-") extent.removed++;
+      if (isAdded) extent.added++;
+      if (isRemoved) extent.removed++;
     }
     return extent;
   }

@@ -1,6 +1,6 @@
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { formatOf } from "../parts/steps.ts";
+import { at, formatOf } from "../parts/steps.ts";
 
 const COMMIT = /^commit ([\da-f]{10})[\da-f]{30}(?:[\da-f]{24})?( \(.*\))?$/;
 const MERGE = /^Merge: ([\da-f ]+)$/;
@@ -11,18 +11,17 @@ const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const INDENT = "    ";
 
 /** git's default log, with one line for each commit's header and subject, and the rest of its message below. */
-export const gitLog: Format = formatOf("git.log", undefined, (call) => {
+export const gitLog: Format = formatOf("git.log", [], (call) => {
   const asksForDetails = call?.args.some((arg) => /^--(?:date=|no-abbrev|pretty|format)/.test(arg));
   let first = true;
   const readCommit = (page: Page): void => {
-    if (!COMMIT.test(page.line)) return;
     // Whoever looks at one commit may well want its whole hash, address or time.
     const alone = first && page.count((line) => !COMMIT.test(line), 1) === page.remaining - 1;
     first = false;
     if (!alone && readHeader(page)) readBody(page);
     else page.verbatim(1 + page.count(HEADER_OR_MESSAGE, 1));
   };
-  return asksForDetails ? [] : [readCommit];
+  return asksForDetails ? [] : [at(COMMIT, readCommit)];
 });
 
 function readHeader(page: Page): boolean {

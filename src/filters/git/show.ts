@@ -1,12 +1,12 @@
 import { gitArguments } from "../../shell/wrappers.ts";
 import { hashShownBy } from "../commands/git.ts";
 import type { Format } from "../core/format.ts";
-import { formatOf } from "../parts/steps.ts";
+import { atEveryLine, formatOf } from "../parts/steps.ts";
 
 const COMMIT = /^(?:commit )?([\da-f]{4,64})\b/;
 
 /** A hash may name a file, even a saved patch. Output stays exact until git announces a commit with that hash. */
-export const exactBlob: Format = formatOf("git.blob", undefined, (call) => {
+export const exactBlob: Format = formatOf("git.blob", [], (call) => {
   const hash = hashShownBy(gitArguments(call?.args ?? []));
   if (hash === undefined) return [];
   const announces = (line: string): boolean => {
@@ -15,9 +15,9 @@ export const exactBlob: Format = formatOf("git.blob", undefined, (call) => {
   };
   let announced = false;
   return [
-    (page) => {
+    atEveryLine((page) => {
       announced ||= announces(page.line);
       if (!announced) page.verbatim();
-    },
+    }),
   ];
 });

@@ -1,4 +1,5 @@
-import { anyOf, between, dropping, formatOf, omitting, omittingBefore, type Step } from "../parts/steps.ts";
+import type { Step } from "../core/format.ts";
+import { at, between, dropping, formatOf, omitting, omittingBefore } from "../parts/steps.ts";
 
 const PROGRESS =
   /^(?:(?:Reading package lists|Building dependency tree|Reading state information)\.\.\.(?: Done)?$|\(Reading database \.\.\. )/;
@@ -11,17 +12,16 @@ const SIDE_LIST = /^(?:The following additional packages will be installed|Sugge
 const NAMES = /^ {2}[a-z0-9|][a-z0-9+.:| -]*$/;
 
 /** apt and dpkg. A step stays if it printed something, and so does the version of each package asked for. */
-export const apt = formatOf("apt", anyOf(PROGRESS, FETCH, STEP), (call) => [
+export const apt = formatOf("apt", [PROGRESS, FETCH, STEP], (call) => [
   dropping(PROGRESS),
   omitting(FETCH),
-  between(SIDE_LIST, /^(?! {2}[a-z0-9|])/, omitting(SIDE_LIST), omitting(NAMES)),
+  between([SIDE_LIST], /^(?! {2}[a-z0-9|])/, omitting(SIDE_LIST), omitting(NAMES)),
   keepingRequested(call?.args ?? []),
   omittingBefore(STEP, (next) => STEP.test(next) || PROGRESS.test(next)),
 ]);
 
 function keepingRequested(args: readonly string[]): Step {
-  return (page) => {
-    const name = SET_UP.exec(page.line)?.[1];
-    if (name && args.includes(name)) page.keep();
-  };
+  return at(SET_UP, (page) => {
+    if (args.includes(SET_UP.exec(page.line)?.[1] ?? "")) page.keep();
+  });
 }

@@ -1,28 +1,24 @@
 import type { Page } from "../core/page.ts";
-import { dropping, formatOf } from "../parts/steps.ts";
+import { at, dropping, formatOf } from "../parts/steps.ts";
 
 const DEPRECATED = /^npm (?:warn|WARN) deprecated (\S{1,300}): (.*)/;
 const SECURITY = /secur|vulnerab|CVE-/i;
 const USAGE = /^npm error(?:$| \[| {3})/;
 
-export const npm = formatOf("npm", /^npm (?:warn|WARN|error) /, () => [
-  listingDeprecations,
-  omittingOptions,
+export const npm = formatOf("npm", [/^npm (?:warn|WARN|error) /], () => [
+  at(DEPRECATED, listDeprecations),
+  // After a usage error, such as `npm ci` with a stale lock file, npm prints the command's whole help.
+  at(/^npm error Options:$/, (page) => page.omit(1 + page.count(USAGE, 1))),
   dropping(/^npm error$/),
   dropping(/^ {2}run `npm fund` for details$/),
 ]);
 
 /** The packages' names stay, and so does a notice that speaks of security. */
-function listingDeprecations(page: Page): void {
+function listDeprecations(page: Page): void {
   const names: string[] = [];
   const count = page.count((line) => {
     const [, name, notice = ""] = DEPRECATED.exec(line) ?? [];
     return name !== undefined && !SECURITY.test(notice) && names.push(name) > 0;
   });
   if (count > 1) page.shorten(count, `npm warn deprecated ${names.join(", ")}`);
-}
-
-/** After a usage error, such as `npm ci` with a stale lock file, npm prints the command's whole help. */
-function omittingOptions(page: Page): void {
-  if (page.line === "npm error Options:") page.omit(1 + page.count(USAGE, 1));
 }

@@ -1,4 +1,5 @@
-import { formatOf, omitting, type Step } from "../parts/steps.ts";
+import type { Action } from "../core/format.ts";
+import { at, formatOf, omitting } from "../parts/steps.ts";
 
 const PACKAGE =
   /^(?:Collecting [\w.-]+(?:$|[[<>=!~@]| \(from | @ )|Processing [./]\S*(?:$| \(from )|Obtaining \S+:\/\/)/;
@@ -9,7 +10,7 @@ const SATISFIED = /^Requirement already satisfied: \S+ in \S+ \(from /;
 const ADVICE = /^(?:WARNING: Running pip as the 'root' user|\[notice\] (?:A new release of pip|To update, run))/;
 const GOES_ON = /^(?:$| *Successfully |Requirement already satisfied: )/;
 
-const progress: Step = (page) => {
+const omitProgress: Action = (page) => {
   let lastPackage = -1;
   let index = 0;
   const size = page.count((line) => {
@@ -24,15 +25,17 @@ const progress: Step = (page) => {
   }
 };
 
-const satisfied: Step = (page) => {
-  const count = page.count(SATISFIED);
+const satisfied = at(SATISFIED, (page) => {
+  const count = 1 + page.count(SATISFIED, 1);
   if (count < 2) return;
   page.omit(count);
   page.note(`[${count} requirements already satisfied]`);
-};
+});
 
 export const pip = formatOf(
   "pip",
-  /^(?:Requirement already satisfied: |Collecting [\w.-]+(?:[<>=!~]=| \(from )|Obtaining file:| {2}(?:Downloading|Using cached) \S+\.(?:whl|metadata|tar\.gz) \(|Installing collected packages: )/,
-  () => [progress, satisfied, omitting(ADVICE)],
+  [
+    /^(?:Requirement already satisfied: |Collecting [\w.-]+(?:[<>=!~]=| \(from )|Obtaining file:| {2}(?:Downloading|Using cached) \S+\.(?:whl|metadata|tar\.gz) \(|Installing collected packages: )/,
+  ],
+  () => [at(PACKAGE, omitProgress), at(STAGE, omitProgress), satisfied, omitting(ADVICE)],
 );

@@ -1,11 +1,9 @@
-import { dropping, formatOf } from "../parts/steps.ts";
+import { at, dropping, formatOf } from "../parts/steps.ts";
 
 /** Yarn 1. */
-export const yarn = formatOf("yarn", /^yarn \w{1,20} v1\.\d/, () => [
+export const yarn = formatOf("yarn", [/^yarn \w{1,20} v1\.\d/], () => [
   dropping(/^\[\d\/\d\] (?:(?:Resolving|Fetching|Building fresh) packages|Linking dependencies)\.\.\.$/),
   dropping(/^info Visit https:\/\/yarnpkg\.com\/\S+ for documentation about this command\.$/),
   // `yarn add` lists the direct dependencies, and then all that came with them.
-  (page) => {
-    if (page.line === "info All dependencies") page.omit(1 + page.count(/^[├└]─ \S+$/, 1));
-  },
+  at(/^info All dependencies$/, (page) => page.omit(1 + page.count(/^[├└]─ \S+$/, 1))),
 ]);

@@ -1,5 +1,5 @@
+import type { Action } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import type { Step } from "./steps.ts";
 
 export interface Diagnostic {
   /** Absent where the tool has named the file in a heading of its own. */
@@ -12,7 +12,7 @@ export interface Diagnostic {
 }
 
 /** Says a file once for its run of diagnostics, and each message once, after all of its positions. */
-export function groupingByMessage(read: (page: Page, offset: number) => Diagnostic | undefined): Step {
+export function groupingByMessage(read: (page: Page, offset: number) => Diagnostic | undefined): Action {
   return (page) => {
     const first = read(page, 0);
     if (!first) return;

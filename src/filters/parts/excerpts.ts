@@ -1,4 +1,6 @@
+import type { Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
+import { at } from "./steps.ts";
 
 /** `12 | code`, `> 12 │ code`, and the `12 - old` and `12 + new` of a suggested fix. */
 const SOURCE = /^[ >]{0,12}\d{1,9}(?: ?[|│]| [-+~](?: |$))/;
@@ -11,7 +13,9 @@ const UNDERLINE = /^ {1,16}[|│] [ ~]*\^[ ~^]*$/;
  * Takes a source excerpt with a gutter, as compilers, linters and test runners print it. Source lines and labels stay,
  * aligned. Empty gutter lines go, and so does an underline without a label: use it where the heading gives the column.
  */
-export function trimmingExcerpt(page: Page): void {
+export const trimmingExcerpt: Step = at(/^(?:[ >]{0,12}\d| {1,16}[|│])/, trimExcerpt);
+
+function trimExcerpt(page: Page): void {
   const lead = ANNOTATION.test(page.line) && BLANK.test(page.line) ? 1 : 0;
   if (!SOURCE.test(page.peek(lead) ?? "")) return;
   for (let left = page.count(isInGutter); left > 0; left--) {
@@ -31,7 +35,7 @@ export function excerptSize(page: Page, offset: number): number {
 }
 
 /** Takes a source line without a gutter and drops its underline, unless a suggested fix is lined up under that. */
-export function trimmingBareExcerpt(page: Page): void {
+export function trimBareExcerpt(page: Page): void {
   if (!BARE_UNDERLINE.test(page.peek(1) ?? "")) return;
   page.keep();
   if (/^\s/.test(page.peek(1) ?? "")) page.keep();

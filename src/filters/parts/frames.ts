@@ -1,31 +1,26 @@
+import type { Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import type { Step } from "./steps.ts";
+import { at } from "./steps.ts";
 
 interface FrameSyntax {
-  /** How many lines the stack frame at `offset` from the cursor takes; 0 if no frame starts there. */
-  size(page: Page, offset: number): number;
+  /** A frame's first line. */
+  frame: RegExp;
+  /** Its second line, where frames have two. */
+  place?: RegExp;
   /** Whether a frame's first line points into a library or the runtime rather than the project. */
   isLibrary(line: string, page: Page): boolean;
-  /** Which end of the stack is the place that threw. That frame stays wherever it points. */
-  innermost?: "first" | "last";
+  /** The first frame is the place that threw, and stays wherever it points. */
+  firstThrew?: boolean;
 }
 
-/** The `size` of frames that take one line each. */
-export const oneLineMatching =
-  (frame: RegExp): FrameSyntax["size"] =>
-  (page, offset) =>
-    frame.test(page.peek(offset) ?? "") ? 1 : 0;
-
 /** Takes a whole stack: the project's own frames stay, library frames are left out. */
-export function foldingLibraryFrames({ size, isLibrary, innermost }: FrameSyntax): Step {
-  return (page) => {
-    let first = true;
-    for (let lines = size(page, 0); lines > 0; first = false) {
-      const following = size(page, lines);
-      const threw = innermost === "first" ? first : innermost === "last" && following === 0;
-      if (threw || !isLibrary(page.line, page)) page.keep(lines);
-      else page.omit(lines);
-      lines = following;
+export function foldingLibraryFrames({ frame, place, isLibrary, firstThrew = false }: FrameSyntax): Step {
+  const size = place ? 2 : 1;
+  const hasPlace = (page: Page): boolean => !place || place.test(page.peek(1) ?? "");
+  return at(frame, (page) => {
+    for (let first = true; hasPlace(page) && (first || frame.test(page.line)); first = false) {
+      if ((first && firstThrew) || !isLibrary(page.line, page)) page.keep(size);
+      else page.omit(size);
     }
-  };
+  });
 }

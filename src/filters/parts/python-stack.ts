@@ -1,5 +1,6 @@
+import type { Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import type { Step } from "./steps.ts";
+import { at } from "./steps.ts";
 
 const LIBRARY = /[\\/](?:site|dist)-packages[\\/]|\/lib(?:64)?\/(?:python|pypy)\d[\d.]{0,6}t?\/|\\Lib\\|^<frozen /;
 /** Where `assertEqual` or `import` raises says nothing about the cause. */
@@ -36,8 +37,7 @@ interface Frame {
 /** Takes a Python stack. The project's frames and the one that raised stay; libraries and repeats fold. */
 export function foldingPythonStack(syntax: StackSyntax): Step {
   const calls = new Set<string>();
-  return (page) => {
-    if (!syntax.frame.test(page.line)) return;
+  return at(syntax.frame, (page) => {
     const { frames, next } = readFrames(page, syntax.frame);
     const own = frames.filter(({ path }) => !isPythonLibrary(path));
     for (const frame of own) frame.shown = "without-carets";
@@ -45,19 +45,20 @@ export function foldingPythonStack(syntax: StackSyntax): Step {
     for (const frame of frames) if (frame.odd && !isShown(frame)) frame.shown = "without-carets";
     if (syntax.raised(next)) markRaiser(frames.at(-1), own.at(-1));
     show(page, frames);
-  };
+  });
 }
 
 function readFrames(page: Page, pattern: RegExp): { frames: Frame[]; next: string | undefined } {
   const frames: Frame[] = [];
   for (let offset = 0; ; ) {
     const next = page.peek(offset);
-    const [, path, line, name] = pattern.exec(next ?? "") ?? [];
-    if (path === undefined) return { frames, next };
+    const found = pattern.exec(next ?? "");
+    if (!found) return { frames, next };
+    const path = found[1] ?? "";
     const size = 1 + page.count(SOURCE, offset + 1);
     const sourceless = path.startsWith("<frozen ") && page.peek(offset + 1) !== "    ???";
     const statement = sourceless ? 0 : 1 + page.count(CONTINUATION, offset + 2);
-    frames.push({ path, place: `${line} in ${name}`, size, odd: size > 1 + statement, shown: "not" });
+    frames.push({ path, place: `${found[2]} in ${found[3]}`, size, odd: size > 1 + statement, shown: "not" });
     offset += size;
   }
 }

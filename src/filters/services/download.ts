@@ -1,5 +1,6 @@
 import type { Call } from "../../shell/wrappers.ts";
 import type { Format, Reader } from "../core/format.ts";
+import { atEveryLine } from "../parts/steps.ts";
 import { digestJson, isUnfinished, LARGEST_JSON } from "./json-digest.ts";
 import { digestLog } from "./logs.ts";
 
@@ -26,13 +27,15 @@ function readDownload(call: Call | undefined): Reader {
   let metered: boolean | undefined;
   return {
     digest: (whole) => digestJson(silent ? whole : bodyOf(whole, true)),
-    read(page) {
-      const raw = metered === false ? "" : page.rawRest.join("\n");
-      metered ??= !silent && HEADING.test(raw);
-      const text = metered ? withoutMeter(raw.replace(HEADING, ""), page.last) : raw;
-      if (text === raw) page.verbatim(page.remaining);
-      else page.restate(page.remaining, text === "" ? amountReceived(raw) : text);
-    },
+    steps: [
+      atEveryLine((page) => {
+        const raw = metered === false ? "" : page.rawRest.join("\n");
+        metered ??= !silent && HEADING.test(raw);
+        const text = metered ? withoutMeter(raw.replace(HEADING, ""), page.last) : raw;
+        if (text === raw) page.verbatim(page.remaining);
+        else page.restate(page.remaining, text === "" ? amountReceived(raw) : text);
+      }),
+    ],
   };
 }
 

@@ -1,5 +1,6 @@
 import { collectGarbage } from "../../system/memory.ts";
 import type { Format } from "../core/format.ts";
+import { atEveryLine } from "../parts/steps.ts";
 import { isCollection, profileOf } from "./json-profile.ts";
 import { decoded, entriesOf, isContainer, readValue, sourceOf, type Value } from "./json-values.ts";
 import { SHOWN_WHOLE } from "./limits.ts";
@@ -22,7 +23,7 @@ export const jsonFile: Format = {
     const oneValuePerLine = /\.(jsonl|ndjson)$/.test(call?.args[0] ?? "");
     return {
       digest: (whole) => digestJson(oneValuePerLine && !isShownWhole(`${whole}\n`) ? asArray(whole) : whole),
-      read: (page) => page.verbatim(page.remaining),
+      steps: [atEveryLine((page) => page.verbatim(page.remaining))],
     };
   },
 };

@@ -12,7 +12,7 @@ export interface Kind {
 /** A UUID, or the rest of a word from its first digit on, with any hex letters before that. */
 const VARIABLE = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\b[a-f]{1,12})?\d[\w.:]*/g;
 /** Numbers that name something rather than measure it: a replica, a glog or pino level, a status, a count of failures. */
-const MEANINGFUL =
+export const MEANINGFUL =
   /^[\w.-]{1,64} +\||^[EF](?=\d{4} )|(?:[sS]tatus|[cC]ode|level|signal|[eE]rr(?:ors?)?|fail(?:ed|ures?)?|\brc)"?[=: ]{1,2}\d{1,3}\b|(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,2000}|HTTP\/[\d.]{1,3}"?) (?:- |-> )?[1-5]\d\d\b/g;
 const ERROR_MARK =
   /(?:^|\t)[EF](?:\t|$)|(?:[sS]tatus\w*"?[=: ]+| )5\d\d(?:\t|$)|level"?[=: ]+[56]0|(?:[eE]rr(?:ors?)?|fail(?:ed|ures?)?)"?[=: ]+[1-9]/;

@@ -1,6 +1,8 @@
-import type { Reader } from "../core/format.ts";
+import type { Reader, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { type Kind, LogKinds } from "./log-kinds.ts";
+import { atEveryLine } from "../parts/steps.ts";
+import type { Kind } from "./log-kinds.ts";
+import { LogShapes } from "./log-shapes.ts";
 import { withoutStamp } from "./log-stamps.ts";
 
 interface Folding {
@@ -12,16 +14,23 @@ interface Folding {
   exact?: boolean;
 }
 
+/** The entries of one kind in a run of entries. */
+interface Group {
+  kind: Kind;
+  all: number;
+  /** Those that are not notable. */
+  plain: number;
+  exemplified: boolean;
+}
+
 interface Entry {
   line: string;
   size: number;
-  kind: Kind;
+  group: Group;
   /** It stays even if its kind is common. */
   notable: boolean;
 }
 
-const DURATION =
-  /[ =:(](\d{1,9}(?:\.\d{1,9})?) ?(ms|s)\b|(?:ms|uration|latency|[tT]ime)"?[=:] ?(\d{1,7}(?:\.\d{1,9})?)(?![\d:T-])/;
 const LAST_ENTRIES_KEPT = 2;
 const MOST_SUMMARY_LINES = 20;
 
@@ -29,7 +38,8 @@ const MOST_SUMMARY_LINES = 20;
 export class LogReader implements Reader {
   /** The first line of each kind of error on the latest page. */
   firstErrors: string[] = [];
-  private readonly kinds = new LogKinds();
+  readonly steps: Step[] = [atEveryLine((page) => this.read(page))];
+  private readonly shapes = new LogShapes();
   /** Entries left out whose example stood on an earlier page. */
   private readonly uncounted = new Map<Kind, { count: number; latest: string }>();
 
@@ -38,25 +48,16 @@ export class LogReader implements Reader {
   read(page: Page): void {
     const entries = this.entriesAt(page);
     if (page.last && entries.reduce((sum, { size }) => sum + size, 0) === page.remaining) {
-      for (const entry of entries.slice(-LAST_ENTRIES_KEPT)) entry.notable = true;
+      for (const entry of entries.slice(-LAST_ENTRIES_KEPT)) markNotable(entry);
     }
-    const counts = new Map<Kind, { all: number; plain: number }>();
-    for (const { kind, notable } of entries) {
-      const count = counts.get(kind) ?? { all: 0, plain: 0 };
-      count.all++;
-      if (!notable) count.plain++;
-      counts.set(kind, count);
-    }
-    const exemplified = new Set<Kind>();
-    for (const { line, size, kind, notable } of entries) {
-      const { all = 0, plain = 0 } = counts.get(kind) ?? {};
-      if (notable || kind.seen < this.folding.fewest) this.show(page, size);
-      else if (exemplified.has(kind)) page.omit(size);
-      else if (kind.seen > all) this.omitLate(page, size, kind, line);
+    for (const { line, size, group, notable } of entries) {
+      if (notable || group.kind.seen < this.folding.fewest) this.show(page, size);
+      else if (group.exemplified) page.omit(size);
+      else if (group.kind.seen > group.all) this.omitLate(page, size, group.kind, line);
       else {
         this.show(page, size);
-        if (plain > 1) page.note(`[+${plain - 1} similar]`);
-        exemplified.add(kind);
+        if (group.plain > 1) page.note(`[+${group.plain - 1} similar]`);
+        group.exemplified = true;
       }
     }
   }
@@ -68,6 +69,7 @@ export class LogReader implements Reader {
 
   private entriesAt(page: Page): Entry[] {
     const entries: Entry[] = [];
+    const groups = new Map<Kind, Group>();
     // Errors are remembered for one page only, so that a live server's error shows each time it happens.
     const errors = new Map<Kind, Map<string, Kind>>();
     this.firstErrors = [];
@@ -76,25 +78,34 @@ export class LogReader implements Reader {
       if (size === 0) break;
       const line = page.peek(offset) ?? "";
       const body = size === 1 ? "" : page.slice(offset + 1, size - 1).join("\n");
-      let kind = this.kinds.of(line, body);
+      const reading = this.shapes.read(line, body);
+      let { kind } = reading;
       if (kind.isError) {
         const previous = entries.at(-1);
         if (!errors.has(kind)) {
           errors.set(kind, new Map());
           this.firstErrors.push(line);
           // What happened just before often names the request.
-          if (previous) previous.notable = true;
+          if (previous) markNotable(previous);
         }
         kind = sameError(errors.get(kind) ?? new Map(), line);
       }
       kind.seen++;
-      entries.push({ line, size, kind, notable: isOutlier(kind, line) || !/[A-Za-z]/.test(line) });
+      const group = groups.get(kind) ?? { kind, all: 0, plain: 0, exemplified: false };
+      if (group.all++ === 0) groups.set(kind, group);
+      const notable = isOutlier(kind, reading.duration) || !/[A-Za-z]/.test(line);
+      if (!notable) group.plain++;
+      entries.push({ line, size, group, notable });
     }
     return entries;
   }
 
   private omitLate(page: Page, size: number, kind: Kind, latest: string): void {
-    this.uncounted.set(kind, { count: (this.uncounted.get(kind)?.count ?? 0) + 1, latest });
+    const earlier = this.uncounted.get(kind);
+    if (earlier) {
+      earlier.count++;
+      earlier.latest = latest;
+    } else this.uncounted.set(kind, { count: 1, latest });
     page.omit(size);
   }
 
@@ -102,6 +113,11 @@ export class LogReader implements Reader {
     if (this.folding.exact) page.verbatim(size);
     else page.keep(size);
   }
+}
+
+function markNotable(entry: Entry): void {
+  if (!entry.notable) entry.group.plain--;
+  entry.notable = true;
 }
 
 /** An error folds only with those that differ from it in time alone. */
@@ -113,9 +129,7 @@ function sameError(variants: Map<string, Kind>, line: string): Kind {
 }
 
 /** Whether an entry took five times as long as the usual ones of its kind, and long enough to notice. */
-function isOutlier(kind: Kind, line: string): boolean {
-  const [, amount, unit, bare] = DURATION.exec(line) ?? [];
-  const duration = Number(amount ?? bare ?? 0) * (unit === "s" ? 1000 : 1);
+function isOutlier(kind: Kind, duration: number): boolean {
   const outlier = kind.seen > 1 && duration >= 100 && duration > 5 * kind.slowest;
   // An outlier raises the bar slowly: the next one shows too, but a lasting change soon folds.
   kind.slowest = outlier ? Math.max(1, kind.slowest * 1.5) : Math.max(kind.slowest, duration);

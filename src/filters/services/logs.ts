@@ -1,5 +1,6 @@
 import type { Format, Reader } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
+import { at, atEveryLine } from "../parts/steps.ts";
 import { charactersIn, SHOWN_WHOLE } from "./limits.ts";
 import { LogReader } from "./log-reader.ts";
 import { INDENTED, STAMPED } from "./log-stamps.ts";
@@ -13,13 +14,13 @@ export const serviceLog: Format = { id: "service-log", start: () => new LogReade
 /** Log lines in any output. Their numbers may be a script's results, so only a kind with many lines folds. */
 export const stampedLog: Format = {
   id: "stamped-log",
-  signature: STAMPED,
+  signatures: [STAMPED],
   start() {
     // A line with a stack under it stays, and the stack is another format's to read.
     const entrySize = (page: Page, offset: number): number =>
       STAMPED.test(page.peek(offset) ?? "") && !INDENTED.test(page.peek(offset + 1) ?? "") ? 1 : 0;
     const reader = new LogReader({ entrySize, fewest: 25 });
-    return { read: (page) => entrySize(page, 0) > 0 && reader.read(page), summary: () => reader.summary() };
+    return { steps: [at(STAMPED, (page) => reader.read(page))], summary: () => reader.summary() };
   },
 };
 
@@ -33,17 +34,19 @@ export function digestLog(): Reader {
   const reader = new LogReader({ entrySize: anyEntry, fewest: 5, exact: true });
   let characters = 0;
   return {
-    read(page) {
-      const first = characters === 0;
-      if (characters <= SHOWN_WHOLE + 1) characters += charactersIn(page.rawRest);
-      // The count includes a final newline, which the file may lack.
-      if (characters <= SHOWN_WHOLE + 1) return page.verbatim(page.remaining);
-      reader.read(page);
-      if (!first || page.omitted === 0 || reader.firstErrors.length === 0 || charactersIn(page.output) < SHOWN_WHOLE)
-        return;
-      const errors = reader.firstErrors.slice(0, MOST_ERRORS_FIRST).map((line) => line.slice(0, LONGEST_ERROR_FIRST));
-      page.output.unshift("[each kind of error, once:]", ...errors, "[the log from its start:]");
-    },
+    steps: [
+      atEveryLine((page) => {
+        const first = characters === 0;
+        if (characters <= SHOWN_WHOLE + 1) characters += charactersIn(page.rawRest);
+        // The count includes a final newline, which the file may lack.
+        if (characters <= SHOWN_WHOLE + 1) return page.verbatim(page.remaining);
+        reader.read(page);
+        if (!first || page.omitted === 0 || reader.firstErrors.length === 0 || charactersIn(page.output) < SHOWN_WHOLE)
+          return;
+        const errors = reader.firstErrors.slice(0, MOST_ERRORS_FIRST).map((line) => line.slice(0, LONGEST_ERROR_FIRST));
+        page.output.unshift("[each kind of error, once:]", ...errors, "[the log from its start:]");
+      }),
+    ],
     summary: () => reader.summary(),
   };
 }

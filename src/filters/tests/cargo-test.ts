@@ -1,5 +1,4 @@
-import type { Page } from "../core/page.ts";
-import { anyOf, formatOf, omitting } from "../parts/steps.ts";
+import { at, formatOf, Part } from "../parts/steps.ts";
 
 const RUNNING = /^running \d+ tests?$/;
 const PASSED = /^test (?:[\w:#]+(?: - should panic)?|\S+ - .{0,300}\(line \d+\)(?: - compile(?: fail)?)?) \.\.\. ok$/;
@@ -7,20 +6,14 @@ const SUITE = /^( {5}Running (?:unittests )?\S+\.rs) \(\S+-[0-9a-f]{16}(?:\.exe)
 const CAPTURED = /^---- \S.* stdout ----$/;
 
 /** Rust's test harness, as `cargo test` runs it. */
-export const cargoTest = formatOf("cargo-test", anyOf(SUITE, RUNNING, PASSED, CAPTURED), () => {
-  let captured = false;
-  const passing = omitting(PASSED);
+export const cargoTest = formatOf("cargo-test", [SUITE, RUNNING, PASSED, CAPTURED], () => {
+  // What a test printed may look like the harness's own lines.
+  const captured = new Part([CAPTURED], /^test result: /);
   return [
-    // What a test printed may look like the harness's own lines.
-    (page) => {
-      captured = CAPTURED.test(page.line) || (captured && !page.line.startsWith("test result: "));
-      if (!captured) passing(page);
-    },
-    omittingBinaryPath,
+    captured.steps,
+    at(PASSED, (page) => {
+      if (!captured.inside) page.omit(1 + page.count(PASSED, 1));
+    }),
+    at(SUITE, (page) => page.shorten(1, SUITE.exec(page.line)?.[1] ?? page.line)),
   ];
 });
-
-function omittingBinaryPath(page: Page): void {
-  const suite = SUITE.exec(page.line)?.[1];
-  if (suite) page.shorten(1, suite);
-}

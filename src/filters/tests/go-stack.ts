@@ -1,4 +1,3 @@
-import type { Page } from "../core/page.ts";
 import { foldingLibraryFrames } from "../parts/frames.ts";
 import { formatOf } from "../parts/steps.ts";
 
@@ -8,10 +7,6 @@ const PLACE = /^\t\S.{0,400}\.(?:go|s):\d+(?: \+0x[0-9a-f]+)?$/;
 const HARNESS = /^(?:created by )?(?:testing\.|runtime[./]|reflect\.|panic\()/;
 
 /** The goroutine stacks of a panic or a timeout. */
-export const goStack = formatOf("go-stack", /^goroutine \d+ \[[^\]]{1,80}\]:$/, () => [
-  foldingLibraryFrames({ size, isLibrary: (line) => HARNESS.test(line) }),
+export const goStack = formatOf("go-stack", [/^goroutine \d+ \[[^\]]{1,80}\]:$/], () => [
+  foldingLibraryFrames({ frame: FUNCTION, place: PLACE, isLibrary: (line) => HARNESS.test(line) }),
 ]);
-
-function size(page: Page, offset: number): number {
-  return PLACE.test(page.peek(offset + 1) ?? "") && FUNCTION.test(page.peek(offset) ?? "") ? 2 : 0;
-}

@@ -1,4 +1,4 @@
-import { foldingLibraryFrames, oneLineMatching } from "../parts/frames.ts";
+import { foldingLibraryFrames } from "../parts/frames.ts";
 import { formatOf } from "../parts/steps.ts";
 
 const FRAME =
@@ -8,10 +8,10 @@ const LIBRARY =
   /^\s+at (?:app\/\/)?(?:javax?|jdk|sun|com\.sun|jakarta|kotlinx?|scala|groovy|junit|worker\.org\.gradle|org\.(?:junit|testng|opentest4j|assertj|hamcrest|mockito|gradle|codehaus|springframework|apache\.(?:maven|catalina|coyote|tomcat)))\./;
 
 /** Stack traces of Java, Kotlin, Scala and Groovy. */
-export const jvmStack = formatOf("jvm-stack", FRAME, () => [
+export const jvmStack = formatOf("jvm-stack", [FRAME], () => [
   foldingLibraryFrames({
-    size: oneLineMatching(FRAME),
+    frame: FRAME,
     isLibrary: (line) => LIBRARY.test(line),
-    innermost: "first",
+    firstThrew: true,
   }),
 ]);

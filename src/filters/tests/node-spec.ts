@@ -8,7 +8,7 @@ const SUITE = /^ {0,80}▶ .*(?<!ms\))$/;
 const MARKED = /^ {0,80}[✔✖▶ℹ﹣⚠] /;
 
 /** node:test's spec report, its default in newer versions. */
-export const nodeSpec = formatOf("node.spec", /^ {0,80}(?:[✔✖] .+ \(\d+\.\d+ms\)|✖ failing tests:)$/, () => [
+export const nodeSpec = formatOf("node.spec", [/^ {0,80}(?:[✔✖] .+ \(\d+\.\d+ms\)|✖ failing tests:)$/], () => [
   omitting(PASS),
   omittingBefore(SUITE, /^ {2,80}[✔✖▶﹣] /),
   foldingRepeatedFailures(FAILURE, (line) => line.startsWith("  ") && !MARKED.test(line)),

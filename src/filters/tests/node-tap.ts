@@ -1,5 +1,6 @@
+import type { Action } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { dropping, formatOf, type Step } from "../parts/steps.ts";
+import { at, atEveryLine, dropping, formatOf } from "../parts/steps.ts";
 import { foldingNodeFrames } from "./node-stack.ts";
 
 const SUBTEST = /^ *# Subtest: /;
@@ -12,15 +13,15 @@ const COMMONPLACE =
 const FRAME = /^ {4,80}\S.{0,1000}(?::\d+:\d+\)?|\((?:<anonymous>|index \d+)\))$/;
 
 /** node:test's TAP report, its default without a terminal in Node 20. */
-export const nodeTap = formatOf("node.tap", /^(?: {0,80}# Subtest: | {2,80}duration_ms: \d)/, () => [
-  readingDetails(),
-  omittingPass,
-  droppingAnnouncement,
+export const nodeTap = formatOf("node.tap", [/^(?: {0,80}# Subtest: | {2,80}duration_ms: \d)/], () => [
+  atEveryLine(readingDetails()),
+  at(/^ *ok \d+ - /, omitPass),
+  at(SUBTEST, dropAnnouncement),
   dropping(/^(?:TAP version 13| +1\.\.\d+)$/),
 ]);
 
-function omittingPass(page: Page): void {
-  if (!/^ *ok \d+ - /.test(page.line) || page.peek(1)?.trim() !== "---") return;
+function omitPass(page: Page): void {
+  if (page.peek(1)?.trim() !== "---") return;
   const fields = page.count(BOOKKEEPING, 2);
   if (fields === 0 || page.peek(2 + fields)?.trim() !== "...") return;
   if (DIRECTIVE.test(page.line)) page.keep();
@@ -29,14 +30,14 @@ function omittingPass(page: Page): void {
 }
 
 /** The result names the test again. An announcement that nothing follows stays: that test may be hanging. */
-function droppingAnnouncement(page: Page): void {
+function dropAnnouncement(page: Page): void {
   const next = page.peek(1) ?? "";
-  if (SUBTEST.test(page.line) && (RESULT.test(next) || SUBTEST.test(next))) page.drop();
+  if (RESULT.test(next) || SUBTEST.test(next)) page.drop();
 }
 
 /** The YAML under a result. Only its top-level keys are looked at, since anything deeper is the test's own value. */
-function readingDetails(): Step {
-  const foldStack = foldingNodeFrames(FRAME);
+function readingDetails(): Action {
+  const foldStack = foldingNodeFrames(FRAME).act;
   let margin: string | undefined;
   let inStack = false;
   return (page) => {
@@ -45,16 +46,19 @@ function readingDetails(): Step {
       margin = /^ +---$/.test(line) && BOOKKEEPING.test(page.peek(1) ?? "") ? line.slice(0, -3) : undefined;
       inStack = false;
       if (margin !== undefined) page.drop();
-    } else if (line[margin.length] === " ") {
+    } else if (line.startsWith(" ", margin.length)) {
       if (inStack && FRAME.test(line)) foldStack(page);
       else page.keep();
-    } else if (line === `${margin}...`) {
+    } else if (isRest(line, margin, "...")) {
       margin = undefined;
       page.drop();
     } else {
-      inStack = line === `${margin}stack: |-`;
+      inStack = isRest(line, margin, "stack: |-");
       if (BOOKKEEPING.test(line) || COMMONPLACE.test(line)) page.omit();
       else page.keep();
     }
   };
 }
+
+const isRest = (line: string, margin: string, rest: string): boolean =>
+  line.length === margin.length + rest.length && line.endsWith(rest);

@@ -7,7 +7,7 @@ const SIGNATURE =
   /^(?:Running \d+ tests? using \d+ worker|(?: {2}✓ {1,8}\d+|\[\d+\/\d+\]| {2}\d+\)) .{1,500}:\d+:\d+ › )/;
 
 /** Playwright's list and line reports. */
-export const playwright = formatOf("playwright", SIGNATURE, () => [
+export const playwright = formatOf("playwright", [SIGNATURE], () => [
   omitting(PASS),
   // The last test to start stays: it may be the one that hangs.
   omittingBefore(STARTED, STARTED),

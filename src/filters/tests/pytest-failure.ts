@@ -1,7 +1,8 @@
+import type { Action, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { CARETS, foldingPythonStack, isPythonLibrary } from "../parts/python-stack.ts";
 import { SeenBlocks } from "../parts/repeated-blocks.ts";
-import { dropping, firstOf, keeping, omitting, type Step } from "../parts/steps.ts";
+import { atEveryLine, dropping, keeping, omitting } from "../parts/steps.ts";
 import { CHAINED } from "./python-traceback.ts";
 
 export const ENTRY_RULER = /^(?:_ ){10,200}_?$/;
@@ -18,26 +19,26 @@ const OPAQUE_VALUE = /^\w+ = <(?:[\w.<>]+ testMethod=\w+|function \S+ at 0x[\da-
 const LINES_BEFORE_FAILURE = { test: 30, other: 5 };
 
 /** Reads the tracebacks of pytest's failures. Make one per stream. */
-export function failureEntries(): Step {
+export function failureEntries(): Step[] {
   const seen = new SeenBlocks();
   /** Lines before this one were searched for an entry in vain. */
   let searched: { page: Page; until: number } | undefined;
-  const longEntry: Step = (page) => {
+  const longEntry: Action = (page) => {
     if (searched?.page === page && page.position < searched.until) return;
     const size = page.count((line) => !ENDS_ENTRY.test(line));
-    const marked = page.count((line) => !line.startsWith(">") && !ENDS_ENTRY.test(line));
-    if (marked < size && LOCATION.test(page.peek(size) ?? "")) showEntry(page, size, marked, seen);
+    const marked = page.slice(0, size).findIndex((line) => line.startsWith(">"));
+    if (marked !== -1 && LOCATION.test(page.peek(size) ?? "")) showEntry(page, size, marked, seen);
     else searched = { page, until: page.position + size };
   };
-  return firstOf(
+  return [
     dropping(/^$/),
     dropping(ENTRY_RULER),
     omitting(WORKER),
     keeping(CHAINED),
     keeping(MESSAGE),
     foldingPythonStack({ frame: SHORT_FRAME, raised: (next) => MESSAGE.test(next ?? "") }),
-    longEntry,
-  );
+    atEveryLine(longEntry),
+  ];
 }
 
 /**

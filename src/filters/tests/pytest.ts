@@ -1,9 +1,9 @@
 import type { Call } from "../../shell/wrappers.ts";
-import type { Format, Reader } from "../core/format.ts";
+import type { Action, Format, Reader, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { groupingByPath } from "../parts/by-path.ts";
 import { SeenBlocks } from "../parts/repeated-blocks.ts";
-import { dropping, firstOf, omitting, restating, type Step } from "../parts/steps.ts";
+import { at, atEveryLine, dropping, firstOf, omitting, omittingBefore, restating } from "../parts/steps.ts";
 import { ENTRY_RULER, failureEntries, WORKER } from "./pytest-failure.ts";
 import { warningsSummary } from "./python-warnings.ts";
 
@@ -25,16 +25,19 @@ const PARTS = new Map<string, Part>([
 const SET_UP =
   /^(?:platform \w+ -- Python |(?:rootdir|cachedir|configfile|plugins|testpaths): |(?:collecting \.\.\. )?collected [1-9]\d* items?(?: \/ \d+ (?:de)?selected){0,2} *$|created: \d+\/\d+ workers?$|\d+ workers? \[\d+ items?\]$|scheduling tests via \w+$|bringing up nodes\.\.\.$|hypothesis profile '|benchmark: \d\S* \(defaults: |asyncio: mode=)/;
 const NO_FAILURE_YET = /^(?:\S{1,300}\.\w{1,4} )?[.sx]{1,500} +\[ *\d+%\]$/;
-const PASSED = /^(?:[^\s:]{1,300}::.{1,500} PASSED(?: +\[ *\d+%\])?|\[gw\d+\] \[ *\d+%\] PASSED .*)$/;
+const PASSED = /^(?:[^\s:]{1,300}::.{1,500}? PASSED(?: +\[ *\d+%\])?|\[gw\d+\] \[ *\d+%\] PASSED .*)$/;
 const PADDED_PROGRESS = /^(\S.{0,600}?\S|\S) {1,200}\[ *\d+%\]$/;
 const SUMMARISED_WARNING = /^ {2}[^\s:]{1,500}\.py:\d+: \w{0,60}Warning: /;
+/** How each line that `readHeading` knows starts. */
+const MAY_BE_HEADING = /^(?:[=_\d-]|no tests ran| {2}[^\s:]{1,500}\.py:)/;
 const MAX_REMEMBERED_TESTS = 10_000;
 const WANTS_WHOLE_TRACEBACK = /(?:^| )(?:--tb[= ]long|--full-?trace)(?: |$)/;
 
 export const pytest: Format = {
   id: "pytest",
-  signature:
+  signatures: [
     /^(?:=+ (?:test session starts|FAILURES|ERRORS|warnings summary|short test summary info) =|(?:_ ){10}|E {3}| {2}[^\s:]{1,500}\.py:\d+: \w{0,60}Warning: |(?:\S{1,300}\.py )?[.sxXFE]{1,500} +\[ *\d+%\]$|[^\s:]{1,300}\.py::.{1,500} (?:PASSED|FAILED))/,
+  ],
   start: (call) => new PytestReader(call),
 };
 
@@ -47,23 +50,33 @@ class PytestReader implements Reader {
   /** Lines of progress that were left out and that no totals have summed up yet. */
   private progress = 0;
   private readonly bodies = new SeenBlocks();
-  private readonly steps: Partial<Record<Part, Step>>;
+  readonly steps: Step[];
 
   constructor(call: Call | undefined) {
-    const run = firstOf((page) => this.readProgress(page), startedOnWorker, spacer, restating(PADDED_PROGRESS, "$1"));
-    this.steps = {
-      header: firstOf(omitting(SET_UP), run),
-      run,
-      failure: WANTS_WHOLE_TRACEBACK.test(call?.args.join(" ") ?? "") ? dropping(ENTRY_RULER) : failureEntries(),
-      warnings: warningsSummary(),
-      summary: firstOf((page) => this.readFailedTest(page), passedByFile),
-    };
-  }
-
-  read(page: Page): void {
-    const before = page.position;
-    this.readHeading(page);
-    if (page.position === before) this.steps[this.part]?.(page);
+    const run = [
+      ...[PASSED, NO_FAILURE_YET].map((pattern) => at(pattern, (page) => this.readProgress(page))),
+      startedOnWorker,
+      spacer,
+      restating(PADDED_PROGRESS, "$1"),
+    ];
+    const wholeTraceback = WANTS_WHOLE_TRACEBACK.test(call?.args.join(" ") ?? "");
+    const byPart = new Map<Part, Action>([
+      ["header", firstOf(omitting(SET_UP), run)],
+      ["run", firstOf(run)],
+      ["failure", firstOf(wholeTraceback ? dropping(ENTRY_RULER) : failureEntries())],
+      ["warnings", firstOf(warningsSummary())],
+      [
+        "summary",
+        firstOf(
+          at(/^(?:FAILED|ERROR) /, (page) => this.readFailedTest(page)),
+          passedByFile,
+        ),
+      ],
+    ]);
+    this.steps = [
+      at(MAY_BE_HEADING, (page) => this.readHeading(page)),
+      atEveryLine((page) => byPart.get(this.part)?.(page)),
+    ];
   }
 
   /** Behind `| head`, or after a crash, nothing else says what became of those tests. */
@@ -72,7 +85,7 @@ class PytestReader implements Reader {
   }
 
   private readProgress(page: Page): void {
-    const count = page.count((line) => NO_FAILURE_YET.test(line) || PASSED.test(line));
+    const count = 1 + page.count((line) => PASSED.test(line) || NO_FAILURE_YET.test(line), 1);
     this.progress += count;
     page.omit(count);
   }
@@ -121,7 +134,7 @@ class PytestReader implements Reader {
     this.part = "failure";
     if (this.explained.size < MAX_REMEMBERED_TESTS) this.explained.add(name.replace(/^ERROR at \w+ of /, ""));
     if (WORKER.test(page.line)) page.omit();
-    const size = page.count((line) => !(SECTION.test(line) || CAPTURED.test(line) || isTestHeading(line)));
+    const size = page.count((line) => !endsFailure(line));
     if (size < 6 || size === page.remaining || !this.bodies.repeats(page, size, withoutAddresses)) return;
     page.note("[same traceback as an earlier failure]");
     for (let line = 0; line < size; line++) {
@@ -137,21 +150,23 @@ class PytestReader implements Reader {
   }
 }
 
-const isTestHeading = (line: string): boolean => TEST_HEADING.test(line) && !ENTRY_RULER.test(line);
+const endsFailure = (line: string): boolean =>
+  /^[=_-]/.test(line) &&
+  (SECTION.test(line) || CAPTURED.test(line) || (TEST_HEADING.test(line) && !ENTRY_RULER.test(line)));
 const withoutAddresses = (text: string): string => text.replace(/ at 0x[\da-f]+>/g, ">");
 
 /** With `-v`, xdist names each test when it starts, and again with its result. */
-const startedOnWorker: Step = (page) => {
-  if (/^[^\s:]+\.py::\S+ $/.test(page.line) && /^(?:\[gw\d+\] |[^\s:]+\.py::\S+ $)/.test(page.peek(1) ?? ""))
-    page.omit();
-};
+const startedOnWorker = omittingBefore(/^[^\s:]+\.py::\S+ $/, /^(?:\[gw\d+\] |[^\s:]+\.py::\S+ $)/);
 
 /** Only the blank lines that pytest itself puts around its progress. */
-const spacer: Step = (page) => {
-  if (page.line === "" && /^=+ \S|%\]$|^[^\s:]+::\S+ $|^\S+\.py [.sxXFE]/.test(page.peek(1) ?? "")) page.drop();
-};
-
-const passedByFile = groupingByPath((line) => {
-  const [, heading, rest] = /^(PASSED [^\s:]+::)(.+)$/.exec(line) ?? [];
-  return heading && rest ? { heading, rest: `  ${rest}` } : undefined;
+const spacer = at(/^$/, (page) => {
+  if (/^=+ \S|%\]$|^[^\s:]+::\S+ $|^\S+\.py [.sxXFE]/.test(page.peek(1) ?? "")) page.drop();
 });
+
+const passedByFile = at(
+  /^PASSED /,
+  groupingByPath((line) => {
+    const found = /^(PASSED [^\s:]+::)(.+)$/.exec(line);
+    return found ? { heading: found[1] ?? "", rest: `  ${found[2]}` } : undefined;
+  }),
+);

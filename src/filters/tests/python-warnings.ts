@@ -1,6 +1,7 @@
+import type { Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { isPythonLibrary } from "../parts/python-stack.ts";
-import { dropping, firstOf, formatOf, type Step } from "../parts/steps.ts";
+import { at, dropping, formatOf } from "../parts/steps.ts";
 
 const WARNING = /^([^\s:][^:]{0,500}(?:\.py|>):\d+): (\w{0,60}Warning): (.*)$/;
 const TEST_OR_PLACE = /^[^\s:]+(?:::\S.*|:\d+|: \d+ (?:tests? with )?warnings?)$/;
@@ -16,10 +17,10 @@ interface Warning {
 }
 
 /** Python prints a warning once per place, so one cause can fill a screen. */
-export const pythonWarnings = formatOf("python-warnings", /^[^\s:][^:]{0,500}\.py:\d+: \w{0,60}Warning: /, () => {
+export const pythonWarnings = formatOf("python-warnings", [/^[^\s:][^:]{0,500}\.py:\d+: \w{0,60}Warning: /], () => {
   const seen = new Set<string>();
   return [
-    (page) => {
+    at(WARNING, (page) => {
       const warning = printedWarning(page);
       if (!warning) return;
       showWarning(page, warning, seen);
@@ -29,7 +30,7 @@ export const pythonWarnings = formatOf("python-warnings", /^[^\s:][^:]{0,500}\.p
         page.omit(next.size);
       }
       if (places.length > 0) page.note(`[also at ${listPlaces(warning.place, places)}]`);
-    },
+    }),
   ];
 });
 
@@ -53,11 +54,10 @@ function listPlaces(first: string, places: string[]): string {
 }
 
 /** Reads pytest's summary: for each warning, the tests that met it, then its text and source, indented. */
-export function warningsSummary(): Step {
+export function warningsSummary(): Step[] {
   const seen = new Set<string>();
-  const entry: Step = (page) => {
-    const tests = page.count(TEST_OR_PLACE);
-    if (tests === 0) return;
+  const entry = at(TEST_OR_PLACE, (page) => {
+    const tests = 1 + page.count(TEST_OR_PLACE, 1);
     const size = page.count(/^ {2}/, tests);
     const warning = size > 0 ? parse(page.peek(tests)?.slice(2) ?? "", size) : undefined;
     if (!warning) page.keep(tests);
@@ -68,13 +68,15 @@ export function warningsSummary(): Step {
       page.omit(tests - named);
       showWarning(page, warning, seen);
     }
-  };
-  return firstOf(dropping(/^$|^-- Docs: https:/), entry);
+  });
+  return [dropping(/^$|^-- Docs: https:/), entry];
 }
 
 function parse(line: string, size: number): Warning | undefined {
-  const [, place, category, message] = WARNING.exec(line) ?? [];
-  return place && category ? { place, category, text: `${category}: ${message}`, size } : undefined;
+  const found = WARNING.exec(line);
+  if (!found) return undefined;
+  const [, place = "", category = ""] = found;
+  return { place, category, text: line.slice(place.length + 2), size };
 }
 
 function showWarning(page: Page, { place, category, text, size }: Warning, seen: Set<string>): void {

@@ -1,4 +1,3 @@
-import type { Page } from "../core/page.ts";
 import { foldingLibraryFrames } from "../parts/frames.ts";
 import { dropping, formatOf } from "../parts/steps.ts";
 
@@ -8,11 +7,11 @@ const PLACE = /^ {13}at \S/;
 const LIBRARY_PLACE = /^ {13}at \/rustc\/|\/\.cargo\/registry\/|\/lib\/rustlib\//;
 
 /** The backtrace of a panic. Its first line already says where the panic began. */
-export const rustBacktrace = formatOf("rust-backtrace", /^[Ss]tack backtrace:$|^ {13}at \/rustc\//, () => [
-  foldingLibraryFrames({ size, isLibrary: (_, page) => LIBRARY_PLACE.test(page.peek(1) ?? "") }),
+export const rustBacktrace = formatOf("rust-backtrace", [/^[Ss]tack backtrace:$|^ {13}at \/rustc\//], () => [
+  foldingLibraryFrames({
+    frame: FUNCTION,
+    place: PLACE,
+    isLibrary: (_, page) => LIBRARY_PLACE.test(page.peek(1) ?? ""),
+  }),
   dropping(/^note: Some details are omitted, run with `RUST_BACKTRACE=full` for a verbose backtrace\.$/),
 ]);
-
-function size(page: Page, offset: number): number {
-  return FUNCTION.test(page.peek(offset) ?? "") && PLACE.test(page.peek(offset + 1) ?? "") ? 2 : 0;
-}

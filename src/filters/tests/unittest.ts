@@ -1,37 +1,37 @@
-import { firstOf, formatOf, omitting, type Step } from "../parts/steps.ts";
+import { at, formatOf, omitting } from "../parts/steps.ts";
 
 const RULER = /^(?:={70}|-{70})$/;
 const FAILURE = /^(?:ERROR|FAIL|UNEXPECTED SUCCESS): \S+ \(/;
 const TOTAL = /^Ran \d+ tests? in [\d.]+s$/;
+const PASSED = /^\w+ \([\w.]+\) \.\.\. ok$/;
 const TEST = /^\w+ \([\w.]+\)$/;
 
 /** A ruler is unittest's own only next to a failure's name or the total; a program may print the same. */
-const ruler: Step = (page) => {
+const ruler = at(/^(?:$|={70}$|-{70}$)/, (page) => {
   const blanks = page.line === "" ? Number(page.peek(1) === "") + 1 : 0;
   if (!RULER.test(page.peek(blanks) ?? "")) return;
   const next = page.peek(blanks + 1) ?? "";
   if (FAILURE.test(next) || TOTAL.test(next) || next.startsWith("Traceback (")) page.drop(blanks + 1);
-};
+});
 
-const total: Step = (page) => {
-  if (TOTAL.test(page.line) && page.peek(1) === "") page.restate(2, page.line);
-};
+const total = at(TOTAL, (page) => {
+  if (page.peek(1) === "") page.restate(2, page.line);
+});
 
 /** The marks say nothing that the report after them does not. */
-const marks: Step = (page) => {
-  if (/^[.sxuEF]+$/.test(page.line) && RULER.test(page.peek(1) ?? "")) page.drop();
-};
+const marks = at(/^[.sxuEF]+$/, (page) => {
+  if (RULER.test(page.peek(1) ?? "")) page.drop();
+});
 
 /** A test with a docstring takes two lines. */
-const passed: Step = (page) => {
-  if (/^\w+ \([\w.]+\) \.\.\. ok$/.test(page.line)) page.omit();
-  else if (TEST.test(page.line) && page.peek(1)?.endsWith(" ... ok")) page.omit(2);
-};
+const passedWithDocstring = at(TEST, (page) => {
+  if (page.peek(1)?.endsWith(" ... ok")) page.omit(2);
+});
 
 export const unittest = formatOf(
   "unittest",
-  /^(?:={70}$|-{70}$|[.sxuEF]{10,}$|test\w* \([\w.]+\)(?:$| \.\.\. ))/,
-  () => [firstOf(passed, marks, ruler, total)],
+  [/^(?:={70}$|-{70}$|[.sxuEF]{10,}$|test\w* \([\w.]+\)(?:$| \.\.\. ))/],
+  () => [omitting(PASSED), passedWithDocstring, marks, ruler, total],
 );
 
 const DJANGO_SET_UP =
@@ -42,11 +42,15 @@ const DJANGO_SCHEMA =
 /** Starts only at a line about tests: after `manage.py migrate`, the same lines are the answer. */
 export const djangoTests = formatOf(
   "django-tests",
-  /^(?:(?:Creating|Cloning|Destroying|Using existing) test database for alias '|Testing against Django installed in '|Found \d+ test\(s\)\.$)/,
+  [
+    /^(?:(?:Creating|Cloning|Destroying|Using existing) test database for alias '|Testing against Django installed in '|Found \d+ test\(s\)\.$)/,
+  ],
   () => [omitting(DJANGO_SET_UP), omitting(DJANGO_SCHEMA)],
 );
 
 const BUILT_IN_MIGRATION = /^ {2}Applying (?:admin|auth|contenttypes|sessions)\.\d{4}_\w+\.\.\. OK$/;
 
 /** Every new database starts with the migrations of Django's own apps. */
-export const djangoMigrations = formatOf("django-migrations", BUILT_IN_MIGRATION, () => [omitting(BUILT_IN_MIGRATION)]);
+export const djangoMigrations = formatOf("django-migrations", [BUILT_IN_MIGRATION], () => [
+  omitting(BUILT_IN_MIGRATION),
+]);

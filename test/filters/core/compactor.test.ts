@@ -48,10 +48,10 @@ test("a line that is not UTF-8 passes as it is, and its neighbours are still com
 });
 
 test("a filter that throws costs only the saving", () => {
-  const read = () => {
+  const act = () => {
     throw new Error("bug");
   };
-  const plan = { readers: [() => ({ read })], recognised: [], exact: false };
+  const plan = { readers: [() => ({ steps: [{ act }] })], recognised: [], exact: false };
   expect(compactWhole(plan, memoryArchive(), Buffer.from(NOISY_OUTPUT)).bytes.toString()).toBe(NOISY_OUTPUT);
 });
 

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { Page } from "../../../src/filters/core/page.ts";
 import { trimmingExcerpt } from "../../../src/filters/parts/excerpts.ts";
+import { firstOf } from "../../../src/filters/parts/steps.ts";
 
 function trimmed(...lines) {
   const page = new Page(lines, 0, true);
-  trimmingExcerpt(page);
+  firstOf(trimmingExcerpt)(page);
   page.keep(page.remaining);
   return page.output;
 }
