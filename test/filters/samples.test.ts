@@ -52,7 +52,7 @@ describe.each(SAMPLES)("$id", ({ command, exit, raw, facts, expectedFile, foldsU
     const anyPauses = fc.property(fc.array(fc.nat(lines.length - 1), { maxLength: 6 }), (pauses) => {
       const shown = [];
       const archive = memoryArchive();
-      const compactor = new Compactor(plan, archive, (bytes) => shown.push(bytes));
+      const compactor = new Compactor(plan, archive, (bytes) => shown.push(Buffer.from(bytes)));
       for (const [index, line] of raw.split(/(?<=\n)/).entries()) {
         compactor.push(Buffer.from(line));
         if (pauses.includes(index)) compactor.showLines();

@@ -27,6 +27,7 @@ export class Compactor {
   /** Binary output, or a filter that threw: everything further passes as it is. */
   private givenUp = false;
 
+  /** `write` must copy what it keeps. */
   constructor(
     private readonly plan: Plan,
     archive: Archive,
@@ -190,7 +191,7 @@ export function compactWhole(
   exit?: number,
 ): { bytes: Buffer; ledger: Ledger } {
   const shown: Buffer[] = [];
-  const compactor = new Compactor(plan, archive, (bytes) => shown.push(bytes));
+  const compactor = new Compactor(plan, archive, (bytes) => shown.push(Buffer.from(bytes)));
   for (let start = 0; start < raw.length; start += PAGE_BYTES) compactor.push(raw.subarray(start, start + PAGE_BYTES));
   compactor.end(exit);
   return { bytes: Buffer.concat(shown), ledger: compactor.ledger };

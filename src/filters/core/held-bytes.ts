@@ -1,4 +1,4 @@
-/** Bytes that wait to be filtered, in one piece. What `take` gave out is never overwritten. */
+/** Bytes that wait to be filtered, in one buffer that is used over and over: fresh memory is slow to fill. */
 export class HeldBytes {
   private buffer: Buffer = Buffer.alloc(0);
   private start = 0;
@@ -16,13 +16,15 @@ export class HeldBytes {
   add(chunk: Buffer, expected: number): void {
     if (this.end + chunk.length > this.buffer.length) {
       const earlier = this.bytes;
-      this.buffer = Buffer.allocUnsafe(Math.max(expected, 2 * this.size) + chunk.length);
+      const fits = earlier.length + chunk.length <= this.buffer.length;
+      if (!fits) this.buffer = Buffer.allocUnsafe(Math.max(expected, 2 * earlier.length) + chunk.length);
       this.start = 0;
       this.end = earlier.copy(this.buffer);
     }
     this.end += chunk.copy(this.buffer, this.end);
   }
 
+  /** The next `add` may overwrite what this gives. */
   take(size: number = this.size): Buffer {
     const taken = this.bytes.subarray(0, size);
     this.start += size;

@@ -45,7 +45,7 @@ export class Ledger {
     private readonly write: (bytes: Buffer) => void,
   ) {}
 
-  /** Shows the proposal in place of `raw` if the promises allow it, and `raw` otherwise. */
+  /** Shows the proposal in place of `raw` if the promises allow it, and `raw` otherwise. It may be overwritten later. */
   settle(raw: Buffer, proposal?: Proposal): void {
     const earlier = this.undecided;
     this.undecided = undefined;
@@ -64,7 +64,7 @@ export class Ledger {
       this.shown.bytes + proposal.bytes.length + reserve <= this.raw.bytes + raw.length &&
       (!leavesOut || this.owesRecallLine || savesMoreThanRulers(raw, proposal.bytes));
     if (mayWait && !pays && leavesOut && proposal.bytes.length === 0) {
-      this.undecided = { raw, omitted: proposal.omitted + proposal.shortened };
+      this.undecided = { raw: Buffer.from(raw), omitted: proposal.omitted + proposal.shortened };
       return;
     }
     this.raw.add(raw);
@@ -114,9 +114,11 @@ export class Ledger {
 
   private store(raw: Buffer, needed: boolean): void {
     if (this.archiveFailed) return;
-    this.backlog.push(raw);
-    if (!needed && this.recallId === undefined && this.raw.bytes < BACKLOG_BYTES) return;
-    for (const bytes of this.backlog.splice(0)) {
+    if (!needed && this.recallId === undefined && this.raw.bytes < BACKLOG_BYTES) {
+      this.backlog.push(Buffer.from(raw));
+      return;
+    }
+    for (const bytes of [...this.backlog.splice(0), raw]) {
       const id = this.archive.append(bytes);
       this.archiveFailed = id === undefined;
       if (this.archiveFailed) return;

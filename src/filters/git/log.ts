@@ -25,11 +25,14 @@ export const gitLog: Format = formatOf("git.log", [], (call) => {
 });
 
 function readHeader(page: Page): boolean {
-  const [, hash, refs = ""] = COMMIT.exec(page.line) ?? [];
+  const commit = COMMIT.exec(page.line);
   const parents = MERGE.exec(page.peek(1) ?? "")?.[1];
   const at = parents ? 2 : 1;
   const author = AUTHOR.exec(page.peek(at) ?? "")?.[1];
-  const [, monthName = "", day = "", year] = DATE.exec(page.peek(at + 1) ?? "") ?? [];
+  const dated = DATE.exec(page.peek(at + 1) ?? "");
+  if (!commit || !dated) return false;
+  const [, hash, refs = ""] = commit;
+  const [, monthName = "", day = "", year] = dated;
   const month = MONTHS.indexOf(monthName) + 1;
   const subject = page.peekRaw(at + 3);
   if (!author || !month || page.peek(at + 2) !== "" || !subject?.startsWith(INDENT)) return false;

@@ -17,8 +17,8 @@ export const npm = formatOf("npm", [/^npm (?:warn|WARN|error) /], () => [
 function listDeprecations(page: Page): void {
   const names: string[] = [];
   const count = page.count((line) => {
-    const [, name, notice = ""] = DEPRECATED.exec(line) ?? [];
-    return name !== undefined && !SECURITY.test(notice) && names.push(name) > 0;
+    const found = DEPRECATED.exec(line);
+    return found !== null && !SECURITY.test(found[2] ?? "") && names.push(found[1] ?? "") > 0;
   });
   if (count > 1) page.shorten(count, `npm warn deprecated ${names.join(", ")}`);
 }

@@ -3,11 +3,15 @@ import { soundsLikeTrouble } from "./trouble.ts";
 /** Log entries that differ only in numbers, ids and free-form words. */
 export interface Kind {
   isError: boolean;
+  /** Its lines hold only numbers, which are then what the reader is after. */
+  isData: boolean;
   /** Entries read so far. */
   seen: number;
   /** The longest duration that one of them has named, in milliseconds. */
   slowest: number;
 }
+
+export const newKind = (isError: boolean, isData = false): Kind => ({ isError, isData, seen: 0, slowest: 0 });
 
 /** A UUID, or the rest of a word from its first digit on, with any hex letters before that. */
 const VARIABLE = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\b[a-f]{1,12})?\d[\w.:]*/g;
@@ -40,7 +44,7 @@ export class LogKinds {
     const isError = soundsLikeTrouble(line) || ERROR_MARK.test(marks);
     const comparable = !isError && body === "" && template.length < 1000;
     const kind = comparable ? this.widest(template.split(SEPARATOR), rest) : undefined;
-    return this.remember(template + rest, kind ?? { isError, seen: 0, slowest: 0 });
+    return this.remember(template + rest, kind ?? newKind(isError, !/[A-Za-z]/.test(template)));
   }
 
   /** The kind that these words share with others if some are free-form; undefined if none is. */
@@ -60,10 +64,7 @@ export class LogKinds {
       if (known) return known;
       const count = (this.variants.get(key) ?? 0) + 1;
       if (count >= VARIANTS_OF_FREE_FORM) {
-        return this.remember(
-          key,
-          this.widest(parts.with(index, "\0"), rest) ?? { isError: false, seen: 0, slowest: 0 },
-        );
+        return this.remember(key, this.widest(parts.with(index, "\0"), rest) ?? newKind(false));
       }
       if (count > 1 || this.reserve(key)) this.variants.set(key, count);
     }

@@ -24,6 +24,7 @@ export function patternOfLikes(line: string): RegExp | undefined {
   const timed = duration ? endsOf(parts).indexOf(duration.end) : parts.length;
   if (duration && (parts[timed] !== duration.amount || meaningful.has(timed))) return undefined;
   const mayBeTimed = timedAmong(probe);
+  const hasIds = parts.some((part, index) => index % 2 === 1 && /[a-f]/.test(part));
   const source = parts.map((part, index) => {
     const literal = part.replace(/[^\w ]/g, "\\$&");
     if (index % 2 === 0 || meaningful.has(index)) return literal;
@@ -31,7 +32,7 @@ export function patternOfLikes(line: string): RegExp | undefined {
     if (index === timed) return isWhole ? "(\\d{1,7})" : "(\\d{1,7}(?:\\.\\d{1,9})?)";
     // Only its form keeps this number from being the duration, as with `time=12:00:01`.
     if (index < timed && mayBeTimed.has(index)) return literal.replace(/\d/g, "\\d");
-    const hexStart = /\w$/.test(parts[index - 1] ?? "") ? "" : "[a-f]{0,12}";
+    const hexStart = !hasIds || /\w$/.test(parts[index - 1] ?? "") ? "" : "[a-f]{0,12}";
     return `${hexStart}\\d[\\da-f${isWhole ? "" : "."}${part.includes(":") ? ":" : ""}]*`;
   });
   return new RegExp(`^${source.join("")}$`);

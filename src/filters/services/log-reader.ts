@@ -1,13 +1,13 @@
 import type { Reader, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { atEveryLine } from "../parts/steps.ts";
-import type { Kind } from "./log-kinds.ts";
+import { type Kind, newKind } from "./log-kinds.ts";
 import { LogShapes } from "./log-shapes.ts";
 import { withoutStamp } from "./log-stamps.ts";
 
 interface Folding {
-  /** How many lines from `offset` on make one entry; 0 if none starts there. */
-  entrySize(page: Page, offset: number): number;
+  /** Lines that go on with the entry before them. Without it, each line is an entry. */
+  continuation?: RegExp;
   /** A kind with fewer entries than this is rare, and all of it stays. */
   fewest: number;
   /** Lines that stay keep their colours too. */
@@ -45,9 +45,10 @@ export class LogReader implements Reader {
 
   constructor(private readonly folding: Folding) {}
 
-  read(page: Page): void {
-    const entries = this.entriesAt(page);
-    if (page.last && entries.reduce((sum, { size }) => sum + size, 0) === page.remaining) {
+  /** Takes that many lines as a log. */
+  read(page: Page, lines: number = page.remaining): void {
+    const entries = this.entriesAt(page, lines);
+    if (page.last && lines === page.remaining) {
       for (const entry of entries.slice(-LAST_ENTRIES_KEPT)) markNotable(entry);
     }
     for (const { line, size, group, notable } of entries) {
@@ -67,15 +68,15 @@ export class LogReader implements Reader {
     return commonest.map(({ count, latest }) => `[+${count} similar, the last:] ${latest}`);
   }
 
-  private entriesAt(page: Page): Entry[] {
+  private entriesAt(page: Page, lines: number): Entry[] {
     const entries: Entry[] = [];
     const groups = new Map<Kind, Group>();
     // Errors are remembered for one page only, so that a live server's error shows each time it happens.
     const errors = new Map<Kind, Map<string, Kind>>();
     this.firstErrors = [];
-    for (let offset = 0, size = 0; offset < page.remaining; offset += size) {
-      size = this.folding.entrySize(page, offset);
-      if (size === 0) break;
+    const { continuation } = this.folding;
+    for (let offset = 0, size = 0; offset < lines; offset += size) {
+      size = continuation ? 1 + page.count(continuation, offset + 1) : 1;
       const line = page.peek(offset) ?? "";
       const body = size === 1 ? "" : page.slice(offset + 1, size - 1).join("\n");
       const reading = this.shapes.read(line, body);
@@ -93,7 +94,7 @@ export class LogReader implements Reader {
       kind.seen++;
       const group = groups.get(kind) ?? { kind, all: 0, plain: 0, exemplified: false };
       if (group.all++ === 0) groups.set(kind, group);
-      const notable = isOutlier(kind, reading.duration) || !/[A-Za-z]/.test(line);
+      const notable = isOutlier(kind, reading.duration) || kind.isData;
       if (!notable) group.plain++;
       entries.push({ line, size, group, notable });
     }
@@ -123,7 +124,7 @@ function markNotable(entry: Entry): void {
 /** An error folds only with those that differ from it in time alone. */
 function sameError(variants: Map<string, Kind>, line: string): Kind {
   const key = withoutStamp(line);
-  const kind = variants.get(key) ?? { isError: true, seen: 0, slowest: 0 };
+  const kind = variants.get(key) ?? newKind(true);
   variants.set(key, kind);
   return kind;
 }

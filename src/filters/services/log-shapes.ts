@@ -19,7 +19,7 @@ export interface Reading {
 interface Shape {
   /** Captures the duration, if there is one. */
   pattern: RegExp;
-  /** Milliseconds in the duration's unit. */
+  /** Milliseconds in the duration's unit; 0 without a duration. */
   unit: number;
   kind: Kind;
 }
@@ -35,8 +35,8 @@ export class LogShapes {
     const key = sumOfWords(line);
     const bucket = this.buckets.get(key) ?? { shapes: [], misses: 0 };
     for (const { pattern, unit, kind } of bucket.shapes) {
-      const found = pattern.exec(line);
-      if (found) return { kind, duration: unit * Number(found[1] ?? 0) };
+      const amount = unit === 0 ? pattern.test(line) && "0" : pattern.exec(line)?.[1];
+      if (amount) return { kind, duration: unit * Number(amount) };
     }
     if (this.buckets.size >= MOST_BUCKETS) this.buckets.clear();
     this.buckets.set(key, bucket);

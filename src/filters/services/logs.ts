@@ -1,26 +1,27 @@
-import type { Format, Reader } from "../core/format.ts";
-import type { Page } from "../core/page.ts";
+import type { Action, Format, Reader } from "../core/format.ts";
 import { at, atEveryLine } from "../parts/steps.ts";
 import { charactersIn, SHOWN_WHOLE } from "./limits.ts";
 import { LogReader } from "./log-reader.ts";
 import { INDENTED, STAMPED } from "./log-stamps.ts";
 
-/** A line, with the stack or the object that is indented under it. */
-const anyEntry = (page: Page, offset: number): number => 1 + page.count(INDENTED, offset + 1);
-
 /** The output of `docker logs` and its like, in which every line is part of the log. */
-export const serviceLog: Format = { id: "service-log", start: () => new LogReader({ entrySize: anyEntry, fewest: 5 }) };
+export const serviceLog: Format = {
+  id: "service-log",
+  start: () => new LogReader({ continuation: INDENTED, fewest: 5 }),
+};
 
 /** Log lines in any output. Their numbers may be a script's results, so only a kind with many lines folds. */
 export const stampedLog: Format = {
   id: "stamped-log",
   signatures: [STAMPED],
   start() {
-    // A line with a stack under it stays, and the stack is another format's to read.
-    const entrySize = (page: Page, offset: number): number =>
-      STAMPED.test(page.peek(offset) ?? "") && !INDENTED.test(page.peek(offset + 1) ?? "") ? 1 : 0;
-    const reader = new LogReader({ entrySize, fewest: 25 });
-    return { steps: [at(STAMPED, (page) => reader.read(page))], summary: () => reader.summary() };
+    const reader = new LogReader({ fewest: 25 });
+    const readRun: Action = (page) => {
+      const lines = 1 + page.count(STAMPED, 1);
+      // A line with a stack under it stays, and the stack is another format's to read.
+      reader.read(page, INDENTED.test(page.peek(lines) ?? "") ? lines - 1 : lines);
+    };
+    return { steps: [at(STAMPED, readRun)], summary: () => reader.summary() };
   },
 };
 
@@ -31,7 +32,7 @@ const MOST_ERRORS_FIRST = 100;
 const LONGEST_ERROR_FIRST = 250;
 
 export function digestLog(): Reader {
-  const reader = new LogReader({ entrySize: anyEntry, fewest: 5, exact: true });
+  const reader = new LogReader({ continuation: INDENTED, fewest: 5, exact: true });
   let characters = 0;
   return {
     steps: [

@@ -41,7 +41,9 @@ test("tail_lines and max_lines count over an output of many pages", async () => 
 
 async function slowly(body, text, finish) {
   const [shown, archive] = [[], memoryArchive()];
-  const compactor = new Compactor(await planFor("deploy", configOf(body)), archive, (bytes) => shown.push(bytes));
+  const compactor = new Compactor(await planFor("deploy", configOf(body)), archive, (bytes) =>
+    shown.push(Buffer.from(bytes)),
+  );
   for (const line of text.split(/(?<=\n)/)) {
     compactor.push(Buffer.from(line));
     compactor.showAll();
