@@ -1,4 +1,3 @@
-import { readSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
@@ -11,6 +10,7 @@ import { writeAll } from "../run/write.ts";
 import { parseScript } from "../shell/parse.ts";
 import { logError } from "../store/error-log.ts";
 import { StoredOutput } from "../store/outputs.ts";
+import { readSync } from "../system/fs.ts";
 
 export function addCompact(program: Command): void {
   program

@@ -3,34 +3,38 @@ import { BUILT_IN_RULES } from "../safety/guard/objection.ts";
 import type { UserRule } from "./guard.ts";
 import type { Scope } from "./setting.ts";
 
-const word = z.string().check(z.minLength(1, "must not be empty"));
-const words = z.optional(z.array(word));
-const token = word.check(z.regex(/^\S+$/, 'must be one word: write ["git", "push"], not ["git push"]'));
+function writtenRule() {
+  const word = z.string().check(z.minLength(1, "must not be empty"));
+  const words = z.optional(z.array(word));
+  const token = word.check(z.regex(/^\S+$/, 'must be one word: write ["git", "push"], not ["git push"]'));
 
-const Rule = z
-  .strictObject({
-    id: z.string().check(z.regex(/^[\w.-]+$/, "may hold only letters, digits, dots, dashes and underscores")),
-    action: z.enum(["deny", "warn", "rewrite"]),
-    match: z.array(z.union([token, z.array(token).check(z.minLength(1))])).check(z.minLength(1, "must name a program")),
-    with_any: words,
-    unless: words,
-    message: word,
-    replace: words,
-    examples: words,
-    counter_examples: words,
-  })
-  .check(
-    z.refine((rule) => (rule.action === "rewrite") === Boolean(rule.replace?.length), {
-      path: ["replace"],
-      error: 'is needed with action = "rewrite", and only there',
-    }),
-  );
+  return z
+    .strictObject({
+      id: z.string().check(z.regex(/^[\w.-]+$/, "may hold only letters, digits, dots, dashes and underscores")),
+      action: z.enum(["deny", "warn", "rewrite"]),
+      match: z
+        .array(z.union([token, z.array(token).check(z.minLength(1))]))
+        .check(z.minLength(1, "must name a program")),
+      with_any: words,
+      unless: words,
+      message: word,
+      replace: words,
+      examples: words,
+      counter_examples: words,
+    })
+    .check(
+      z.refine((rule) => (rule.action === "rewrite") === Boolean(rule.replace?.length), {
+        path: ["replace"],
+        error: 'is needed with action = "rewrite", and only there',
+      }),
+    );
+}
 
-export const builtInRule = z.enum(BUILT_IN_RULES);
+export const builtInRule = (): z.ZodMiniType<string> => z.enum(BUILT_IN_RULES);
 
 /** One of `[[guard.rules]]`. A rewrite chooses what runs, so a project may only deny and warn. */
 export function guardRule(scope: Scope): z.ZodMiniType<UserRule> {
-  const allowed = Rule.check(
+  const allowed = writtenRule().check(
     z.refine((rule) => scope === "user" || rule.action !== "rewrite", {
       path: ["action"],
       error: "a project's rule may deny or warn; only your own config may rewrite",
@@ -39,7 +43,7 @@ export function guardRule(scope: Scope): z.ZodMiniType<UserRule> {
   return z.pipe(allowed, z.transform(toRule));
 }
 
-function toRule({ id, action, message, ...rule }: z.infer<typeof Rule>): UserRule {
+function toRule({ id, action, message, ...rule }: z.infer<ReturnType<typeof writtenRule>>): UserRule {
   return {
     id,
     action,

@@ -34,11 +34,12 @@ export function setting<T>(fallback: NoInfer<T>, schema: Setting<T>["schema"], o
 export const isSetting = (entry: Setting | Table): entry is Setting => typeof entry.schema === "function";
 
 export function defaultsOf<T extends Table>(table: T): ValuesOf<T> {
-  const values = Object.entries(table).map(([name, entry]) => [
-    name,
-    isSetting(entry) ? entry.fallback : defaultsOf(entry),
-  ]);
-  return Object.fromEntries(values);
+  const values: Record<string, unknown> = {};
+  for (const name in table) {
+    const entry = table[name] as Setting | Table;
+    values[name] = isSetting(entry) ? entry.fallback : defaultsOf(entry);
+  }
+  return values as ValuesOf<T>;
 }
 
 export const keyInFile = (name: string, entry: Setting | Table): string =>

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { swallow } from "../hook/swallow.ts";
 import { switchFolder } from "../system/folders.ts";
+import { existsSync } from "../system/fs.ts";
 
 export interface EndedCommand {
   /** A program's argv, or a whole shell line. */

@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { AfterCommand, Answer } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
@@ -12,6 +11,7 @@ import { recordRun } from "../stats/record.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../store/location.ts";
 import { StoredOutput, storeWhole } from "../store/outputs.ts";
 import { DAY_MS, pruneFiles } from "../store/retention.ts";
+import { mkdirSync, writeFileSync } from "../system/fs.ts";
 import { type HookContext, readAgentSettings } from "./context.ts";
 import { withWarnings } from "./notice.ts";
 

@@ -8,7 +8,11 @@ import { exists } from "../system/read-text.ts";
 import { rtkWords } from "../system/self.ts";
 import { type HookContext, readAgentSettings } from "./context.ts";
 
-export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: HookContext): Promise<Decision> {
+export function beforeCommand(
+  event: Omit<BeforeCommand, "answer">,
+  context: HookContext,
+  route: Route = routeOf(event.sessionId, context),
+): Promise<Decision> {
   let settings: Promise<AgentSettings> | undefined;
   const { canRewrite, takesSaveStep, ownPath } = context.protocol.capabilities;
   const rtk = rtkWords();
@@ -20,7 +24,7 @@ export function beforeCommand(event: Omit<BeforeCommand, "answer">, context: Hoo
     takesSaveStep,
     ownPath,
     asksAboutGroups: context.protocol.capabilities.asksAboutGroups,
-    route: routeOf(event.sessionId, context),
+    route,
     config: context.config,
     rtk: ownPath ? { ...rtk, usual: rtk.absolute } : rtk,
     handsOff: isOn(process.env.RTK_DISABLED) ? "RTK_DISABLED is set" : event.handsOff,

@@ -35,7 +35,10 @@ async function respond(agent: string, loading: Promise<Protocol> | undefined): P
 }
 
 async function readPayload(): Promise<unknown> {
-  const bytes = await Bun.stdin.slice(0, MAX_PAYLOAD_BYTES + 1).bytes();
+  const bytes = await Bun.stdin
+    .slice(0, MAX_PAYLOAD_BYTES + 1)
+    .stream()
+    .bytes();
   if (bytes.length > MAX_PAYLOAD_BYTES || bytes.length === 0) return undefined;
   return JSON.parse(new TextDecoder().decode(bytes));
 }
@@ -48,19 +51,15 @@ async function handle(
   const cwd = event.cwd || process.cwd();
   const config = await loadConfig(cwd).catch(swallow("reading the config"));
   const context: HookContext = { agent, protocol, cwd, config: config ?? DEFAULT_CONFIG };
-  if (event.kind === "before-command") await stampFiring(agent, routeOf(event.sessionId, context));
-  if (!config) {
+  if (event.kind === "before-command") {
+    const route = routeOf(event.sessionId, context);
+    await stampFiring(agent, route);
+    const decision = await beforeCommand(event, context, route);
+    if (config) return event.answer(await backedUp(decision, event.command, context));
     // A broken config must not switch the built-in guard off. All else runs as typed.
-    if (event.kind !== "before-command") return undefined;
-    const decision = await beforeCommand(event, context);
     return decision.action === "deny" ? event.answer(decision) : undefined;
   }
-  switch (event.kind) {
-    case "before-command":
-      return event.answer(await backedUp(await beforeCommand(event, context), event.command, context));
-    case "after-command":
-      return (await import("./after-command.ts")).afterCommand(event, context);
-    default:
-      return (await import("./lifecycle.ts")).lifecycle(event, context);
-  }
+  if (!config) return undefined;
+  if (event.kind === "after-command") return (await import("./after-command.ts")).afterCommand(event, context);
+  return (await import("./lifecycle.ts")).lifecycle(event, context);
 }

@@ -1,9 +1,9 @@
-import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { SessionStart } from "../../protocols/lifecycle.ts";
 import { inWritableStore, OWNER_ONLY_FILE } from "../store/location.ts";
 import { DAY_MS, pruneFiles } from "../store/retention.ts";
 import { SESSIONS_AREA, sessionFileName } from "../store/session-names.ts";
+import { appendFileSync, writeFileSync } from "../system/fs.ts";
 import { readText } from "../system/read-text.ts";
 import { rtkWords } from "../system/self.ts";
 import type { HookContext } from "./context.ts";

@@ -1,7 +1,7 @@
-import { closeSync, fstatSync, readSync } from "node:fs";
 import { Compactor } from "../filters/core/compactor.ts";
 import type { Plan } from "../filters/core/format.ts";
 import type { Archive } from "../filters/core/ledger.ts";
+import { closeSync, fstatSync, readSync } from "../system/fs.ts";
 import { collectGarbageIfCrowded } from "../system/memory.ts";
 import { writeAll } from "./write.ts";
 

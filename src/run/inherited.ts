@@ -1,4 +1,4 @@
-import { existsSync, fstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, fstatSync, readdirSync, readFileSync, readlinkSync } from "../system/fs.ts";
 
 /** What the runtime opens for itself on Linux. */
 const RUNTIME_FILE = /^(anon_inode:|\/proc\/|\/sys\/|\/dev\/u?random$|\/memfd:)/;

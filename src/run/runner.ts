@@ -1,9 +1,9 @@
-import { closeSync, fstatSync } from "node:fs";
 import type { Config } from "../config/config.ts";
 import type { Match } from "../filters/commands/match.ts";
 import type { Ledger } from "../filters/core/ledger.ts";
 import { loadPlan } from "../filters/plan.ts";
 import { StoredOutput } from "../store/outputs.ts";
+import { closeSync, fstatSync } from "../system/fs.ts";
 import { Channel, READ_BYTES } from "./channel.ts";
 import { inheritedDescriptors } from "./inherited.ts";
 import { openPipe, type Pipe, poll, READABLE } from "./libc.ts";

@@ -1,5 +1,5 @@
-import { writeSync } from "node:fs";
 import { codeOf } from "../system/errors.ts";
+import { writeSync } from "../system/fs.ts";
 import { poll, WRITABLE } from "./libc.ts";
 
 /** Writes every byte, waiting for a slow reader. False if the reader has gone. */

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { type Config, DEFAULT_CONFIG } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import { undecodableArguments } from "../run/inherited.ts";
@@ -8,6 +7,7 @@ import { logError } from "../store/error-log.ts";
 import { pruneSnapshots } from "../store/snapshots.ts";
 import { type Bytes, currentFolder, follow, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
 import { messageOf } from "../system/errors.ts";
+import { readFileSync } from "../system/fs.ts";
 import { mayDestroy, readsNames } from "./forms.ts";
 import { refusalOf } from "./guard/judge.ts";
 import { lossOf } from "./loss/command.ts";

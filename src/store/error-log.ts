@@ -1,6 +1,6 @@
-import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../system/errors.ts";
+import { appendFileSync, renameSync, rmSync, statSync } from "../system/fs.ts";
 import { readRecords } from "./json-lines.ts";
 import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
 

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { existsSync, readFileSync } from "../system/fs.ts";
 import { readableFolders } from "./location.ts";
 
 /** The records in an area's files of one JSON object per line, oldest first. Damaged lines are left out. */

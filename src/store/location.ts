@@ -1,6 +1,6 @@
-import { lstatSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { dataFolder, storeRoots } from "../system/folders.ts";
+import { lstatSync, mkdirSync, statSync } from "../system/fs.ts";
 
 export const OWNER_ONLY_FILE = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;

@@ -1,8 +1,8 @@
-import { closeSync, existsSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Config } from "../config/config.ts";
 import type { Archive } from "../filters/core/ledger.ts";
 import { codeOf } from "../system/errors.ts";
+import { closeSync, existsSync, openSync, rmSync, writeFileSync } from "../system/fs.ts";
 import { logError } from "./error-log.ts";
 import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
 import { DAY_MS, pruneFiles } from "./retention.ts";

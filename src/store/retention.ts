@@ -1,5 +1,5 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { readdirSync, rmSync, statSync } from "../system/fs.ts";
 
 export const DAY_MS = 86_400_000;
 

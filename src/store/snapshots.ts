@@ -1,8 +1,8 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Config } from "../config/config.ts";
 import { ifReachable } from "../system/byte-paths.ts";
 import { UserError } from "../system/errors.ts";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "../system/fs.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "./location.ts";
 import { DAY_MS } from "./retention.ts";
 import type { About, Contents } from "./snapshot-format.ts";

@@ -14,7 +14,7 @@ export const TRIAL_VARIABLE = "RTK_TRIAL";
 export async function stampFiring(agent: string, route: Route): Promise<void> {
   if (process.env[TRIAL_VARIABLE] || Math.abs(Date.now() - stampTime(agent, route)) < REFRESH_MS) return;
   const [{ writeFileSync }, { inWritableStore, OWNER_ONLY_FILE }] = await Promise.all([
-    import("node:fs"),
+    import("../system/fs.ts"),
     import("./location.ts"),
   ]);
   inWritableStore(AREA, (folder) => writeFileSync(join(folder, `${agent}.${route}`), "\n", { mode: OWNER_ONLY_FILE }));

@@ -1,5 +1,5 @@
-import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { appendFileSync } from "../system/fs.ts";
 import { readRecords } from "./json-lines.ts";
 import { inWritableStore, OWNER_ONLY_FILE } from "./location.ts";
 

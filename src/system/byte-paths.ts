@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, realpathSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { codeOf } from "./errors.ts";
+import { lstatSync, readdirSync, realpathSync } from "./fs.ts";
 
 /** A file name need not be UTF-8, so backups hold names and arguments as one character per byte. */
 export type Bytes = string;

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync } from "./fs.ts";
 
 /** Names one process for good: the system reuses a pid, but not together with its start time. */
 export type ProcessId = `${number}@${string}`;

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { ancestors, homeFolder } from "./folders.ts";
+import { existsSync, realpathSync } from "./fs.ts";
 
 export const realFolder = (folder: string): string => (existsSync(folder) ? realpathSync(folder) : folder);
 

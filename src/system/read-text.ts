@@ -3,13 +3,14 @@
 /** A file's text; undefined if there is no such file, or it is empty or no regular file. */
 export async function readText(path: string): Promise<string | undefined> {
   const file = Bun.file(path);
-  // `size` is one quick stat, where `text` goes through a thread pool.
+  // `size` is one quick stat. A stream reads on this thread, where `bytes` would wait for a pool to start.
   if (file.size === 0 || file.size === Number.POSITIVE_INFINITY) return undefined;
-  return new TextDecoder().decode(await file.bytes());
+  return new TextDecoder().decode(await file.stream().bytes());
 }
 
 /** The files in a folder whose names match a glob, sorted; none if the folder cannot be read. */
 export function listFiles(folder: string, glob: string, { folders = false } = {}): string[] {
+  if (!exists(folder)) return [];
   try {
     return [
       ...new Bun.Glob(glob).scanSync({ cwd: folder, absolute: true, followSymlinks: true, onlyFiles: !folders }),

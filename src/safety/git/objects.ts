@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync } from "node:fs";
 import { OWNER_ONLY_FILE } from "../../store/location.ts";
+import { closeSync, fstatSync, openSync } from "../../system/fs.ts";
 import type { GitLoss } from "../loss/loss.ts";
 import { Git } from "./client.ts";
 

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import { type Bytes, follow, onDisk, statsOf, unescaped } from "../../system/byte-paths.ts";
 import { UserError } from "../../system/errors.ts";
+import { readFileSync } from "../../system/fs.ts";
 import { XARGS } from "../forms.ts";
 import { type Arguments, hasAny, lastValue, readArguments } from "../options.ts";
 import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts";

@@ -1,9 +1,9 @@
-import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readableFolders } from "../../store/location.ts";
 import { SNAPSHOTS_AREA } from "../../store/snapshot-format.ts";
 import { type Bytes, follow, ifReachable, isWithin, statsOf, toBytes, toText } from "../../system/byte-paths.ts";
 import { ancestors, storeRoots } from "../../system/folders.ts";
+import { existsSync, statSync } from "../../system/fs.ts";
 import type { Doomed } from "../loss/loss.ts";
 
 /** The nearest folder with a `.git`, else the folder itself. */

@@ -1,9 +1,10 @@
-import { accessSync, constants, readlinkSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { Config } from "../../config/config.ts";
 import type { Entry } from "../../store/snapshot-format.ts";
 import { type Bytes, ifReachable, namesIn, onDisk, statsOf, toBytes } from "../../system/byte-paths.ts";
 import { UserError } from "../../system/errors.ts";
+import { accessSync, constants, readlinkSync } from "../../system/fs.ts";
 import type { Doomed } from "../loss/loss.ts";
 
 export const MAX_ENTRIES = 1_000_000;

@@ -1,4 +1,3 @@
-import { chmodSync, constants, copyFileSync, linkSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Config } from "../../config/config.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, openArea } from "../../store/location.ts";
@@ -13,6 +12,7 @@ import {
 import { addSnapshot } from "../../store/snapshots.ts";
 import { type Bytes, isWithin, onDisk, statsOf } from "../../system/byte-paths.ts";
 import { messageOf, UserError } from "../../system/errors.ts";
+import { chmodSync, constants, copyFileSync, linkSync, mkdirSync } from "../../system/fs.ts";
 import { writePack } from "../git/objects.ts";
 import type { Loss } from "../loss/loss.ts";
 import { storesFor } from "./places.ts";
