@@ -1,3 +1,3 @@
-import { compile } from "./compile.mjs";
+import { buildRtk } from "./compile.mjs";
 
-compile("src/main.ts", "dist/rtk");
+buildRtk();

@@ -1,21 +1,24 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
+import { train } from "./train.mjs";
 
 export const ROOT = path.resolve(import.meta.dirname, "..");
 
 const FLAGS = [
   "--compile",
   "--minify",
-  "--trim",
   // Without these two, the binary would run the preload script and load the .env of the repository it starts in.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
 ];
 
-/** Bun compiles ahead of time only for the platform that it runs on. Elsewhere, each dynamic import is a lazy chunk. */
+/** Only for the platform that Bun runs on. It is small enough without `--trim`, which would slow its start by a tenth. */
 const AHEAD_OF_TIME = ["--aot"];
-export const BYTECODE = ["--bytecode", "--format=esm", "--splitting"];
+/** Each dynamic import is a lazy chunk. */
+export const BYTECODE = ["--bytecode", "--format=esm", "--splitting", "--trim"];
+const MODE = process.env.RTK_BUILD === "bytecode" ? BYTECODE : AHEAD_OF_TIME;
 
 export function npm(args, options = {}) {
   const [program, ...first] = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ["npm"];
@@ -23,7 +26,7 @@ export function npm(args, options = {}) {
 }
 
 /** Compiles an entry point into an executable with the project's flags. */
-export function compile(entry, outfile, mode = process.env.RTK_BUILD === "bytecode" ? BYTECODE : AHEAD_OF_TIME) {
+export function compile(entry, outfile, mode = MODE) {
   const bun = path.join(ROOT, "node_modules/bun/bin/bun.exe");
   // For a global install from git, npm runs `prepare` without having installed the dependencies here.
   if (!fs.existsSync(bun)) npm(["ci", "--global=false", "--include=dev", "--ignore-scripts", `--prefix=${ROOT}`]);
@@ -33,4 +36,20 @@ export function compile(entry, outfile, mode = process.env.RTK_BUILD === "byteco
   // The compiler's advice on patterns built at run time is shown only with a failure.
   const { status, stderr, error } = spawnSync(bun, args, { cwd: ROOT, encoding: "utf8" });
   if (status !== 0) throw error ?? new Error(`bun build failed:\n${stderr}`);
+}
+
+/** Builds dist/rtk. Where Bun can record a run, the code that starts rtk is laid out together, and so loads sooner. */
+export function buildRtk() {
+  if (MODE === BYTECODE || process.platform !== "linux") return compile("src/main.ts", "dist/rtk");
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rtk-build-"));
+  try {
+    // Not in the temporary folder, where programs may be forbidden to run.
+    const recorder = path.join(ROOT, "dist/recorder");
+    compile("src/main.ts", recorder, [...MODE, "--aot-record-order"]);
+    const orders = train(recorder, folder);
+    fs.rmSync(recorder);
+    compile("src/main.ts", "dist/rtk", [...MODE, ...orders.map((order) => `--aot-order=${order}`)]);
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
 }

@@ -18,6 +18,9 @@ export function startup() {
 
   const empty = emptyExecutable(folder);
   const peer = installPeer();
+  const configured = { ...env, XDG_CONFIG_HOME: path.join(folder, "config") };
+  fs.mkdirSync(path.join(folder, "config/rtk"), { recursive: true });
+  fs.writeFileSync(path.join(folder, "config/rtk/config.toml"), 'exclude_commands = ["curl"]\n');
   const input = claudePayload("git status", cwd);
   const start = JSON.stringify({ session_id: "checked-in", cwd, hook_event_name: "SessionStart" });
   run([RTK, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
@@ -27,6 +30,7 @@ export function startup() {
     {
       empty: task([empty], { input }),
       hook: task([RTK, "hook", "claude"], { input }),
+      configured: task([RTK, "hook", "claude"], { input, env: configured }),
       checkedIn: task([RTK, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
       functions: task([RTK, "shell-functions", "eval 'git status'"]),
       peer: task([peer, "hook", "--coding-cli"], { input }),
@@ -40,6 +44,7 @@ export function startup() {
     report(what, value / base, { unit: "×", detail: `${value.toFixed(1)} / ${base.toFixed(1)} ms`, ...limits });
   ratio("Hook decision that rewrites", ms.hook, ms.empty, { atMost: 1.75 });
   ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 1.75 });
+  ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty);
   ratio("Defining the shell route's functions", ms.functions, ms.empty);
   ratio("Overhead of `rtk git status`", ms.wrapped - ms.git, ms.empty, { atMost: 2 });
   ratio(`Hook of ${PEER}, against rtk's`, ms.peer, ms.hook, { atLeast: 8 });

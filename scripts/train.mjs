@@ -1,0 +1,26 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+const SETTINGS = JSON.stringify({ permissions: { allow: ["Bash(rtk recall:*)"] } });
+
+/**
+ * Runs what runs around every command, with `folder` as the home, and gives the files in which the recording binary
+ * noted its functions. The most frequent run comes first.
+ */
+export function train(binary, folder) {
+  fs.mkdirSync(path.join(folder, ".claude"));
+  fs.writeFileSync(path.join(folder, ".claude/settings.json"), SETTINGS);
+  const event = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git status" } };
+  const runs = [
+    { args: ["hook", "claude"], input: JSON.stringify({ ...event, session_id: "training", cwd: folder }) },
+    { args: ["shell-functions", "eval 'git status'"] },
+    { args: ["ls", "-la"] },
+  ];
+  return runs.map(({ args, input }, index) => {
+    const order = path.join(folder, `${index}.order`);
+    const env = { HOME: folder, TMPDIR: folder, PATH: process.env.PATH, RTK_TRIAL: "1", BUN_AOT_ORDER_OUT: order };
+    execFileSync(binary, args, { cwd: folder, env, input, stdio: "pipe" });
+    return order;
+  });
+}
