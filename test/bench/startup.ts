@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { compile } from "../../scripts/compile.mjs";
+import { BYTECODE, compile } from "../../scripts/compile.mjs";
 import { CACHE, claudePayload, interleaved, RTK, report, run, scratch } from "./support.ts";
 
 const ROUNDS = 101;
@@ -16,7 +16,8 @@ export function startup() {
   run([RTK, "git", "status"], { cwd, env: busy });
   multiplyStatistics(busy.HOME);
 
-  const empty = emptyExecutable(folder);
+  const empty = emptyExecutable(folder, "empty", BYTECODE);
+  const emptyAheadOfTime = emptyExecutable(folder, "empty-aot", ["--aot"]);
   const peer = installPeer();
   const configured = { ...env, XDG_CONFIG_HOME: path.join(folder, "config") };
   fs.mkdirSync(path.join(folder, "config/rtk"), { recursive: true });
@@ -29,6 +30,7 @@ export function startup() {
   const ms = interleaved(
     {
       empty: task([empty], { input }),
+      emptyAheadOfTime: task([emptyAheadOfTime], { input }),
       hook: task([RTK, "hook", "claude"], { input }),
       configured: task([RTK, "hook", "claude"], { input, env: configured }),
       checkedIn: task([RTK, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
@@ -43,6 +45,7 @@ export function startup() {
   const ratio = (what, value, base, limits) =>
     report(what, value / base, { unit: "×", detail: `${value.toFixed(1)} / ${base.toFixed(1)} ms`, ...limits });
   ratio("Hook decision that rewrites", ms.hook, ms.empty, { atMost: 1.75 });
+  ratio("The same, against an empty ahead-of-time build", ms.hook, ms.emptyAheadOfTime);
   ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 1.75 });
   ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty);
   ratio("Defining the shell route's functions", ms.functions, ms.empty);
@@ -70,11 +73,10 @@ function multiplyStatistics(home) {
   fs.writeFileSync(file, Array.from({ length: RECORDED }, earlier).join("\n"));
 }
 
-/** Built as rtk is, so that only rtk's code is measured. */
-function emptyExecutable(folder) {
-  const [entry, outfile] = ["empty.ts", "empty"].map((name) => path.join(folder, name));
+function emptyExecutable(folder, name, mode) {
+  const [entry, outfile] = ["empty.ts", name].map((file) => path.join(folder, file));
   fs.writeFileSync(entry, "");
-  compile(entry, outfile);
+  compile(entry, outfile, mode);
   return outfile;
 }
 
