@@ -18,9 +18,9 @@ test("only src/shell imports the parser", () => {
 });
 
 test("the engine, the filters and the protocols do no I/O", () => {
-  expect(filesWith(/"node:(fs|child_process)|\bBun\./, "src/engine", "src/filters", "src/shell", "protocols")).toEqual(
-    [],
-  );
+  expect(
+    filesWith(/"node:(fs|child_process)|system\/fs\.ts|\bBun\./, "src/engine", "src/filters", "src/shell", "protocols"),
+  ).toEqual([]);
 });
 
 test("the engine knows no agent", () => {

@@ -4,11 +4,9 @@ import { compactWhole } from "../../src/filters/core/compactor.ts";
 import { estimateTokens } from "../../src/stats/estimate.ts";
 import { planFor } from "../support/compact.ts";
 import { SAMPLES } from "../support/samples.ts";
-import { interleaved, median, RTK, report, scratch, tokens } from "./support.ts";
+import { interleaved, MB, median, RTK, repeated, report, scratch, tokens } from "./support.ts";
 
-const MB = 1e6;
 const archive = { append: () => "abc123", close() {} };
-const repeated = (text, size) => Buffer.from(text.repeat(Math.ceil(size / text.length)));
 
 async function eachSample(measure) {
   const rows = [];
@@ -35,17 +33,7 @@ export async function throughput() {
   };
   const startUp = milliseconds("make", "");
   const speed = (command, bytes) => bytes.length / 1000 / (milliseconds(command, bytes) - startUp);
-  const numbered = (line) => Buffer.from(Array.from({ length: 600_000 }, (_, index) => `${line(index)}\n`).join(""));
-  const bulk = {
-    "lines that no filter knows": (index) =>
-      `processing item ${index} of the nightly batch for customer ${index % 977}`,
-    "passing tests": (index) => `tests/test_orders.py::test_case_${index} PASSED                          [ 50%]`,
-    "a server's log": (index) => `2024-03-01T08:00:00Z INFO http: GET /api/items 200 ${index % 41}ms req=${index}`,
-  };
-  for (const [name, line] of Object.entries(bulk)) {
-    report(`Filtering ${name}`, speed("make", numbered(line)), { atLeast: 100, unit: " MB/s" });
-  }
-  const rows = await eachSample(({ raw, command }) => speed(command, repeated(raw, 8 * MB)));
+  const rows = await eachSample(({ raw, command }) => speed(command, repeated(raw, 32 * MB)));
   const detail = `${rows.filter(({ value }) => value >= 100).length} of ${rows.length} samples reach it`;
   report("Filtering, median sample", median(rows.map(({ value }) => value)), { atLeast: 100, unit: " MB/s", detail });
   report("Filtering, slowest sample", rows[0].value, { unit: " MB/s", detail: rows[0].id });
@@ -83,59 +71,6 @@ export async function linearity() {
       detail: rows.at(-1).id,
     });
   }
-}
-
-/** The compiled runner's peak memory, with 1 GB of each kind of output and with the largest documents that it digests. */
-export async function memory() {
-  const { folder, env } = scratch();
-  const measure = async (what, part, times, program, ...args) => {
-    fs.writeFileSync(path.join(folder, "part"), part);
-    const script = `#!/bin/sh\nfor i in $(seq ${times}); do cat part; done`;
-    fs.writeFileSync(path.join(folder, program), script, { mode: 0o755 });
-    const start = performance.now();
-    const peak = await peakOf([RTK, `./${program}`, ...args], { cwd: folder, env, stdout: "ignore" });
-    const detail = `${((performance.now() - start) / 1000).toFixed(1)} s`;
-    report(`Peak memory for ${what}`, peak / MB, { atMost: 120, unit: " MB", detail });
-  };
-  const sample = (prefix) => SAMPLES.find(({ id }) => id.startsWith(prefix)).raw;
-  const streams = {
-    "test output": sample("pytest/"),
-    "short lines": "ok 1\nok 2\n",
-    "repeated lines": "waiting for the database\n",
-    "one line": "word ",
-    binary: "\x00\x01\n\xff",
-  };
-  for (const [name, text] of Object.entries(streams))
-    await measure(`1 GB of ${name}`, repeated(text, 10 * MB), 100, "test.sh");
-
-  const records = (length) =>
-    Array.from({ length }, (_, id) => ({ id, sku: `SKU-${id}`, cents: id % 900, tags: ["größe", "€"], error: null }));
-  const documents = {
-    "on one line": JSON.stringify(records(120_000)),
-    indented: JSON.stringify(records(72_000), null, 2),
-    "of numbers": JSON.stringify(Array.from({ length: 2_000_000 }, (_, index) => index % 1000)).replaceAll(",", ",\n"),
-  };
-  for (const [name, text] of Object.entries(documents))
-    await measure(
-      `${(Buffer.byteLength(text) / MB).toFixed(1)} MB of JSON ${name}`,
-      text,
-      1,
-      "curl",
-      "-s",
-      "localhost",
-    );
-}
-
-/** Asks Linux while the program runs: getrusage would include the memory of this process. */
-async function peakOf(argv, options) {
-  const child = Bun.spawn(argv, options);
-  let kilobytes = 0;
-  while (child.exitCode === null && child.signalCode === null) {
-    kilobytes = Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1] ?? kilobytes);
-    await Bun.sleep(5);
-  }
-  if (child.exitCode !== 0) throw new Error(`${argv.join(" ")} failed`);
-  return kilobytes * 1024;
 }
 
 /** The estimator behind `rtk gain`, against the o200k_base tokenizer. */

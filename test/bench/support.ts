@@ -8,6 +8,8 @@ export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const RTK = path.join(ROOT, "dist/rtk");
 export const CACHE = path.join(ROOT, ".cache/bench");
 
+export const MB = 1e6;
+export const repeated = (text, size) => Buffer.from(text.repeat(Math.ceil(size / text.length)));
 export const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 

@@ -1,4 +1,5 @@
 import { visit } from "jsonc-parser";
+import { collectGarbageIfCrowded } from "../../system/memory.ts";
 
 /** Where a value stands in the text. Its entries are found on demand: a tree takes forty times the text's memory. */
 export interface Value {
@@ -11,6 +12,7 @@ export interface Value {
 
 /** Each level is scanned again for its entries, so this bounds the time. */
 const DEEPEST = 64;
+const ENTRIES_PER_MEMORY_CHECK = 8192;
 const TYPES: Record<string, Value["type"]> = {
   "{": "object",
   "[": "array",
@@ -50,7 +52,8 @@ export function readValue(text: string): Value | undefined {
 
 /** The entries of an array or object in a text that `readValue` has accepted. */
 export function* entriesOf(text: string, container: Value): Generator<Value> {
-  for (let at = nextToken(text, container.offset + 1); !closes(text.charCodeAt(at)); ) {
+  for (let at = nextToken(text, container.offset + 1), count = 1; !closes(text.charCodeAt(at)); count++) {
+    if (count % ENTRIES_PER_MEMORY_CHECK === 0) collectGarbageIfCrowded();
     const key = container.type === "object" ? text.slice(at, stringEnd(text, at)) : undefined;
     const value = valueAt(text, key ? nextToken(text, at + key.length) : at, key && decoded(key));
     yield value;

@@ -1,5 +1,5 @@
 import { durationIn } from "./log-duration.ts";
-import { MEANINGFUL } from "./log-kinds.ts";
+import { literally, MEANINGFUL } from "./log-kinds.ts";
 
 /** A number or an id, without letters that may be its unit or the name of the next number. */
 const NUMBER = /((?:\b[a-f]{1,12})?\d(?:[\da-f.:]*\d)?(?:[a-f]+(?![a-z]))?)/;
@@ -26,7 +26,7 @@ export function patternOfLikes(line: string): RegExp | undefined {
   const mayBeTimed = timedAmong(probe);
   const hasIds = parts.some((part, index) => index % 2 === 1 && /[a-f]/.test(part));
   const source = parts.map((part, index) => {
-    const literal = part.replace(/[^\w ]/g, "\\$&");
+    const literal = literally(part);
     if (index % 2 === 0 || meaningful.has(index)) return literal;
     const isWhole = isBeforeLetter(index) && probe[index] === STAND_IN;
     if (index === timed) return isWhole ? "(\\d{1,7})" : "(\\d{1,7}(?:\\.\\d{1,9})?)";
