@@ -5,6 +5,8 @@ import { substitutionsIn, toWord } from "./words.ts";
 
 export const MAX_COMMAND_LENGTH = 200_000;
 export const MAX_NESTING = 40;
+/** Well past the nesting allowed, since quoted text counts too. */
+const MAX_OPEN = 500;
 
 type Context = Pick<Command, "reachesModel" | "upstream" | "background" | "nested"> & {
   depth: number;
@@ -17,9 +19,20 @@ const DECLARATIONS = new Set(["export", "declare", "typeset", "local", "readonly
 /** Lists the simple commands of a shell line, or says why it cannot be inspected. */
 export function parseScript(text: string): Script | ParseProblem {
   if (text.length > MAX_COMMAND_LENGTH) return "too-long";
+  if (opensTooMuch(text)) return "too-deep";
   const walker = new Walker();
   walker.script(parse(text), { reachesModel: true, upstream: [], background: false, nested: false, depth: 0 });
   return walker.problem ?? walker.found;
+}
+
+/** The parser searches the rest of the text for the end of each open `$(`, which for thousands takes seconds. */
+export function opensTooMuch(text: string): boolean {
+  let open = 0;
+  for (const [mark] of text.length > MAX_OPEN ? text.matchAll(/[$<>]\(|\)/g) : []) {
+    open = mark === ")" ? Math.max(0, open - 1) : open + 1;
+    if (open > MAX_OPEN) return true;
+  }
+  return false;
 }
 
 class Walker {

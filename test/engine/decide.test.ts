@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MAX_COMMAND_LENGTH, MAX_NESTING } from "../../src/shell/parse.ts";
+import { MAX_COMMAND_LENGTH, MAX_NESTING, parseScript } from "../../src/shell/parse.ts";
 import { decisionFor, rewritten } from "../support/engine.ts";
 
 const rule = (effect, prefix) => ({ effect, text: prefix, mayMatch: (command) => command.startsWith(prefix) });
@@ -77,6 +77,11 @@ test("input past a limit is passed", async () => {
   const deep = `${"( ".repeat(MAX_NESTING + 1)}git status${" )".repeat(MAX_NESTING + 1)}`;
   const long = `git status ${"a".repeat(MAX_COMMAND_LENGTH)}`;
   for (const command of [deep, long]) expect((await decisionFor(command)).action).toBe("pass");
+});
+
+test("open substitutions are refused unparsed, and any number of closed ones is not", () => {
+  expect(parseScript(`echo ${"$(".repeat(90_000)}`)).toBe("too-deep");
+  expect(parseScript(`echo ${"$(date) ".repeat(2000)}`).commands).toHaveLength(2001);
 });
 
 test("rtk is named by its path where the line changes PATH", async () => {

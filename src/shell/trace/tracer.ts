@@ -1,6 +1,6 @@
 import type * as Ast from "unbash";
 import { parse } from "unbash";
-import { MAX_NESTING } from "../parse.ts";
+import { MAX_NESTING, opensTooMuch } from "../parse.ts";
 import { substitutionsIn } from "../words.ts";
 import { assumeChecked, assumeNumbers, operandsOf } from "./assumptions.ts";
 import { traceCommand, traceRedirections } from "./command.ts";
@@ -51,6 +51,7 @@ export class Tracer {
   /** bash runs the complete lines before a syntax error, so whatever parsed counts. */
   code(code: string, scope: Scope): Stream {
     this.spend(code.length * WORK_PER_PARSED_CHARACTER);
+    if (opensTooMuch(code)) throw new RangeError("too deep for the parser");
     const outer = this.inLine;
     this.inLine = code === this.line;
     const output = this.sequence(parse(code).commands, scope, UNKNOWN_STREAM);

@@ -251,6 +251,7 @@ test.each([
   ["subshells", (inner) => `${"( ".repeat(500)}${inner}${" )".repeat(500)}`],
   ["one level too many", (inner) => `${"( ".repeat(MAX_NESTING + 1)}${inner}${" )".repeat(MAX_NESTING + 1)}`],
   ["substitutions", (inner) => `${"echo $(".repeat(500)}${inner}${")".repeat(500)}`],
+  ["unclosed substitutions", (inner) => `${inner}\necho ${"$(".repeat(90_000)}`],
   ["defaults", (inner) => `echo ${"${a:-".repeat(500)}$(${inner})${"}".repeat(500)}`],
   ["evals", (inner) => `${"eval ".repeat(500)}${inner}`],
   ["launchers", (inner) => `${"nice ".repeat(500)}${inner}`],
