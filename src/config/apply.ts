@@ -1,11 +1,12 @@
 import { parse, TomlError } from "smol-toml";
 import english from "zod/v4/locales/en.js";
 import { UserError } from "../system/errors.ts";
-import { type Config, DEFAULT_CONFIG, SETTINGS } from "./config.ts";
+import { type Config, DEFAULT_CONFIG } from "./config.ts";
 import type { ConfigFile } from "./files.ts";
 import { describeProblem, isTable, type KeyPath, type Problem, valueAt } from "./problems.ts";
 import * as schemas from "./schemas.ts";
 import { isSetting, keyInFile, type Scope, type Setting, snakeCase, type Table } from "./setting.ts";
+import { SETTINGS } from "./settings.ts";
 
 type Values = Record<string, unknown>;
 

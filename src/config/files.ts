@@ -22,6 +22,7 @@ export async function readConfigFolder(folder: string, scope: Scope): Promise<Co
 
 export async function readConfigFile(path: string, scope: Scope): Promise<ConfigFile | undefined> {
   const { size } = Bun.file(path);
+  if (size === 0) return undefined;
   if (Number.isFinite(size) && size > MAX_FILE_BYTES) {
     throw new UserError(`${path}: a config file may have at most ${MAX_FILE_BYTES >> 10} KB`);
   }

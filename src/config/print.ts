@@ -1,7 +1,8 @@
 import { stringify } from "smol-toml";
-import { type Config, SETTINGS } from "./config.ts";
+import type { Config } from "./config.ts";
 import { isTable } from "./problems.ts";
 import { isSetting, keyInFile, snakeCase, type Table } from "./setting.ts";
+import { SETTINGS } from "./settings.ts";
 
 /** A config as the TOML that would give it. */
 export function printConfig(config: Config): string {

@@ -67,3 +67,5 @@ export const filterExample = () =>
     expected: z.string(),
     exit: z.optional(count()),
   });
+
+export type FilterExample = z.infer<ReturnType<typeof filterExample>>;

@@ -16,8 +16,7 @@ interface Options {
 }
 
 export interface Setting<T = unknown> extends Options {
-  fallback: T;
-  /** A function, so that zod is loaded only once there is a file to check. */
+  /** A function, so that it is built only if a file has the key. */
   schema(schemas: typeof Schemas, scope: Scope): ZodMiniType<T>;
 }
 
@@ -25,22 +24,16 @@ export interface Table {
   [name: string]: Setting | Table;
 }
 
-export type ValuesOf<T> = { [K in keyof T]: T[K] extends Setting<infer Value> ? Value : ValuesOf<T[K]> };
+/** A setting for each of the values, or a table of them for a nested object. */
+export type TableOf<T> = {
+  [K in keyof T]: Setting<T[K]> | (T[K] extends Record<string, unknown> ? TableOf<T[K]> : never);
+};
 
-export function setting<T>(fallback: NoInfer<T>, schema: Setting<T>["schema"], options: Options = {}): Setting<T> {
-  return { fallback, schema, ...options };
+export function setting<T>(schema: Setting<T>["schema"], options: Options = {}): Setting<T> {
+  return { schema, ...options };
 }
 
 export const isSetting = (entry: Setting | Table): entry is Setting => typeof entry.schema === "function";
-
-export function defaultsOf<T extends Table>(table: T): ValuesOf<T> {
-  const values: Record<string, unknown> = {};
-  for (const name in table) {
-    const entry = table[name] as Setting | Table;
-    values[name] = isSetting(entry) ? entry.fallback : defaultsOf(entry);
-  }
-  return values as ValuesOf<T>;
-}
 
 export const keyInFile = (name: string, entry: Setting | Table): string =>
   (isSetting(entry) && entry.key) || snakeCase(name);

@@ -1,0 +1,45 @@
+import type { Config } from "./config.ts";
+import { setting, type TableOf } from "./setting.ts";
+
+/**
+ * How each setting is written and checked. `maxAgeDays` is `max_age_days` in a file, and a nested object is a table.
+ * Only the user's own files may set a key unless it says `inProject`: never say so of one that runs code, sends data or
+ * weakens the guard.
+ */
+export const SETTINGS: TableOf<Config> = {
+  route: setting((z) => z.oneOf(["auto", "rewrite"])),
+  excludeCommands: setting((z) => z.array(z.commandPattern()), {
+    inProject: true,
+    alias: "hooks.exclude_commands",
+  }),
+  guard: {
+    disabled: setting((z) => z.array(z.builtInRule()), { key: "disable" }),
+    rules: setting((z, scope) => z.array(z.guardRule(scope)), { inProject: true }),
+  },
+  outputs: {
+    maxAgeDays: setting((z) => z.positive()),
+    maxMegabytes: setting((z) => z.positive()),
+  },
+  undo: {
+    skip: setting((z) => z.array(z.string())),
+    skipCaches: setting((z) => z.boolean()),
+    maxAgeDays: setting((z) => z.positive()),
+    maxMegabytes: setting((z) => z.positive()),
+  },
+  self: {
+    allow: setting((z) => z.array(z.string())),
+  },
+  inbox: {
+    wake: setting((z) => z.boolean()),
+    wakesPerHour: setting((z) => z.count()),
+    idleMinutes: setting((z) => z.positive()),
+    channel: {
+      url: setting((z) => z.privateUrl()),
+      replyUrl: setting((z) => z.privateUrl()),
+      tokenEnv: setting((z) => z.variableName()),
+      project: setting((z) => z.absolutePath()),
+    },
+  },
+  filters: setting((z) => z.record(z.string(), z.lineFilter()), { inProject: true }),
+  tests: setting((z) => z.record(z.string(), z.array(z.filterExample())), { inProject: true, unlisted: true }),
+};
