@@ -3,9 +3,10 @@
 /** A file's text; undefined if there is no such file, or it is empty or no regular file. */
 export async function readText(path: string): Promise<string | undefined> {
   const file = Bun.file(path);
-  // `size` is one quick stat. A stream reads on this thread, where `bytes` would wait for a pool to start.
+  // `size` is one quick stat. A stream would be quicker than `bytes`, but it closes its descriptor some time later, and
+  // the runner would take that for one of the caller's.
   if (file.size === 0 || file.size === Number.POSITIVE_INFINITY) return undefined;
-  return new TextDecoder().decode(await file.stream().bytes());
+  return new TextDecoder().decode(await file.bytes());
 }
 
 /** The files in a folder whose names match a glob, sorted; none if the folder cannot be read. */

@@ -133,3 +133,10 @@ test("a repository's bunfig.toml and .env have no effect", () => {
 test("the binary needs nothing on the PATH", () => {
   expect(sandbox().rtk(["/bin/echo", "hi"], { env: { PATH: "/nowhere" } }).stdout).toBe("hi\n");
 });
+
+test("reading a config leaves the program no descriptor of rtk's", () => {
+  const box = sandbox();
+  box.write("~/.config/rtk/config.toml", 'route = "auto"');
+  const listings = (prefix) => box.bash(`for i in $(seq 100); do ${prefix} ls /dev/fd/; done`).stdout;
+  expect(listings("rtk")).toBe(listings(""));
+});
