@@ -1,19 +1,44 @@
 // The samples are a store and a config as a released rtk wrote them, with `@ROOT@` for their folder. Never edit one.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../support/sandbox.ts";
+import { prepared, stateOf, treeOf } from "../support/backups.ts";
+import { claudeRuns, NOISY } from "../support/hooks.ts";
+import { has, ROOT, RTK, sandbox } from "../support/sandbox.ts";
+
+const SAMPLES = path.join(import.meta.dirname, "samples");
+
+function unpack(box, sample, target) {
+  const folder = path.join(SAMPLES, sample);
+  for (const name of fs.readdirSync(folder, { recursive: true })) {
+    if (fs.statSync(path.join(folder, name)).isDirectory()) continue;
+    const text = fs.readFileSync(path.join(folder, name), "latin1").replaceAll("@ROOT@", box.root);
+    box.write(path.join(target, name), Buffer.from(text, "latin1"), 0o600);
+  }
+}
 
 function upgraded(version) {
   const box = sandbox();
-  for (const [part, target] of Object.entries({ data: "~/.local/share/rtk", config: "~/.config/rtk" })) {
-    const folder = path.join(import.meta.dirname, "samples", version, part);
-    for (const name of fs.readdirSync(folder, { recursive: true })) {
-      if (fs.statSync(path.join(folder, name)).isDirectory()) continue;
-      const text = fs.readFileSync(path.join(folder, name), "latin1").replaceAll("@ROOT@", box.root);
-      box.write(path.join(target, name), Buffer.from(text, "latin1"), 0o600);
-    }
+  unpack(box, `${version}/data`, "~/.local/share/rtk");
+  unpack(box, `${version}/config`, "~/.config/rtk");
+  return box;
+}
+
+/** A home after `rtk init --with inbox --with memory`, a session's start and an `rtk send`. */
+function installed() {
+  const box = sandbox();
+  unpack(box, "version-1-install/after", "~");
+  fs.symlinkSync(RTK, path.join(box.bin, "rtk"));
+  // A receipt's folder is named after the path of its file.
+  const receipts = box.path("~/.local/share/rtk/installs-v1");
+  for (const name of fs.readdirSync(receipts)) {
+    const file = JSON.parse(box.read(path.join(receipts, name, "receipt.json"))).path;
+    const key = createHash("sha256").update(file).digest("hex").slice(0, 16);
+    fs.renameSync(path.join(receipts, name), path.join(receipts, key));
   }
+  const load = "new (require('bun:sqlite').Database)('inbox.db').run(await Bun.file('inbox.db.sql').text())";
+  box.run(path.join(ROOT, "node_modules/.bin/bun"), ["-e", load], { cwd: box.path("~/.local/share/rtk/inbox-v1") });
   return box;
 }
 
@@ -49,4 +74,41 @@ test("a config and a trusted project file of version 1 still count", () => {
   const { stdout } = box.rtk(["config"]);
   for (const line of ['route = "rewrite"', 'exclude_commands = [ "curl" ]', "max_age_days = 36500", "[filters.deploy]"])
     expect(stdout).toContain(line);
+});
+
+const SNAPSHOTS = Object.entries(JSON.parse(fs.readFileSync(path.join(SAMPLES, "version-1-snapshots.json"), "utf8")));
+const REPOSITORY = "repo() { git init -q -b main; echo first > a; git add a; git commit -qm first; }";
+
+test.each(SNAPSHOTS)("a snapshot of version 1 takes back: %s", (kind, [setup, command]) => {
+  const box = prepared(`${REPOSITORY}\n${setup}`);
+  const before = stateOf(box);
+  box.bash(`${command}; git reflog expire --expire-unreachable=now --all; git prune`);
+  expect(stateOf(box)).not.toEqual(before);
+  unpack(box, `version-1-snapshots/${kind}/data`, "~/.local/share/rtk");
+  const undo = box.rtk(["undo"]);
+  expect(undo.status, undo.stderr).toBe(0);
+  expect(stateOf(box)).toEqual(before);
+});
+
+test.each([[[]], [[["init"]]]])("a set-up of version 1 uninstalls to the original bytes, after %j", (commands) => {
+  const [box, original] = [installed(), sandbox()];
+  unpack(original, "version-1-install/before", "~");
+  for (const args of [...commands, ["init", "--uninstall"]]) expect(box.rtk(args).status).toBe(0);
+  for (const folder of ["~/.claude", "~/.gemini"])
+    expect(treeOf(box.path(folder)).sort()).toEqual(treeOf(original.path(folder)).sort());
+});
+
+test("a message in an inbox of version 1 is delivered", () => {
+  const box = installed();
+  const answer = box.hook("claude", { hook_event_name: "Stop", session_id: "s1", cwd: box.cwd });
+  expect(answer.reason).toContain("staging is back up");
+});
+
+test.each(["bash", "zsh"].filter(has))("a session that began under version 1 goes on compacting in %s", (shell) => {
+  const box = installed();
+  box.tool("make", `${NOISY}; exit 3`);
+  expect(claudeRuns(box, "make", { session_id: "s1" })).toBe("make");
+  const { stdout, status } = box.run(shell, ["-c", `exec 2>&1\n${box.read("~/session.sh")}eval 'make'`]);
+  expect(stdout).toContain("rtk recall");
+  expect(status).toBe(3);
 });
