@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { parseScript } from "../src/command/parse.ts";
+import { insertAt, splice } from "../src/command/splice.ts";
 import { DEFAULT_CONFIG } from "../src/config/config.ts";
-import { coverageOf } from "../src/engine/coverage.ts";
-import { parseScript } from "../src/shell/parse.ts";
-import { insertAt, splice } from "../src/shell/splice.ts";
+import { coverageOf } from "../src/policy/coverage.ts";
 import { homeFolder } from "../src/system/folders.ts";
+import { existsSync } from "../src/system/fs.ts";
 import type { Content, Installer, Target } from "./core/installer.ts";
 import { readContent } from "./core/plan.ts";
 import { ownFile, TYPED_INSTRUCTIONS } from "./core/text-files.ts";

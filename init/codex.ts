@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { codexFolder } from "../protocols/codex-settings.ts";
 import { messageOf } from "../src/system/errors.ts";
+import { existsSync, readFileSync } from "../src/system/fs.ts";
 import { codexTrust } from "./codex-trust.ts";
 import { failOpenHook, type Installer, type ManagedFile, PROBE, type Target } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { copilotFolder } from "../protocols/copilot.ts";
-import { listFiles } from "../src/system/read-text.ts";
+import { listFiles } from "../src/system/fs.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { geminiFolder, SYSTEM_FOLDER } from "../protocols/gemini-settings.ts";
 import { stringsIn } from "../protocols/rule-text.ts";
-import { listFiles } from "../src/system/read-text.ts";
+import { listFiles } from "../src/system/fs.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
 import type { Fault, HookFile, Surroundings } from "./core/installer.ts";
 import { switchedOffBy, valueIn } from "./core/lookup.ts";

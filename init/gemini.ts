@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
+import { existsSync } from "../src/system/fs.ts";
 import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, ownFile, preApprovedWith } from "./core/text-files.ts";

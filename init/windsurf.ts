@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { homeFolder } from "../src/system/folders.ts";
+import { existsSync, readFileSync } from "../src/system/fs.ts";
 import { type Installer, type ManagedFile, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";

@@ -1,4 +1,4 @@
-import type { Route } from "../src/engine/types.ts";
+import type { Route } from "../src/config/config.ts";
 import type { Screen } from "./screen.ts";
 import type { TranscriptFormat } from "./transcript.ts";
 

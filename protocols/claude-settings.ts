@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
+import type { AgentSettings, PermissionRule } from "./decision.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 import { fileRule, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { readFunctions, startupFiles } from "./shell-startup.ts";

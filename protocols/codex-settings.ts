@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
-import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
+import type { AgentSettings, PermissionRule } from "./decision.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 import { stringsIn } from "./rule-text.ts";
 import { startupFiles } from "./shell-startup.ts";

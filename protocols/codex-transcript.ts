@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import * as z from "zod/mini";
-import { quote } from "../src/shell/quote.ts";
+import { quote } from "../src/system/quote.ts";
 import { type TranscriptFormat, timeOf } from "./transcript.ts";
 
 const text = z.optional(z.string());

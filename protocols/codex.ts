@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Decision } from "../src/engine/types.ts";
 import { codexFolder, codexSettingsSources } from "./codex-settings.ts";
+import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
 import { denial, preToolUse } from "./pre-tool-use.ts";

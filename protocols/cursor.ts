@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import type { AgentSettings, Decision, PermissionRule } from "../src/engine/types.ts";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
+import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
 import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { startupFiles } from "./shell-startup.ts";

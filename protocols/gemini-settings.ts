@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
+import type { AgentSettings, PermissionRule } from "./decision.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 import { stringsIn } from "./rule-text.ts";
 

@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from "node:path";
-import type { Decision } from "../src/engine/types.ts";
+import type { Decision } from "./decision.ts";
 import { splitResult } from "./gemini-result.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";

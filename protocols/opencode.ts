@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import type { Decision } from "../src/engine/types.ts";
 import { homeFolder } from "../src/system/folders.ts";
+import type { Decision } from "./decision.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
 

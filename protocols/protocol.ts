@@ -1,5 +1,6 @@
-import type { AgentSettings, Decision, PermissionRule } from "../src/engine/types.ts";
+import type { Config } from "../src/config/config.ts";
 import type { Capabilities, Environment } from "./capabilities.ts";
+import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
 import type { LifecycleEvent } from "./lifecycle.ts";
 
 export type { Capabilities, Environment };
@@ -68,3 +69,11 @@ export interface ForeignCall {
 }
 
 export type HookEvent = BeforeCommand | AfterCommand | LifecycleEvent | ForeignCall;
+
+/** Who called the hook, and from where. */
+export interface HookContext {
+  agent: string;
+  protocol: Protocol;
+  cwd: string;
+  config: Config;
+}

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import type { AgentSettings, PermissionRule } from "../src/engine/types.ts";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
+import type { AgentSettings, PermissionRule } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
 import { denial } from "./pre-tool-use.ts";

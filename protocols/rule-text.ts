@@ -1,5 +1,5 @@
-import type { PermissionRule } from "../src/engine/types.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
+import type { PermissionRule } from "./decision.ts";
 
 /** Agents apply their rules about files to the paths that these commands name. */
 const TOUCHES_FILES = /^(cat|head|tail|tee|[ef]?grep|rg|ls|find|tree|diff|git (.* )?(diff|show|log|grep|blame))( |$)/s;

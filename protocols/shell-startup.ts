@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { AgentSettings } from "../src/engine/types.ts";
 import { homeFolder } from "../src/system/folders.ts";
+import type { AgentSettings } from "./decision.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 
 const DEFINITION = /^[ \t]*(?:eval \$')?(?:function +([\w.+-]+)|([\w.+-]+) *\(\)|alias (?:-- )?([\w.+-]+)=(.*))/gm;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import type { AgentSettings } from "../src/engine/types.ts";
 import { homeFolder } from "../src/system/folders.ts";
+import type { AgentSettings } from "./decision.ts";
 import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { parseLenient, prefixRule, stringsIn } from "./rule-text.ts";
 

@@ -4,14 +4,15 @@ const [first, second] = args;
 const saved = first === "save" ? args.findIndex((arg, at) => at > 0 && arg !== "--invert" && arg !== "--") : -1;
 
 if (first === "hook" && second !== undefined && !second.startsWith("-")) {
-  await (await import("./hook/run.ts")).runHook(second);
+  await (await import("./routes/hook.ts")).runHook(second);
 } else if (first === "shell-functions") {
-  await (await import("./hook/shell-functions.ts")).printShellFunctions(second ?? "");
+  await (await import("./routes/shell-functions.ts")).printShellFunctions(second ?? "");
 } else if (/^[^-]/.test(args[saved] ?? "-")) {
-  await (await import("./safety/save.ts")).runSave(args.slice(saved), { invert: second === "--invert" });
+  await (await import("./routes/save.ts")).runSave(args.slice(saved), { invert: second === "--invert" });
 } else {
-  const wrapped = (await import("./cli/names.ts")).wrappedProgram(args);
-  if (wrapped) await (await import("./run/wrapped.ts")).runWrapped(args, wrapped);
+  const wrapped = (await import("./command/rtk-arguments.ts")).wrappedProgram(args);
+  const suggestionFor = async (word: string): Promise<string> => (await import("./cli/program.ts")).suggestionFor(word);
+  if (wrapped) await (await import("./routes/wrapped-program.ts")).runWrapped(args, wrapped, suggestionFor);
   else await (await import("./cli/program.ts")).runCommandLine(args);
 }
 

@@ -1,8 +1,8 @@
-import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeFileSync } from "atomically";
 import { messageOf, UserError } from "../../src/system/errors.ts";
 import { ancestors } from "../../src/system/folders.ts";
+import { rmdirSync, rmSync } from "../../src/system/fs.ts";
 import type { Content } from "./installer.ts";
 import type { Change } from "./plan.ts";
 import { backUp, forget, writeReceipt } from "./receipts.ts";

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import type { Capabilities, Lifecycle } from "../../protocols/capabilities.ts";
 import { FEATURES } from "../../src/features/registry.ts";
 import { switchPath } from "../../src/features/switches.ts";
+import { existsSync } from "../../src/system/fs.ts";
 import type { Installer, ManagedFile, Target } from "./installer.ts";
 
 const EVENT_WORDS: Record<keyof Lifecycle, string> = {

@@ -1,5 +1,5 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { splice } from "../../src/shell/splice.ts";
+import { splice } from "../../src/command/splice.ts";
 import { FileProblem } from "./installer.ts";
 
 // jsonc-parser's own `modify` reformats the neighbours of what it adds, so its removal cannot give the bytes back.

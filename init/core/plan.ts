@@ -1,8 +1,16 @@
 import { isUtf8 } from "node:buffer";
-import { accessSync, constants, existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { codeOf, messageOf, UserError } from "../../src/system/errors.ts";
 import { ancestors } from "../../src/system/folders.ts";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+} from "../../src/system/fs.ts";
 import { type Content, FileProblem, type ManagedFile } from "./installer.ts";
 import { type Receipt, readReceipt } from "./receipts.ts";
 

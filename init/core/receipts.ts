@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeFileSync } from "atomically";
 import * as z from "zod/mini";
 import { inWritableStore, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readableFolders } from "../../src/store/location.ts";
 import { UserError } from "../../src/system/errors.ts";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "../../src/system/fs.ts";
 
 /** Version 1: one folder per file, holding `receipt.json` and a backup from before rtk's last change. */
 const AREA = "installs-v1";

@@ -1,5 +1,5 @@
 import { getNodePath, type Node } from "jsonc-parser";
-import { quote } from "../../src/shell/quote.ts";
+import { quote } from "../../src/system/quote.ts";
 import { type Content, FileProblem, type ManagedFile, type RegisteredHook } from "./installer.ts";
 import {
   appendTo,

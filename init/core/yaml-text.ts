@@ -1,5 +1,5 @@
 import { isMap, isScalar, isSeq, type Pair, type ParsedNode, parseDocument, type Scalar } from "yaml";
-import { type Edit, insertAt, splice } from "../../src/shell/splice.ts";
+import { type Edit, insertAt, splice } from "../../src/command/splice.ts";
 import { type Content, FileProblem } from "./installer.ts";
 import { lineAt } from "./json-text.ts";
 

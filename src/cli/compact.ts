@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { parseScript } from "../command/parse.ts";
+import { Compactor } from "../compact/core/compactor.ts";
+import { loadPlan } from "../compact/plan.ts";
+import { selectForRun, selectForScript } from "../compact/select.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
-import { Compactor } from "../filters/core/compactor.ts";
-import { loadPlan } from "../filters/plan.ts";
-import { selectForRun, selectForScript } from "../filters/select.ts";
-import { READ_BYTES } from "../run/channel.ts";
 import { poll, READABLE } from "../run/libc.ts";
+import { READ_BYTES } from "../run/output-stream.ts";
 import { writeAll } from "../run/write.ts";
-import { parseScript } from "../shell/parse.ts";
 import { logError } from "../store/error-log.ts";
 import { StoredOutput } from "../store/outputs.ts";
 import { readSync } from "../system/fs.ts";
@@ -48,9 +48,9 @@ async function compactStdin(line: string, exit: number | undefined): Promise<voi
 }
 
 async function compactorFor(line: string, write: (bytes: Buffer) => void): Promise<Compactor | undefined> {
-  const config = await loadConfig(process.cwd()).catch(() => undefined);
+  const config = await loadConfig(process.cwd());
   const script = parseScript(line);
-  if (!config || typeof script === "string" || isOn(process.env.RTK_DISABLED)) return undefined;
+  if (config.fault || typeof script === "string" || isOn(process.env.RTK_DISABLED)) return undefined;
   const matches = selectForScript(script, config, selectForRun);
   if (matches.length === 0) return undefined;
   return new Compactor(await loadPlan(matches), new StoredOutput(config.outputs), write);

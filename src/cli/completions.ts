@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import { quote } from "../shell/quote.ts";
+import { quote } from "../system/quote.ts";
 
 /** A subcommand, and the words that may follow it. */
 interface Entry {

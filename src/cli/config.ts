@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { applyFile } from "../config/apply.ts";
-import { checkFile } from "../config/check.ts";
 import { DEFAULT_CONFIG } from "../config/config.ts";
 import { readConfigFolder } from "../config/files.ts";
 import { printConfig, visible } from "../config/print.ts";
 import { projectFiles, readPins, whyIgnored } from "../config/trust.ts";
+import { checkFile } from "../reports/config-check.ts";
 import { UserError } from "../system/errors.ts";
 import { configFolder } from "../system/folders.ts";
 
@@ -16,10 +16,10 @@ export function addConfig(program: Command): void {
     .action(showConfig);
 }
 
-async function showConfig(): Promise<void> {
-  const pins = await readPins();
-  const own = await readConfigFolder(configFolder(), "user");
-  const files = [...own, ...(await projectFiles(process.cwd()))];
+function showConfig(): void {
+  const pins = readPins();
+  const own = readConfigFolder(configFolder(), "user");
+  const files = [...own, ...projectFiles(process.cwd())];
   if (own.length === 0) console.log(`# ${configFolder()}/config.toml: not there, so the defaults apply`);
   let [config, faults] = [DEFAULT_CONFIG, 0];
   for (const file of files) {

@@ -1,5 +1,5 @@
-import type { Reason } from "../discover/classify.ts";
-import type { Sum, Survey } from "../discover/survey.ts";
+import type { Reason } from "../reports/discover/classify.ts";
+import type { Sum, Survey } from "../reports/discover/survey.ts";
 import type { ReadCounts } from "../transcripts/read.ts";
 import { formatCount, formatTable } from "./terminal.ts";
 

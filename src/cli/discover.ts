@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { agentNamed } from "../../protocols/agents.ts";
 import type { Config } from "../config/config.ts";
-import { loadConfig } from "../config/load.ts";
-import { Survey } from "../discover/survey.ts";
+import { loadConfig, withoutFault } from "../config/load.ts";
+import { Survey } from "../reports/discover/survey.ts";
 import { DAY_MS } from "../store/retention.ts";
-import { isWithin, projectRoot } from "../system/project.ts";
+import { isWithin } from "../system/folders.ts";
+import { projectRoot } from "../system/project.ts";
 import { findTranscripts, type Transcript } from "../transcripts/find.ts";
 import { newCounts, type ReadCounts, readShellCalls } from "../transcripts/read.ts";
-import { agentNamed } from "./agent-option.ts";
 import { asJson, asText } from "./discover-formats.ts";
 
 interface DiscoverOptions {
@@ -47,7 +48,7 @@ async function discover({ project, since, limit, format }: DiscoverOptions): Pro
     for await (const call of readShellCalls(transcripts, counts)) {
       if (call.time < start || !isWanted(call.cwd ?? "")) continue;
       const cwd = call.cwd ?? "/";
-      const config = configs.get(cwd) ?? (await loadConfig(cwd));
+      const config = configs.get(cwd) ?? withoutFault(await loadConfig(cwd));
       configs.set(cwd, config);
       await survey.add(call, (await agentNamed(call.agent).protocol()).capabilities, config);
     }

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { visible } from "../config/print.ts";
-import type { AgentReport } from "../doctor/agent.ts";
-import { examine, type Report } from "../doctor/examine.ts";
-import type { Finding } from "../doctor/finding.ts";
-import { localTime } from "../stats/totals.ts";
+import type { AgentReport } from "../reports/doctor/agent.ts";
+import { examine, type Report } from "../reports/doctor/examine.ts";
+import type { Finding } from "../reports/doctor/finding.ts";
+import { localTime } from "../reports/gain/totals.ts";
 import { clearErrors } from "../store/error-log.ts";
 import { styled } from "./terminal.ts";
 

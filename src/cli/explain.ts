@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { loadConfig } from "../config/load.ts";
-import type { Decision } from "../engine/types.ts";
-import { beforeCommand } from "../hook/before-command.ts";
-import { agentNamed } from "./agent-option.ts";
+import { agentNamed } from "../../protocols/agents.ts";
+import type { Decision } from "../../protocols/decision.ts";
+import { loadConfig, withoutFault } from "../config/load.ts";
+import { beforeCommand } from "../routes/before-command.ts";
 
 export function addExplain(program: Command): void {
   program
@@ -17,7 +17,12 @@ export function addExplain(program: Command): void {
 /** The hook's decision for a command typed in the current folder. */
 export async function decideHere(command: string, agent: string): Promise<Decision> {
   const cwd = process.cwd();
-  const context = { agent, protocol: await agentNamed(agent).protocol(), cwd, config: await loadConfig(cwd) };
+  const context = {
+    agent,
+    protocol: await agentNamed(agent).protocol(),
+    cwd,
+    config: withoutFault(await loadConfig(cwd)),
+  };
   return beforeCommand({ kind: "before-command", command, cwd, sessionId: undefined }, context);
 }
 
@@ -25,7 +30,7 @@ async function explain(command: string, { agent }: { agent: string }): Promise<v
   const decision = await decideHere(command, agent);
   console.log(`${decision.action}: ${decision.action === "rewrite" ? decision.command : decision.reason}`);
   if (decision.action !== "deny" && decision.notice) console.log(decision.notice.replace(/^/gm, "notice: "));
-  const width = Math.max(...decision.findings.map(({ rule }) => rule.length));
-  for (const finding of decision.findings)
-    console.log(`  ${finding.rule.padEnd(width)}  ${finding.command.split("\n")[0]}`);
+  const width = Math.max(...decision.rulings.map(({ rule }) => rule.length));
+  for (const ruling of decision.rulings)
+    console.log(`  ${ruling.rule.padEnd(width)}  ${ruling.command.split("\n")[0]}`);
 }

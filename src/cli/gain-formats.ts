@@ -1,5 +1,5 @@
-import type { Report, Section } from "../stats/report.ts";
-import type { Total } from "../stats/totals.ts";
+import type { Report, Section } from "../reports/gain/report.ts";
+import type { Total } from "../reports/gain/totals.ts";
 import { formatCount, formatTable, styled } from "./terminal.ts";
 
 const FIRST_HEADING: Record<Section, string> = {

@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
-import { AGENTS } from "../agents.ts";
-import { book, type ShownLength } from "../stats/bookings.ts";
-import { buildReport, HISTORY_LENGTH, SECTIONS } from "../stats/report.ts";
-import { totalsByPeriod } from "../stats/totals.ts";
+import { AGENTS } from "../../protocols/agents.ts";
+import { buildReport, HISTORY_LENGTH, SECTIONS } from "../reports/gain/report.ts";
+import { type ShownLength, savingsFrom } from "../reports/gain/savings.ts";
+import { totalsByPeriod } from "../reports/gain/totals.ts";
 import { readEvents } from "../store/statistics.ts";
-import { isWithin, projectRoot } from "../system/project.ts";
+import { isWithin } from "../system/folders.ts";
+import { projectRoot } from "../system/project.ts";
 import { asCsv, asJson, asText } from "./gain-formats.ts";
 
 type Flag = "graph" | "history" | "daily" | "weekly" | "monthly" | "all" | "project";
@@ -29,15 +30,15 @@ export function addGain(program: Command): void {
 }
 
 async function gain(options: GainOptions): Promise<void> {
-  const everything = book(readEvents(), await agentLimits());
+  const everything = savingsFrom(readEvents(), await agentLimits());
   const root = projectRoot(process.cwd());
-  const bookings = options.project ? everything.filter(({ folder }) => isWithin(folder, root)) : everything;
+  const savings = options.project ? everything.filter(({ folder }) => isWithin(folder, root)) : everything;
   const asked = SECTIONS.filter((section) => options.all || (section !== "commands" && options[section]));
   const usual = options.format === "text" ? (["commands"] as const) : (["commands", "daily"] as const);
-  const report = buildReport(bookings, asked.length > 0 ? asked : usual);
+  const report = buildReport(savings, asked.length > 0 ? asked : usual);
   if (options.format !== "text") return console.log(options.format === "json" ? asJson(report) : asCsv(report));
   const days = options.graph || options.all ? CHART_DAYS.graph : asked.length === 0 ? CHART_DAYS.usual : 0;
-  console.log(asText(report, days > 0 ? totalsByPeriod(bookings, "day").slice(-days) : []));
+  console.log(asText(report, days > 0 ? totalsByPeriod(savings, "day").slice(-days) : []));
 }
 
 async function agentLimits(): Promise<Map<string, ShownLength>> {

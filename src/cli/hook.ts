@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { AGENTS } from "../agents.ts";
+import { AGENTS } from "../../protocols/agents.ts";
 
 /** `main.ts` runs the hook itself when an agent is named. Here it gets its help and its usage error. */
 export function addHook(program: Command): void {

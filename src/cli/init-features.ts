@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
 import { Option } from "commander";
 import { switchFile } from "../../init/core/features.ts";
 import type { Target } from "../../init/core/installer.ts";
 import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
+import { installerOf } from "../../init/installers.ts";
 import { FEATURES } from "../features/registry.ts";
 import { UserError } from "../system/errors.ts";
-import { agentNamed } from "./agent-option.ts";
+import { existsSync } from "../system/fs.ts";
 
 const NAMES = [...FEATURES.keys()].join(", ");
 
@@ -23,7 +23,7 @@ export async function planTurnOff(features: string[], agents: readonly string[],
   for (const agent of agents) {
     const switches = features.map((name) => switchFile(name, agent, target)).filter(({ path }) => existsSync(path));
     if (switches.length === 0) continue;
-    const hooks = (await agentNamed(agent).installer()).files(target).slice(0, 1);
+    const hooks = (await installerOf(agent)).files(target).slice(0, 1);
     changes.push(...planInstall(hooks), ...planUninstall(switches));
   }
   return changes;

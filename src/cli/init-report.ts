@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
 import { createTwoFilesPatch } from "diff";
 import type { Installer, ManagedFile, Target } from "../../init/core/installer.ts";
 import type { Change } from "../../init/core/plan.ts";
 import { isSetUp, stateOf } from "../../init/core/status.ts";
-import { AGENTS, DEFAULT_AGENTS } from "../agents.ts";
+import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
+import { AGENTS } from "../../protocols/agents.ts";
+import { existsSync } from "../system/fs.ts";
 
 export function show(installers: readonly Installer[], target: Target): void {
   for (const installer of installers) {
@@ -40,7 +41,7 @@ export async function otherAgents(target: Target, uninstall: boolean): Promise<s
   const lines: string[] = [];
   for (const [name, agent] of AGENTS) {
     if (DEFAULT_AGENTS.includes(name)) continue;
-    const [installer, { capabilities }] = await Promise.all([agent.installer(), agent.protocol()]);
+    const [installer, { capabilities }] = await Promise.all([installerOf(name), agent.protocol()]);
     const command = `rtk init --agent ${name}${target.project ? " --project" : ""}`;
     const found = Bun.which(capabilities.program) !== null || existsSync(installer.trace?.(target.env) ?? "");
     const setUp = isSetUp(installer, target);

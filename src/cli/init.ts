@@ -4,9 +4,9 @@ import type { ManagedFile, Target } from "../../init/core/installer.ts";
 import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
 import { proveHook } from "../../init/core/prove.ts";
 import { isSetUp } from "../../init/core/status.ts";
-import { AGENTS, DEFAULT_AGENTS } from "../agents.ts";
+import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
+import { AGENTS } from "../../protocols/agents.ts";
 import { isOnPath, rtkWords } from "../system/self.ts";
-import { agentNamed } from "./agent-option.ts";
 import { planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 import { notesOf, otherAgents, printDiff, printManual, show } from "./init-report.ts";
 
@@ -56,7 +56,7 @@ async function init(options: InitOptions): Promise<void> {
     ...(options.agent ?? []),
   ];
   const names = named.length > 0 ? [...new Set(named)] : DEFAULT_AGENTS;
-  const installers = await Promise.all(names.map((name) => agentNamed(name).installer()));
+  const installers = await Promise.all(names.map((name) => installerOf(name)));
   const target: Target = {
     project: options.project ? process.cwd() : undefined,
     hookOnly: options.hookOnly ?? false,
@@ -102,6 +102,6 @@ async function init(options: InitOptions): Promise<void> {
 /** The files of the other agents that rtk is set up in. Some are shared, such as a project's one RTK.md. */
 async function filesThatStay(removed: readonly string[], target: Target): Promise<ManagedFile[]> {
   const others = [...AGENTS.keys()].filter((name) => !removed.includes(name));
-  const installers = await Promise.all(others.map((name) => agentNamed(name).installer()));
+  const installers = await Promise.all(others.map((name) => installerOf(name)));
   return installers.filter((installer) => isSetUp(installer, target)).flatMap((installer) => installer.files(target));
 }

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { agentNamed } from "../../protocols/agents.ts";
 import type { ProposeOptions } from "../features/memory/propose.ts";
 import { requireFeature } from "../features/switches.ts";
 import { projectRoot } from "../system/project.ts";
-import { agentNamed } from "./agent-option.ts";
 
 interface Options extends ProposeOptions {
   show?: boolean;

@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { estimateTokens } from "../compact/core/estimate.ts";
 import { writeAll } from "../run/write.ts";
-import { estimateTokens } from "../stats/estimate.ts";
 import { findOutput } from "../store/outputs.ts";
 import { recordEvent } from "../store/statistics.ts";
 import { messageOf, UserError } from "../system/errors.ts";
+import { readFileSync } from "../system/fs.ts";
 
 interface Selection {
   grep?: RegExp;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { HABITS } from "./habits.ts";
+import { RUST_SUBCOMMANDS } from "../command/rust-subcommands.ts";
 
 /** `main.ts` runs these itself when a program is named. Here they get their help and their usage errors. */
 export function addRun(program: Command): void {
@@ -13,7 +13,7 @@ export function addRun(program: Command): void {
     .description("run a program and leave its output untouched")
     .argument("<program...>", "the program and its arguments")
     .addHelpText("after", "\nExample:\n  rtk proxy git log -3");
-  for (const [name, { description, example }] of HABITS) {
+  for (const [name, { description, example }] of RUST_SUBCOMMANDS) {
     program
       .command(name)
       .helpGroup("Commands kept from the Rust rtk:")

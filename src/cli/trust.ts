@@ -1,13 +1,12 @@
-import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeFileSync } from "atomically";
 import { type Command, Option } from "commander";
-import { checkFile } from "../config/check.ts";
-import { readConfigFile } from "../config/files.ts";
 import { visible } from "../config/print.ts";
-import { hashOf, type Pins, pinsPath, projectFiles, projectPaths, readPins } from "../config/trust.ts";
+import { hashOf, type Pins, pinsPath, projectFiles, projectPaths, readPinnedFile, readPins } from "../config/trust.ts";
+import { checkFile } from "../reports/config-check.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../store/location.ts";
 import { messageOf, UserError } from "../system/errors.ts";
+import { mkdirSync } from "../system/fs.ts";
 
 export function addTrust(program: Command): void {
   program
@@ -16,13 +15,13 @@ export function addTrust(program: Command): void {
     .option("--revoke", "stop trusting this project's files")
     .addOption(new Option("--list", "list every trusted file").conflicts("revoke"))
     .addHelpText("after", "\nExamples:\n  rtk trust\n  rtk trust --revoke")
-    .action(async (options: { revoke?: boolean; list?: boolean }) => {
-      await (options.list ? list : options.revoke ? revoke : trust)(await readPins());
+    .action((options: { revoke?: boolean; list?: boolean }) => {
+      (options.list ? list : options.revoke ? revoke : trust)(readPins());
     });
 }
 
-async function trust(pins: Pins): Promise<void> {
-  const found = await projectFiles(process.cwd());
+function trust(pins: Pins): void {
+  const found = projectFiles(process.cwd());
   const files = found.filter(({ path }) => dirname(path) === dirname(found.at(-1)?.path ?? ""));
   if (files.length === 0) throw new UserError("no .rtk/filters.toml or .rtk/config.toml here or in a folder above");
   const findings = files.map(checkFile);
@@ -44,10 +43,10 @@ function revoke(pins: Pins): void {
   for (const path of paths) console.log(visible(`No longer trusted: ${path}`));
 }
 
-async function list(pins: Pins): Promise<void> {
+function list(pins: Pins): void {
   if (Object.keys(pins).length === 0) console.log("Nothing is trusted.");
   for (const [path, hash] of Object.entries(pins)) {
-    const file = await readConfigFile(path, "project").catch(() => undefined);
+    const file = readPinnedFile(path);
     console.log(visible(`${file ? (hashOf(file) === hash ? "trusted" : "changed") : "missing"}  ${path}`));
   }
 }

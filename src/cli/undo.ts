@@ -1,14 +1,14 @@
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
-import { DEFAULT_CONFIG } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
-import { projectOf, snapshotAreas } from "../safety/snapshot/places.ts";
-import { restoreSnapshot } from "../safety/snapshot/restore.ts";
-import { count, oneLine, someOf, summarise } from "../safety/snapshot/summary.ts";
 import type { About } from "../store/snapshot-format.ts";
 import { deleteSnapshot, listSnapshots, readAbout, type Snapshot } from "../store/snapshots.ts";
-import { type Bytes, currentFolder, ifReachable, isWithin, toText } from "../system/byte-paths.ts";
+import { type Bytes, currentFolder, ifReachable, toText } from "../system/byte-paths.ts";
 import { UserError } from "../system/errors.ts";
+import { isWithin } from "../system/folders.ts";
+import { projectOf, snapshotAreas } from "../undo/snapshot/places.ts";
+import { restoreSnapshot } from "../undo/snapshot/restore.ts";
+import { count, oneLine, someOf, summarise } from "../undo/snapshot/summary.ts";
 
 interface Options {
   list?: boolean;
@@ -86,7 +86,7 @@ function describe(snapshot: Snapshot, cwd: Bytes): string {
 const shown = (path: Bytes, cwd: Bytes): Bytes => (isWithin(path, cwd) ? relative(cwd, path) : path);
 
 async function restore(snapshot: Snapshot, cwd: Bytes): Promise<void> {
-  const config = await loadConfig(toText(cwd)).catch(() => DEFAULT_CONFIG);
+  const config = await loadConfig(toText(cwd));
   const { contents, reverse, altered } = restoreSnapshot(snapshot, config.undo);
   const names = (paths: readonly Bytes[]): string => someOf(paths, (path) => shown(path, cwd));
   console.log(`Undid \`${oneLine(readAbout(snapshot).command)}\`: restored ${summarise(contents, cwd)}.`);

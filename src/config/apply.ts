@@ -1,29 +1,27 @@
 import { parse, TomlError } from "smol-toml";
 import english from "zod/v4/locales/en.js";
-import { UserError } from "../system/errors.ts";
 import { type Config, DEFAULT_CONFIG } from "./config.ts";
 import type { ConfigFile } from "./files.ts";
 import { describeProblem, isTable, type KeyPath, type Problem, valueAt } from "./problems.ts";
 import * as schemas from "./schemas.ts";
-import { isSetting, keyInFile, type Scope, type Setting, snakeCase, type Table } from "./setting.ts";
+import { isSetting, keyInFile, type Owner, type Setting, snakeCase, type Table } from "./setting.ts";
 import { SETTINGS } from "./settings.ts";
 
 type Values = Record<string, unknown>;
 
-/** The defaults with each file laid over them in turn. Throws at the first fault. */
+/** The defaults with each file laid over them in turn. */
 export function configFrom(files: readonly ConfigFile[]): Config {
-  return files.reduce((base, file) => {
+  return files.reduce((base: Config, file) => {
     const { config, problems } = applyFile(base, file);
     const fault = problems.find(({ level }) => level === "error");
-    if (fault) throw new UserError(describeProblem(file, fault));
-    return config;
+    return { ...config, fault: base.fault ?? (fault && describeProblem(file, fault)) };
   }, DEFAULT_CONFIG);
 }
 
 /** Lays a file over a config, leaving out the values that have a fault. */
-export function applyFile(base: Config, { text, scope }: ConfigFile): { config: Config; problems: Problem[] } {
+export function applyFile(base: Config, { text, owner }: ConfigFile): { config: Config; problems: Problem[] } {
   try {
-    const layer = new Layer(parse(text), scope);
+    const layer = new Layer(parse(text), owner);
     return { config: layer.over(base), problems: layer.problems };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
@@ -38,7 +36,7 @@ class Layer {
 
   constructor(
     private readonly document: Values,
-    private readonly scope: Scope,
+    private readonly owner: Owner,
   ) {}
 
   over(base: Config): Config {
@@ -69,11 +67,11 @@ class Layer {
   private read(entry: Setting, path: KeyPath): unknown {
     const given = this.take(path);
     if (given === undefined) return undefined;
-    if (this.scope === "project" && !entry.inProject) {
+    if (this.owner === "project" && !entry.inProject) {
       this.report("warning", path, "ignored: only your own config may set this, not a project's");
       return undefined;
     }
-    const result = entry.schema(schemas, this.scope).safeParse(given, { error: english().localeError });
+    const result = entry.schema(schemas, this.owner).safeParse(given, { error: english().localeError });
     for (const issue of result.error?.issues ?? []) this.report("error", [...path, ...issue.path], issue.message);
     this.reportDropped(given, result.data, path);
     return result.data;

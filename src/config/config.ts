@@ -29,7 +29,13 @@ export const DEFAULT_CONFIG = {
   tests: {} as Record<string, FilterExample[]>,
 };
 
-export type Config = typeof DEFAULT_CONFIG;
+export type Settings = typeof DEFAULT_CONFIG;
+
+/** `fault` says where a config file is broken, if one is. */
+export type Config = Settings & { fault?: string | undefined };
 
 /** A switch in the environment is on unless it is empty, `0` or `false`. */
 export const isOn = (value: string | undefined): boolean => value !== undefined && !/^(|0|false)$/i.test(value);
+
+/** Who compacts: the pre-tool hook's rewrite, functions in the agent's shell, the post-tool hook, or nobody. */
+export type Route = "rewrite" | "shell" | "after" | "none";

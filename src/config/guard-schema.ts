@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { BUILT_IN_RULES } from "../safety/guard/objection.ts";
 import type { UserRule } from "./guard.ts";
-import type { Scope } from "./setting.ts";
+import { BUILT_IN_RULES } from "./guard.ts";
+import type { Owner } from "./setting.ts";
 
 function writtenRule() {
   const word = z.string().check(z.minLength(1, "must not be empty"));
@@ -33,9 +33,9 @@ function writtenRule() {
 export const builtInRule = (): z.ZodMiniType<string> => z.enum(BUILT_IN_RULES);
 
 /** One of `[[guard.rules]]`. A rewrite chooses what runs, so a project may only deny and warn. */
-export function guardRule(scope: Scope): z.ZodMiniType<UserRule> {
+export function guardRule(owner: Owner): z.ZodMiniType<UserRule> {
   const allowed = writtenRule().check(
-    z.refine((rule) => scope === "user" || rule.action !== "rewrite", {
+    z.refine((rule) => owner === "user" || rule.action !== "rewrite", {
       path: ["action"],
       error: "a project's rule may deny or warn; only your own config may rewrite",
     }),

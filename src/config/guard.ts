@@ -20,3 +20,13 @@ export interface GuardConfig {
   disabled: string[];
   rules: UserRule[];
 }
+
+export const BUILT_IN_RULES = [
+  "guard.delete-root",
+  "guard.delete-home",
+  "guard.delete-system",
+  "guard.empty-variable",
+  "guard.write-disk",
+  "guard.mkfs",
+  "guard.uninspectable",
+] as const;

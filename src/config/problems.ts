@@ -45,3 +45,10 @@ function parseThrough(lines: readonly string[], count: number): unknown {
     }
   }
 }
+
+export interface ExampleResult {
+  /** Where the example stands in its file. */
+  path: KeyPath;
+  /** Absent if it passed. */
+  failure?: string;
+}

@@ -2,7 +2,7 @@ import type { ZodMiniType } from "zod/mini";
 import type * as Schemas from "./schemas.ts";
 
 /** Whose file a value comes from. */
-export type Scope = "user" | "project";
+export type Owner = "user" | "project";
 
 interface Options {
   /** Its name in a file, if that is not its own in snake case. */
@@ -17,7 +17,7 @@ interface Options {
 
 export interface Setting<T = unknown> extends Options {
   /** A function, so that it is built only if a file has the key. */
-  schema(schemas: typeof Schemas, scope: Scope): ZodMiniType<T>;
+  schema(schemas: typeof Schemas, owner: Owner): ZodMiniType<T>;
 }
 
 export interface Table {

@@ -1,4 +1,4 @@
-import type { Config } from "./config.ts";
+import type { Settings } from "./config.ts";
 import { setting, type TableOf } from "./setting.ts";
 
 /**
@@ -6,7 +6,7 @@ import { setting, type TableOf } from "./setting.ts";
  * Only the user's own files may set a key unless it says `inProject`: never say so of one that runs code, sends data or
  * weakens the guard.
  */
-export const SETTINGS: TableOf<Config> = {
+export const SETTINGS: TableOf<Settings> = {
   route: setting((z) => z.oneOf(["auto", "rewrite"])),
   excludeCommands: setting((z) => z.array(z.commandPattern()), {
     inProject: true,
@@ -14,7 +14,7 @@ export const SETTINGS: TableOf<Config> = {
   }),
   guard: {
     disabled: setting((z) => z.array(z.builtInRule()), { key: "disable" }),
-    rules: setting((z, scope) => z.array(z.guardRule(scope)), { inProject: true }),
+    rules: setting((z, owner) => z.array(z.guardRule(owner)), { inProject: true }),
   },
   outputs: {
     maxAgeDays: setting((z) => z.positive()),

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { ancestors, dataFolder } from "../system/folders.ts";
-import { readText } from "../system/read-text.ts";
+import { readText } from "../system/fs.ts";
+import { realFolder } from "../system/project.ts";
 import { type ConfigFile, FILE_NAMES, PROJECT_FOLDER, readConfigFile } from "./files.ts";
 
 /** The hash of each trusted file's text, by its path. */
@@ -10,23 +11,29 @@ export type Pins = Record<string, string>;
  * The trusted files of the projects that a folder lies in, outermost first. A file with no pin is not even opened, and
  * one that cannot be read is not the one that was trusted.
  */
-export async function trustedFiles(cwd: string): Promise<ConfigFile[]> {
-  const pins = await readPins();
+export function trustedFiles(cwd: string): ConfigFile[] {
+  const pins = readPins();
   if (Object.keys(pins).length === 0) return [];
-  const pinned = projectPaths(await resolved(cwd)).filter((path) => path in pins);
-  const files = await Promise.all(pinned.map((path) => readConfigFile(path, "project").catch(() => undefined)));
-  return files.filter((file) => file !== undefined).filter((file) => pins[file.path] === hashOf(file));
+  // Pins are made under real paths, and an agent may report its folder through a link.
+  const pinned = projectPaths(realFolder(cwd)).filter((path) => path in pins);
+  return pinned.flatMap((path) => readPinnedFile(path) ?? []).filter((file) => pins[file.path] === hashOf(file));
+}
+
+export function readPinnedFile(path: string): ConfigFile | undefined {
+  try {
+    return readConfigFile(path, "project");
+  } catch {
+    return undefined;
+  }
 }
 
 /** Every project file that applies to a folder, trusted or not, outermost first. */
-export async function projectFiles(cwd: string): Promise<ConfigFile[]> {
-  const files = await Promise.all(projectPaths(cwd).map((path) => readConfigFile(path, "project")));
-  return files.filter((file) => file !== undefined);
-}
+export const projectFiles = (cwd: string): ConfigFile[] =>
+  projectPaths(cwd).flatMap((path) => readConfigFile(path, "project") ?? []);
 
 /** Undefined for a file that counts. */
 export function whyIgnored(file: ConfigFile, pins: Pins): string | undefined {
-  if (file.scope === "user" || pins[file.path] === hashOf(file)) return undefined;
+  if (file.owner === "user" || pins[file.path] === hashOf(file)) return undefined;
   return `${file.path in pins ? "changed since it was trusted" : "not trusted"}, so ignored until you run rtk trust`;
 }
 
@@ -40,9 +47,9 @@ export function projectPaths(cwd: string): string[] {
 /** Never in the temporary fallback store, which a sandboxed command could write to. */
 export const pinsPath = (): string => join(dataFolder(), "trust-v1.json");
 
-export async function readPins(): Promise<Pins> {
+export function readPins(): Pins {
   try {
-    return { ...JSON.parse((await readText(pinsPath())) ?? "{}") };
+    return { ...JSON.parse(readText(pinsPath()) ?? "{}") };
   } catch {
     // A damaged record trusts nothing, and the next `rtk trust` replaces it.
     return {};
@@ -50,8 +57,3 @@ export async function readPins(): Promise<Pins> {
 }
 
 export const hashOf = ({ text }: ConfigFile): string => Bun.CryptoHasher.hash("sha256", text, "hex");
-
-/** Pins are made under real paths, and an agent may report its folder through a link. */
-async function resolved(cwd: string): Promise<string> {
-  return cwd === process.cwd() ? cwd : (await import("node:fs/promises")).realpath(cwd).catch(() => cwd);
-}

@@ -1,21 +1,40 @@
-import { swallow } from "../hook/swallow.ts";
-import { switchFolder } from "../system/folders.ts";
-import { existsSync } from "../system/fs.ts";
+import { AGENTS } from "../../protocols/agents.ts";
+import { toCall } from "../command/wrappers.ts";
+import { callsIn } from "../compact/commands/match.ts";
+import type { Compaction, Outcome } from "../run/runner.ts";
+import { statusOf } from "../run/spawn.ts";
+import { recordRun } from "../run/statistics.ts";
+import { logError, swallow } from "../store/error-log.ts";
+import { codeOf } from "../system/errors.ts";
+import type { EndedCommand } from "./feature.ts";
+import { FEATURES } from "./registry.ts";
+import { featuresOn } from "./switches.ts";
 
-export interface EndedCommand {
-  /** A program's argv, or a whole shell line. */
-  command: readonly string[] | string;
-  cwd: string;
-  agent: string | undefined;
-  exit: number | undefined;
-  /** Makes sure that the raw output is stored, and gives its recall id. */
-  keepOutput(): string | undefined;
-}
-
-/** Tells the features that watch commands of one that has ended. While all are off, this costs one look at a folder. */
+/** Tells the features that watch commands of one that has ended. */
 export async function commandEnded(ended: EndedCommand): Promise<void> {
-  if (!existsSync(switchFolder())) return;
-  const [{ FEATURES }, { featuresOn }] = await Promise.all([import("./registry.ts"), import("./switches.ts")]);
   for (const name of featuresOn(ended.cwd, ended.agent))
     await FEATURES.get(name)?.commandEnded?.(ended).catch(swallow("running a feature", name));
+}
+
+/** Tells the statistics and the features of a program that rtk has run. */
+export async function programEnded(
+  argv: readonly string[],
+  { child, ledgers }: Outcome,
+  compaction: Compaction | undefined,
+): Promise<void> {
+  try {
+    const agent = [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0];
+    const ended = { cwd: process.cwd(), agent, exit: statusOf(child) };
+    recordRun({
+      call: callsIn(argv).at(-1) ?? toCall(argv),
+      ...ended,
+      durationMs: performance.now(),
+      compaction: compaction && { rule: compaction.match.rule.id, ledgers },
+    });
+    const fullest = ledgers.toSorted((a, b) => b.raw.bytes - a.raw.bytes)[0];
+    await commandEnded({ ...ended, command: argv, keepOutput: () => fullest?.keep() });
+  } catch (error) {
+    // The command may have deleted the folder that it ran in; its status still counts.
+    if (codeOf(error) !== "ENOENT") logError("recording statistics", error);
+  }
 }

@@ -1,7 +1,5 @@
 import type { Capabilities, Lifecycle } from "../../protocols/capabilities.ts";
-import type { BeforeCompaction, SessionStart, TurnEnd, TurnStart } from "../../protocols/lifecycle.ts";
-import type { HookContext } from "../hook/context.ts";
-import type { EndedCommand } from "./commands.ts";
+import type { EndedCommand, Feature } from "./feature.ts";
 
 /** What `rtk init --with NAME` can turn on. Each lives in the folder of its name, and is loaded only while it is on. */
 export const FEATURES = new Map<string, FeatureEntry>([
@@ -47,22 +45,4 @@ export interface FeatureEntry {
   load(): Promise<Feature>;
   /** Apart from `load`, because it runs after every command that rtk sees. */
   commandEnded?(ended: EndedCommand): Promise<void>;
-}
-
-/** A handler that throws is skipped, and the other features still run. */
-export interface Feature {
-  /** Gives text to put before the model. */
-  sessionStart?(event: SessionStart, context: HookContext): Promise<string | undefined>;
-  turnStart?(event: TurnStart, context: HookContext): Promise<string | undefined>;
-  turnEnd?(event: TurnEnd, context: HookContext): Promise<Continuation | undefined>;
-  beforeCompaction?(event: BeforeCompaction, context: HookContext): Promise<void>;
-  /** After an uninstall: ends those of its processes that `featuresOn` no longer covers, and gives a line for each. */
-  stop?(): Promise<string[]>;
-}
-
-/** Keeps a turn going. */
-export interface Continuation {
-  text: string;
-  /** Called once the agent has been given the text. */
-  onGiven?(): void;
 }

@@ -1,14 +1,14 @@
-import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { AGENTS } from "../agents.ts";
+import { AGENTS } from "../../protocols/agents.ts";
 import { UserError } from "../system/errors.ts";
 import { ancestors, switchFolder } from "../system/folders.ts";
-import { FEATURES } from "./registry.ts";
+import { existsSync } from "../system/fs.ts";
+
+export const FEATURE_NAMES: readonly string[] = ["inbox", "self", "memory"];
 
 /** `project` is the folder of a project install. */
 export function switchPath(feature: string, agent: string, project: string | undefined): string {
-  const scope = project ? createHash("sha256").update(project).digest("hex").slice(0, 16) : "user";
+  const scope = project ? sha256(project).slice(0, 16) : "user";
   return join(switchFolder(), `${feature}.${agent}.${scope}`);
 }
 
@@ -17,7 +17,7 @@ export function featuresOn(cwd: string, agent?: string): string[] {
   if (!existsSync(switchFolder())) return [];
   const agents = agent ? [agent] : [...AGENTS.keys()];
   const scopes = [undefined, ...ancestors(cwd)];
-  return [...FEATURES.keys()].filter((feature) =>
+  return FEATURE_NAMES.filter((feature) =>
     agents.some((name) => scopes.some((project) => existsSync(switchPath(feature, name, project)))),
   );
 }
@@ -28,3 +28,7 @@ export function requireFeature(feature: string, agent?: string): void {
   const init = `rtk init${agent ? ` --agent ${agent}` : ""} --with ${feature}`;
   throw new UserError(`the feature "${feature}" is off. To turn it on: ${init}`);
 }
+
+/** node:crypto is slow to load, and this runs after every command. */
+const sha256 = (text: string): string =>
+  process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("hex");

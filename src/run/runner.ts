@@ -1,12 +1,17 @@
+import { toCall } from "../command/wrappers.ts";
+import type { Match } from "../compact/commands/match.ts";
+import { ruleNamed } from "../compact/commands/match.ts";
+import type { Ledger } from "../compact/core/ledger.ts";
+import { loadPlan } from "../compact/plan.ts";
+import { selectForRun } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
-import type { Match } from "../filters/commands/match.ts";
-import type { Ledger } from "../filters/core/ledger.ts";
-import { loadPlan } from "../filters/plan.ts";
+import { isOn } from "../config/config.ts";
+import { logError } from "../store/error-log.ts";
 import { StoredOutput } from "../store/outputs.ts";
 import { closeSync, fstatSync } from "../system/fs.ts";
-import { Channel, READ_BYTES } from "./channel.ts";
 import { inheritedDescriptors } from "./inherited.ts";
 import { openPipe, type Pipe, poll, READABLE } from "./libc.ts";
+import { OutputStream, READ_BYTES } from "./output-stream.ts";
 import { type Child, type Descriptor, hasEnded, startChild, statusOf } from "./spawn.ts";
 
 export interface Compaction {
@@ -33,22 +38,22 @@ export async function runProgram(argv: readonly string[], compaction?: Compactio
     return fd <= 2 ? "inherit" : inherited.includes(fd) ? fd : "ignore";
   });
   const pipes = compaction ? redirectOutput(stdio) : new Map<number, Pipe>();
-  const channels: Channel[] = [];
+  const streams: OutputStream[] = [];
   const child = startChild(argv, stdio, () => {
     // SIGKILL may be next, and there is no flushing then.
-    for (const { compactor } of channels) compactor.flush();
+    for (const { compactor } of streams) compactor.flush();
   });
   if (compaction) {
     const plan = await loadPlan([compaction.match]);
     for (const [target, pipe] of pipes) {
       closeSync(pipe.write);
-      channels.push(new Channel(pipe.read, target, plan, new StoredOutput(compaction.config.outputs)));
+      streams.push(new OutputStream(pipe.read, target, plan, new StoredOutput(compaction.config.outputs)));
     }
-    await pump(child, channels);
+    await pump(child, streams);
   }
   await child.exited;
-  for (const channel of channels) channel.end(statusOf(child));
-  return { child, ledgers: channels.map(({ compactor }) => compactor.ledger) };
+  for (const stream of streams) stream.end(statusOf(child));
+  return { child, ledgers: streams.map(({ compactor }) => compactor.ledger) };
 }
 
 /** Points the child's output at new pipes, and gives each pipe under the descriptor that it stands in for. */
@@ -68,34 +73,46 @@ function redirectOutput(stdio: Descriptor[]): Map<number, Pipe> {
   return pipes;
 }
 
-async function pump(child: Child, channels: readonly Channel[]): Promise<void> {
+async function pump(child: Child, streams: readonly OutputStream[]): Promise<void> {
   let endedAt: number | undefined;
   let readSinceEnd = 0;
   let yieldedAt = performance.now();
   for (;;) {
-    const open = channels.filter((channel) => channel.open);
+    const open = streams.filter((stream) => stream.open);
     if (hasEnded(child)) endedAt ??= performance.now();
     if (open.length === 0) {
       if (endedAt !== undefined) return;
       await Promise.race([child.exited, Bun.sleep(POLL_MS)]);
     } else {
       const ready = poll(
-        open.map((channel) => channel.source),
+        open.map((stream) => stream.source),
         READABLE,
         POLL_MS,
       );
-      const size = open.reduce((sum, channel, index) => sum + (ready[index] ? channel.read() : 0), 0);
+      const size = open.reduce((sum, stream, index) => sum + (ready[index] ? stream.read() : 0), 0);
       if (endedAt !== undefined) {
         readSinceEnd += size;
         const drained = size < READ_BYTES || readSinceEnd > PIPE_CAPACITY;
         if (drained && performance.now() - endedAt > GRACE_MS) return;
       }
     }
-    for (const channel of channels) channel.tick();
+    for (const stream of streams) stream.tick();
     if (performance.now() - yieldedAt >= POLL_MS / 2) {
       // Signals and the child's end are only noticed while the event loop turns.
       await new Promise((resolve) => setImmediate(resolve));
       yieldedAt = performance.now();
     }
+  }
+}
+
+/** How to compact a program that rtk was told to run; undefined to leave its output alone. */
+export function chooseCompaction(argv: readonly string[], config: Config, ruleId?: string): Compaction | undefined {
+  if (config.fault || isOn(process.env.RTK_DISABLED)) return undefined;
+  try {
+    const rule = ruleId === undefined ? undefined : ruleNamed(ruleId);
+    const match = rule ? { rule, call: toCall(argv) } : selectForRun(argv, config);
+    return match && { match, config };
+  } catch (error) {
+    return logError("choosing a filter", error);
   }
 }

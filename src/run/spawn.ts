@@ -1,4 +1,5 @@
 import { codeOf, messageOf } from "../system/errors.ts";
+import { byteSafeArgv } from "../system/helper-program.ts";
 import { undecodableArguments } from "./inherited.ts";
 import { isIgnored, restoreDefault } from "./libc.ts";
 
@@ -65,16 +66,6 @@ function throughShellIfNeeded(argv: readonly string[], ignored: readonly NodeJS.
   const traps = ignored.map((signal) => `trap '' ${signal.slice(3)};`).join("");
   return bytes ? byteSafeArgv(bytes, traps) : ["/bin/sh", "-c", `${traps}exec "$@"`, "rtk", ...argv];
 }
-
-/** An argv in plain ASCII that runs the shell code `first`, and then the program with these very bytes. */
-export function byteSafeArgv(bytes: readonly Buffer[], first = ""): string[] {
-  const escaped = bytes.map((arg) => arg.toString("latin1").replace(/[^\w./]/g, octal));
-  // The dot keeps the substitution from eating an argument's trailing newlines.
-  const decode = 'for a do b=$(printf "%b." "$a"); shift; set -- "$@" "${b%.}"; done; exec "$@"';
-  return ["/bin/sh", "-c", first + decode, "rtk", ...escaped];
-}
-
-const octal = (byte: string): string => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
 
 export const hasEnded = (child: Child): boolean => child.exitCode !== null || child.signalCode !== null;
 

@@ -3,6 +3,7 @@ import { codeOf } from "../system/errors.ts";
 import { appendFileSync, renameSync, rmSync, statSync } from "../system/fs.ts";
 import { readRecords } from "./json-lines.ts";
 import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
+import { TRIAL_VARIABLE } from "./stamps.ts";
 
 /** Version 1: one JSON object per line. A full file takes the older one's place. */
 const AREA = "errors-v1";
@@ -32,7 +33,8 @@ export interface LoggedError {
 }
 
 /** Notes, for `rtk doctor`, an error that must not stop the agent's command. Never throws. */
-export function logError(activity: Activity, error: unknown, subject?: string): void {
+export function logError(activity: Activity, error: unknown, subject?: string): undefined {
+  if (process.env[TRIAL_VARIABLE]) return;
   const kind = [error instanceof Error ? error.name : "Error", codeOf(error) ?? []].flat().join(" ");
   const entry: LoggedError = { time: Date.now(), activity, subject, kind };
   inWritableStore(AREA, (folder) => {
@@ -41,6 +43,12 @@ export function logError(activity: Activity, error: unknown, subject?: string): 
     appendFileSync(file, `\n${JSON.stringify(entry)}`, { mode: OWNER_ONLY_FILE });
   });
 }
+
+/** `logError` as a handler for `catch`. */
+export const swallow =
+  (activity: Activity, subject?: string) =>
+  (error: unknown): undefined =>
+    logError(activity, error, subject);
 
 /** Oldest first. */
 export const readErrors = (): LoggedError[] => readRecords(AREA, [OLDER, NEWER]);

@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
 import type { Config } from "../config/config.ts";
-import type { Archive } from "../filters/core/ledger.ts";
 import { codeOf } from "../system/errors.ts";
 import { closeSync, existsSync, openSync, rmSync, writeFileSync } from "../system/fs.ts";
 import { logError } from "./error-log.ts";
@@ -22,7 +21,7 @@ interface OpenFile {
 }
 
 /** One stream's raw output on disk. The file is created on first use. */
-export class StoredOutput implements Archive {
+export class StoredOutput {
   private file: OpenFile | undefined;
   private size = 0;
   private readonly maxBytes: number;

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { readFileSync, renameSync, rmSync, writeFileSync } from "../system/fs.ts";
-import { listFiles } from "../system/read-text.ts";
+import { listFiles, readFileSync, renameSync, rmSync, writeFileSync } from "../system/fs.ts";
 import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
 import { type Limits, pruneFiles } from "./retention.ts";
 

@@ -1,6 +1,8 @@
 import { join } from "node:path";
-import type { Route } from "../engine/types.ts";
+import type { Route } from "../config/config.ts";
 import { storeRoots } from "../system/folders.ts";
+import { existsSync, statSync, writeFileSync } from "../system/fs.ts";
+import { inWritableStore, OWNER_ONLY_FILE } from "./location.ts";
 
 /** Version 1: a file per agent and route, written anew when the pre-tool hook fires. */
 const AREA = "fired-v1";
@@ -10,13 +12,8 @@ const ROUTES: readonly Route[] = ["rewrite", "shell", "after", "none"];
 /** Set for the trial runs of `rtk init` and `rtk doctor`, which are not the agent's. */
 export const TRIAL_VARIABLE = "RTK_TRIAL";
 
-/** On the hook's path, so node:fs is loaded once a minute at most. */
-export async function stampFiring(agent: string, route: Route): Promise<void> {
+export function stampFiring(agent: string, route: Route): void {
   if (process.env[TRIAL_VARIABLE] || Math.abs(Date.now() - stampTime(agent, route)) < REFRESH_MS) return;
-  const [{ writeFileSync }, { inWritableStore, OWNER_ONLY_FILE }] = await Promise.all([
-    import("../system/fs.ts"),
-    import("./location.ts"),
-  ]);
   inWritableStore(AREA, (folder) => writeFileSync(join(folder, `${agent}.${route}`), "\n", { mode: OWNER_ONLY_FILE }));
 }
 
@@ -28,8 +25,8 @@ export function lastFiring(agent: string): { time: number; route: Route } | unde
 
 function stampTime(agent: string, route: Route): number {
   for (const root of storeRoots()) {
-    const file = Bun.file(join(root, AREA, `${agent}.${route}`));
-    if (file.size > 0) return file.lastModified;
+    const path = join(root, AREA, `${agent}.${route}`);
+    if (existsSync(path)) return statSync(path).mtimeMs;
   }
   return 0;
 }

@@ -1,6 +1,6 @@
-import type { Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { codeOf } from "./errors.ts";
+import type { Stats } from "./fs.ts";
 import { lstatSync, readdirSync, realpathSync } from "./fs.ts";
 
 /** A file name need not be UTF-8, so backups hold names and arguments as one character per byte. */
@@ -22,9 +22,6 @@ export const unescaped = (text: Bytes): Bytes =>
 export const onDisk = (path: Bytes): string | Buffer => (/[\x80-\xff]/.test(path) ? Buffer.from(path, "latin1") : path);
 
 export const namesIn = (folder: Bytes): Bytes[] => readdirSync(onDisk(folder), "latin1");
-
-export const isWithin = (path: string, folder: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 
 /** What a command meets as well, so that it cannot destroy anything there. */
 const OUT_OF_REACH = new Set(["ENOENT", "ENOTDIR", "ELOOP", "EACCES", "EPERM", "ENAMETOOLONG"]);

@@ -27,3 +27,6 @@ export function ancestors(folder: string): string[] {
   const parent = join(folder, "..");
   return parent === folder || !isAbsolute(folder) ? [folder] : [folder, ...ancestors(parent)];
 }
+
+export const isWithin = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);

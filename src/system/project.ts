@@ -1,4 +1,4 @@
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { ancestors, homeFolder } from "./folders.ts";
 import { existsSync, realpathSync } from "./fs.ts";
 
@@ -13,5 +13,3 @@ export function projectRoot(cwd: string, known: readonly string[] = []): string 
 }
 
 export const isInProject = (folder: string, project: string): boolean => projectRoot(folder, [project]) === project;
-
-export const isWithin = (folder: string, root: string): boolean => `${folder}${sep}`.startsWith(join(root, sep));

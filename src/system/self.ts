@@ -1,5 +1,5 @@
-import type { RtkWords } from "../engine/types.ts";
-import { quote } from "../shell/quote.ts";
+import { realpathSync } from "./fs.ts";
+import { quote } from "./quote.ts";
 
 /** How a shell with this process's PATH can call this very program. Another `rtk` on the PATH does not count. */
 export function rtkWords(): RtkWords {
@@ -10,7 +10,12 @@ export function rtkWords(): RtkWords {
 export function isOnPath(): boolean {
   const found = Bun.which("rtk");
   if (!found || found === process.execPath) return found !== null;
-  // Usually a link. Equal size and time say that it is the same file, without loading node:fs.
-  const [theirs, ours] = [Bun.file(found), Bun.file(process.execPath)];
-  return theirs.size === ours.size && theirs.lastModified === ours.lastModified;
+  return realpathSync(found) === process.execPath;
+}
+
+/** How to call rtk from the agent's shell. Both are quoted. */
+export interface RtkWords {
+  /** `rtk` if the PATH finds this very program, else the same as `absolute`. */
+  usual: string;
+  absolute: string;
 }

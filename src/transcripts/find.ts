@@ -1,7 +1,6 @@
-import { statSync } from "node:fs";
+import { AGENTS } from "../../protocols/agents.ts";
 import type { TranscriptFormat } from "../../protocols/transcript.ts";
-import { AGENTS } from "../agents.ts";
-import { listFiles } from "../system/read-text.ts";
+import { listFiles, statSync } from "../system/fs.ts";
 
 export interface Transcript {
   agent: string;

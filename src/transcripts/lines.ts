@@ -1,13 +1,13 @@
-import { createReadStream } from "node:fs";
+import { createReadStream } from "../system/fs.ts";
 
 export const MAX_LINE_BYTES = 16 << 20;
 
 /** A file's lines, read as a stream. One past the limit is never held, and comes as undefined. */
 export async function* readLines(path: string): AsyncGenerator<string | undefined> {
   const decoder = new TextDecoder();
-  let parts: Buffer[] = [];
+  let parts: Uint8Array[] = [];
   let size = 0;
-  const add = (part: Buffer): void => {
+  const add = (part: Uint8Array): void => {
     size += part.length;
     if (size > MAX_LINE_BYTES) parts = [];
     else parts.push(part);
@@ -17,7 +17,7 @@ export async function* readLines(path: string): AsyncGenerator<string | undefine
     [parts, size] = [[], 0];
     return line;
   };
-  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+  for await (const chunk of createReadStream(path)) {
     let start = 0;
     for (let end = chunk.indexOf(10); end !== -1; end = chunk.indexOf(10, start)) {
       add(chunk.subarray(start, end));

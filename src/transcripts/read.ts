@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
 import type { ShellCall } from "../../protocols/transcript.ts";
+import { existsSync, readFileSync } from "../system/fs.ts";
 import type { Transcript } from "./find.ts";
 import { readLines } from "./lines.ts";
 

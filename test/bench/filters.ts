@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { compactWhole } from "../../src/filters/core/compactor.ts";
-import { estimateTokens } from "../../src/stats/estimate.ts";
+import { compactWhole } from "../../src/compact/core/compactor.ts";
+import { estimateTokens } from "../../src/compact/core/estimate.ts";
 import { planFor } from "../support/compact.ts";
 import { SAMPLES } from "../support/samples.ts";
 import { interleaved, MB, median, RTK, repeated, report, scratch, tokens } from "./support.ts";

@@ -4,10 +4,11 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { codexTrust, rtkHooks } from "../../init/codex-trust.ts";
 import { TYPED_INSTRUCTIONS } from "../../init/core/text-files.ts";
-import { AGENTS } from "../../src/agents.ts";
+import { installerOf } from "../../init/installers.ts";
+import { AGENTS } from "../../protocols/agents.ts";
 import { RTK, sandbox } from "../support/sandbox.ts";
 
-const installers = await Promise.all([...AGENTS].map(async ([name, agent]) => [name, await agent.installer()]));
+const installers = await Promise.all([...AGENTS.keys()].map(async (name) => [name, await installerOf(name)]));
 const tree = (box, folder) =>
   box.bash(`cd ${folder} && find . -path ./.local -prune -o -type f -exec cksum {} + -o -print | sort`).stdout;
 const init = (box, agent, ...flags) => box.rtk(["init", "--agent", agent, ...flags]);

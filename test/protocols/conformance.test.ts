@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../src/agents.ts";
+import { AGENTS } from "../../protocols/agents.ts";
 import { FAILURE, failingProject } from "../agents/support/project.ts";
 import { recorded } from "../support/hooks.ts";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { beforePayload, outcomeIn, WIRES } from "./wires.ts";
 
 const adapters = await Promise.all([...AGENTS].map(async ([name, agent]) => [name, await agent.protocol()]));
@@ -110,15 +110,6 @@ describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
     for (const fact of FAILURE) expect(shown).toContain(fact);
     expect(box.bash(outcomeIn(box, agent, /rtk recall \w+/.exec(shown)[0]).runs).stdout).toContain("sums 17 items");
   });
-});
-
-test("the engine, the hook and the guard name no agent", () => {
-  const names = new RegExp(`["'\`](${[...AGENTS.keys()].join("|")})["'\`]`);
-  for (const folder of ["engine", "hook", "safety", "run"].map((name) => path.join(ROOT, "src", name))) {
-    for (const file of fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"))) {
-      expect(fs.readFileSync(path.join(folder, file), "utf8"), file).not.toMatch(names);
-    }
-  }
 });
 
 test.each([

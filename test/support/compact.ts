@@ -1,8 +1,8 @@
+import { parseScript } from "../../src/command/parse.ts";
+import { compactWhole } from "../../src/compact/core/compactor.ts";
+import { loadPlan } from "../../src/compact/plan.ts";
+import { selectForRun, selectForScript } from "../../src/compact/select.ts";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
-import { compactWhole } from "../../src/filters/core/compactor.ts";
-import { loadPlan } from "../../src/filters/plan.ts";
-import { selectForRun, selectForScript } from "../../src/filters/select.ts";
-import { parseScript } from "../../src/shell/parse.ts";
 
 export const RECALL_ID = "abc123";
 export const RECALL_LINE = /^\[\d+ lines? (left out|shortened).*\] rtk recall \w+$/m;

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 
-const FOLDER = path.resolve(import.meta.dirname, "../filters/samples");
+const FOLDER = path.resolve(import.meta.dirname, "../compact/samples");
 
 /**
  * Output captured from real tools. Each tool's folder holds `<name>.raw`, `<name>.compact` and `cases.json`, a list of

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { AGENTS } from "../../src/agents.ts";
+import { AGENTS } from "../../protocols/agents.ts";
 import { MAX_LINE_BYTES } from "../../src/transcripts/lines.ts";
 import { newCounts, readShellCalls } from "../../src/transcripts/read.ts";
 import { sandbox } from "../support/sandbox.ts";

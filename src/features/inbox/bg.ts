@@ -1,16 +1,16 @@
-import { mkdirSync } from "node:fs";
-import { startsJob } from "../../cli/names.ts";
-import { type Config, DEFAULT_CONFIG } from "../../config/config.ts";
+import { startsJob } from "../../command/rtk-arguments.ts";
+import type { Config } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
-import { verdictsOn } from "../../engine/guard.ts";
+import { denialText } from "../../policy/guard/objection.ts";
+import { verdictsOn } from "../../policy/guard.ts";
+import { saveLine } from "../../policy/save.ts";
 import { undecodableArguments } from "../../run/inherited.ts";
-import { denialText } from "../../safety/guard/objection.ts";
-import { saveLine } from "../../safety/save.ts";
-import { quote } from "../../shell/quote.ts";
 import { OWNER_ONLY_FOLDER } from "../../store/location.ts";
 import { DAY_MS, pruneFiles } from "../../store/retention.ts";
 import { UserError } from "../../system/errors.ts";
+import { mkdirSync } from "../../system/fs.ts";
 import { isRunning, stopGroup } from "../../system/processes.ts";
+import { quote } from "../../system/quote.ts";
 import { requireFeature } from "../switches.ts";
 import { callingConversation, projectAround } from "./conversations.ts";
 import { withInbox } from "./database.ts";
@@ -37,7 +37,7 @@ export async function bg(argv: readonly string[], options: Options): Promise<voi
 async function start(argv: readonly string[]): Promise<void> {
   if (undecodableArguments(argv)) throw new UserError("a job's arguments must be UTF-8 text");
   const cwd = process.cwd();
-  const config = await loadConfig(cwd).catch(() => DEFAULT_CONFIG);
+  const config = await loadConfig(cwd);
   const refusal = await guardAndBackUp(argv, config);
   if (refusal) throw new UserError(refusal.replace(/^rtk:? /, ""));
   const id = withInbox((tables) => {

@@ -1,10 +1,10 @@
 import { Database } from "bun:sqlite";
-import { closeSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../../store/location.ts";
 import { DAY_MS } from "../../store/retention.ts";
 import { messageOf, UserError } from "../../system/errors.ts";
 import { dataFolder } from "../../system/folders.ts";
+import { closeSync, mkdirSync, openSync } from "../../system/fs.ts";
 
 /** Version 1. Never in the temporary store: a sandboxed command can write there, and these rows start agents. */
 export const inboxFolder = (): string => join(dataFolder(), "inbox-v1");

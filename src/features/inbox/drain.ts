@@ -1,6 +1,6 @@
 import type { TurnEnd } from "../../../protocols/lifecycle.ts";
 import { processAt } from "../../system/processes.ts";
-import type { Continuation } from "../registry.ts";
+import type { Continuation } from "../feature.ts";
 import type { Conversation } from "./conversations.ts";
 import { type Tables, withInbox, writeNote } from "./database.ts";
 import { isRecorded, type Message, recoverMessages, waitingFor } from "./messages.ts";

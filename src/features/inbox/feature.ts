@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import type { SessionStart, TurnEnd } from "../../../protocols/lifecycle.ts";
-import type { HookContext } from "../../hook/context.ts";
-import type { Feature } from "../registry.ts";
+import type { HookContext } from "../../../protocols/protocol.ts";
+import { existsSync } from "../../system/fs.ts";
+import type { Feature } from "../feature.ts";
 import { postReply } from "./channel.ts";
 import { type Conversation, checkIn } from "./conversations.ts";
 import { databasePath, forgetOld, type Tables, withInbox } from "./database.ts";

@@ -1,9 +1,8 @@
-import { rmSync } from "node:fs";
-import { DEFAULT_CONFIG, isOn } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
-import { type Compaction, runProgram } from "../../run/runner.ts";
+import { type Compaction, chooseCompaction, runProgram } from "../../run/runner.ts";
 import { StartError, statusOf } from "../../run/spawn.ts";
-import { chooseCompaction, record } from "../../run/wrapped.ts";
+import { rmSync } from "../../system/fs.ts";
+import { programEnded } from "../commands.ts";
 import { withInbox } from "./database.ts";
 import { finishJob, jobWithId, logOf } from "./jobs.ts";
 import { shorten } from "./shorten.ts";
@@ -14,13 +13,13 @@ import { isOnDuty, signOff } from "./workers.ts";
 export async function runJob(id: string): Promise<void> {
   const job = withInbox((tables) => jobWithId(tables, id));
   if (!job) return;
-  const config = await loadConfig(process.cwd()).catch(() => DEFAULT_CONFIG);
+  const config = await loadConfig(process.cwd());
   let signalled = false;
   process.on("SIGTERM", () => {
     signalled = true;
   });
   const argv: string[] = JSON.parse(job.argv);
-  const compaction = isOn(process.env.RTK_DISABLED) ? undefined : await chooseCompaction(argv);
+  const compaction = chooseCompaction(argv, config);
   const status = signalled ? undefined : await run(argv, compaction);
 
   const log = logOf(job.id);
@@ -39,7 +38,7 @@ export async function runJob(id: string): Promise<void> {
 async function run(argv: readonly string[], compaction: Compaction | undefined): Promise<number> {
   try {
     const outcome = await runProgram(argv, compaction);
-    await record(argv, outcome, compaction);
+    await programEnded(argv, outcome, compaction);
     return statusOf(outcome.child);
   } catch (error) {
     if (!(error instanceof StartError)) throw error;

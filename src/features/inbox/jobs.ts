@@ -1,8 +1,8 @@
-import { closeSync, existsSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { quote } from "../../shell/quote.ts";
 import { OWNER_ONLY_FILE } from "../../store/location.ts";
+import { closeSync, existsSync, openSync } from "../../system/fs.ts";
 import { isRunning, type ProcessId } from "../../system/processes.ts";
+import { quote } from "../../system/quote.ts";
 import { callingConversation, projectAround } from "./conversations.ts";
 import { databasePath, inboxFolder, type Tables, withInbox } from "./database.ts";
 import { addMessage } from "./messages.ts";

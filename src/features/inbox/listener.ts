@@ -1,6 +1,6 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { Config } from "../../config/config.ts";
-import { loadConfig } from "../../config/load.ts";
+import { loadConfig, withoutFault } from "../../config/load.ts";
 import { UserError } from "../../system/errors.ts";
 import { isRunning } from "../../system/processes.ts";
 import { describeFailure, request, TokenProblem } from "./channel.ts";
@@ -18,14 +18,14 @@ const KEEP_ALIVE = /^(ping|heartbeat|keep-?alive)$/i;
 
 /** Carries the channel's events to the inbox. There is one for all projects, so that an event gets one reply. */
 export async function runListener(): Promise<void> {
-  const config = await loadConfig("/");
+  const config = withoutFault(await loadConfig("/"));
   await Promise.race([listen(config), untilUnwanted(config)]);
 }
 
 async function untilUnwanted({ inbox: { channel } }: Config): Promise<void> {
   for (let busyAt = Date.now(), wanted = true; wanted; ) {
     await Bun.sleep(CHECK_MS);
-    const { inbox } = await loadConfig("/");
+    const { inbox } = withoutFault(await loadConfig("/"));
     wanted = withInbox((tables) => {
       if (allConversations(tables).some(({ process }) => isRunning(process))) busyAt = Date.now();
       const idle = Date.now() - busyAt >= inbox.idleMinutes * 60_000;

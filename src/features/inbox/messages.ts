@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
 import { UserError } from "../../system/errors.ts";
+import { existsSync, readFileSync } from "../../system/fs.ts";
 import { isRunning, type ProcessId } from "../../system/processes.ts";
 import type { Conversation } from "./conversations.ts";
 import type { Tables } from "./database.ts";

@@ -1,4 +1,3 @@
-import { DEFAULT_CONFIG } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
 import { UserError } from "../../system/errors.ts";
 import { isRunning } from "../../system/processes.ts";
@@ -19,7 +18,7 @@ export async function send(words: readonly string[], options: { to?: string; lis
   if (text.length > MAX_TEXT)
     throw new UserError(`a message may have at most ${MAX_TEXT} characters. Send a file's path instead.`);
 
-  const config = await loadConfig(cwd).catch(() => DEFAULT_CONFIG);
+  const config = await loadConfig(cwd);
   const project = withInbox((tables) => {
     const project = projectAround(tables, cwd);
     const target = options.to === undefined ? undefined : conversationNamed(options.to, tables, project);

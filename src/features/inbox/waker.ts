@@ -1,6 +1,6 @@
-import { AGENTS } from "../../agents.ts";
+import { AGENTS } from "../../../protocols/agents.ts";
 import type { Config } from "../../config/config.ts";
-import { loadConfig } from "../../config/load.ts";
+import { loadConfig, withoutFault } from "../../config/load.ts";
 import { messageOf } from "../../system/errors.ts";
 import { isRunning } from "../../system/processes.ts";
 import { allConversations, type Conversation } from "./conversations.ts";
@@ -31,7 +31,7 @@ export function ensureWaker(tables: Tables, project: string, config: Config): vo
 
 export async function runWaker(key: string): Promise<void> {
   for (let busyAt = Date.now(); ; await Bun.sleep(CHECK_MS)) {
-    const { inbox } = await loadConfig("/");
+    const { inbox } = withoutFault(await loadConfig("/"));
     const step = withInbox((tables) => {
       const next = nextStep(tables, key, inbox, Date.now() - busyAt);
       if (next === "end") signOff(tables);

@@ -1,6 +1,6 @@
-import { isQuiet, printsData } from "../../filters/commands/kinds.ts";
-import { toCall } from "../../shell/wrappers.ts";
-import { commandName } from "../../stats/command-name.ts";
+import { commandName } from "../../command/name.ts";
+import { toCall } from "../../command/wrappers.ts";
+import { isQuiet, printsData } from "../../compact/commands/kinds.ts";
 
 export interface Change {
   wrong: string;

@@ -1,6 +1,6 @@
 import { readRecord, writeRecord } from "../../store/records.ts";
 import { DAY_MS } from "../../store/retention.ts";
-import { sessionFileName } from "../../store/session-names.ts";
+import { sessionFileName } from "../../store/sessions.ts";
 import { projectRoot } from "../../system/project.ts";
 import type { Fact } from "./briefing.ts";
 import { factsOf } from "./facts.ts";

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
+import { parseScript } from "../../command/parse.ts";
+import { type Command, valuesOf } from "../../command/script.ts";
+import { isRelay, printsData } from "../../compact/commands/kinds.ts";
+import { selectForArgv, selectForRun } from "../../compact/select.ts";
 import type { Config } from "../../config/config.ts";
-import { isRelay, printsData } from "../../filters/commands/kinds.ts";
-import { selectForArgv, selectForRun } from "../../filters/select.ts";
-import { parseScript } from "../../shell/parse.ts";
-import { type Command, valuesOf } from "../../shell/script.ts";
 
 /** A test, build, lint or install. The status of a search or a file read says nothing about the work. */
 export interface Check {

@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { AGENTS } from "../../agents.ts";
+import { AGENTS } from "../../../protocols/agents.ts";
 import { inWritableStore } from "../../store/location.ts";
 import { UserError } from "../../system/errors.ts";
+import { mkdtempSync, rmSync, writeFileSync } from "../../system/fs.ts";
 import type { Correction } from "./corrections.ts";
 import { draftsIn, promptFor } from "./drafts.ts";
 import { plainLine } from "./text.ts";

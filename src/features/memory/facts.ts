@@ -1,9 +1,9 @@
 import { relative } from "node:path";
-import { snapshotAreas } from "../../safety/snapshot/places.ts";
 import { findOutput } from "../../store/outputs.ts";
 import { listSnapshots, readAbout } from "../../store/snapshots.ts";
 import { toBytes, toText } from "../../system/byte-paths.ts";
 import { isInProject } from "../../system/project.ts";
+import { snapshotAreas } from "../../undo/snapshot/places.ts";
 import { runningJobs } from "../inbox/jobs.ts";
 import type { Fact } from "./briefing.ts";
 import { failuresIn } from "./failing.ts";

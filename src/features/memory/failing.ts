@@ -1,9 +1,9 @@
 import { loadConfig } from "../../config/load.ts";
-import { quote } from "../../shell/quote.ts";
 import { deleteRecord, readRecords, writeRecord } from "../../store/records.ts";
 import { DAY_MS } from "../../store/retention.ts";
 import { isInProject, realFolder } from "../../system/project.ts";
-import type { EndedCommand } from "../commands.ts";
+import { quote } from "../../system/quote.ts";
+import type { EndedCommand } from "../feature.ts";
 import { checksIn } from "./checks.ts";
 
 /** Version 1: one JSON file for each command that failed when it last ran. */

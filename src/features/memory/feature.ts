@@ -1,4 +1,4 @@
-import type { Feature } from "../registry.ts";
+import type { Feature } from "../feature.ts";
 import { featuresOn } from "../switches.ts";
 import { briefing } from "./briefing.ts";
 import { type Conversation, factsFor, isOwed, projectFor, saveCheckpoint } from "./checkpoint.ts";

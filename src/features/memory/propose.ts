@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
-import { AGENTS } from "../../agents.ts";
-import { count } from "../../safety/snapshot/summary.ts";
+import { AGENTS } from "../../../protocols/agents.ts";
 import { DAY_MS } from "../../store/retention.ts";
 import { isInProject } from "../../system/project.ts";
 import { findTranscripts } from "../../transcripts/find.ts";
 import { newCounts, type RecordedCall, readShellCalls } from "../../transcripts/read.ts";
+import { count } from "../../undo/snapshot/summary.ts";
 import { featuresOn } from "../switches.ts";
 import { type Correction, findCorrections } from "./corrections.ts";
 import { distill, distillCommand } from "./distill.ts";

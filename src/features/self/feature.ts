@@ -1,5 +1,5 @@
 import { stopGroup } from "../../system/processes.ts";
-import type { Feature } from "../registry.ts";
+import type { Feature } from "../feature.ts";
 import { featuresOn } from "../switches.ts";
 import { allRequests, dropRequest } from "./requests.ts";
 import { allowList } from "./send.ts";

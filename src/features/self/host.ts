@@ -1,6 +1,6 @@
+import { AGENTS } from "../../../protocols/agents.ts";
 import type { Screen } from "../../../protocols/screen.ts";
-import { AGENTS } from "../../agents.ts";
-import { baseName } from "../../shell/wrappers.ts";
+import { baseName } from "../../command/wrappers.ts";
 import { UserError } from "../../system/errors.ts";
 import { type ProcessId, pidOf, processAncestors, type RunningProcess } from "../../system/processes.ts";
 

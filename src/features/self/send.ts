@@ -1,6 +1,6 @@
 import type { Screen } from "../../../protocols/screen.ts";
 import type { Config } from "../../config/config.ts";
-import { loadConfig } from "../../config/load.ts";
+import { loadConfig, withoutFault } from "../../config/load.ts";
 import { UserError } from "../../system/errors.ts";
 import { isRunning, processAt } from "../../system/processes.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
@@ -21,7 +21,7 @@ export async function sendToSelf(text: string): Promise<void> {
   const { agent, screen, host } = await findHost(new Pane(pane).terminal);
   requireFeature("self", agent);
   const cwd = process.cwd();
-  const allowed = allowList(await loadConfig(cwd), screen);
+  const allowed = allowList(withoutFault(await loadConfig(cwd)), screen);
   if (!allowed.some((pattern) => matchesWildcards(pattern, text)))
     throw new UserError(`that is not on the user's list (self.allow), which has: ${allowed.join(", ") || "nothing"}`);
   const earlier = requestFor(pane);

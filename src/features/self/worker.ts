@@ -1,4 +1,4 @@
-import { AGENTS } from "../../agents.ts";
+import { AGENTS } from "../../../protocols/agents.ts";
 import { isRunning, pidOf } from "../../system/processes.ts";
 import { featuresOn } from "../switches.ts";
 import { terminalOf } from "./host.ts";

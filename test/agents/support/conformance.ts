@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { AGENTS } from "../../../src/agents.ts";
+import { AGENTS } from "../../../protocols/agents.ts";
 import { FAILURE, recallFirst } from "./project.ts";
 import { outcomeOf } from "./scripted-model.ts";
 

@@ -1,0 +1,31 @@
+/** One of the user's allow, ask or deny rules in an agent's settings. */
+export interface PermissionRule {
+  effect: "allow" | "ask" | "deny";
+  /** As the user wrote it. */
+  text: string;
+  /** Errs towards true. `command` is one spelling of a command: as typed, unquoted, or without its wrappers. */
+  mayMatch(command: string): boolean;
+}
+
+/** What the user's own files say about an agent. */
+export interface AgentSettings {
+  rules: PermissionRule[];
+  /** Functions and aliases in the agent's shell, which `rtk name` would go past. */
+  functions: string[];
+  /** The agent would refuse the answer that the `after` route gives. */
+  blocksAfterRoute: boolean;
+}
+
+/** What became of one command of the line, for `rtk explain`. */
+export interface Ruling {
+  command: string;
+  /** A dotted id: the rule that covers it, or `skip.*` for why it is left alone. */
+  rule: string;
+}
+
+/** `notice` is for the model, and has no bearing on whether the command may run.
+ * `backUp` asks the caller to take the snapshots itself, because the agent cannot be given a step that does. */
+export type Decision =
+  | { action: "pass"; reason: string; notice?: string; backUp?: boolean; rulings: Ruling[] }
+  | { action: "rewrite"; command: string; notice?: string; backUp?: boolean; rulings: Ruling[] }
+  | { action: "deny"; reason: string; rulings: Ruling[] };

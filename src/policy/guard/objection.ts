@@ -1,0 +1,14 @@
+import type { Variables } from "../../command/trace/scope.ts";
+import { isOn } from "../../config/config.ts";
+import type { BUILT_IN_RULES } from "../../config/guard.ts";
+
+/** What a rule has to say about a command. */
+export interface Objection {
+  rule: (typeof BUILT_IN_RULES)[number] | `user.${string}`;
+  /** For the model: what is wrong, and what to do instead. */
+  message: string;
+}
+
+export const denialText = ({ rule, message }: Objection): string => `rtk denied this command (${rule}). ${message}`;
+
+export const builtInsAreOn = (env: Variables): boolean => isOn(env.RTK_SAFE_COMMANDS || "1");

@@ -1,0 +1,49 @@
+import { isKnown, plain, WILDCARD } from "../../command/trace/marks.ts";
+import { ancestors } from "../../system/folders.ts";
+
+export type Place = "root" | "home" | "system";
+
+const under = (parent: string, names: string): string[] => names.split(" ").map((name) => `${parent}/${name}`);
+
+/** Only these very folders: what is installed or checked out below them is ordinary, and can be undone. */
+const SYSTEM_FOLDERS = [
+  ...under("", "bin boot dev etc home lib lib32 lib64 libx32 media mnt nix opt proc run sbin snap srv sys usr var"),
+  ...under("", "Applications Library System System/Library Users Volumes private private/etc private/var"),
+  ...under("/usr", "bin include lib lib32 lib64 libexec local local/bin local/lib sbin share"),
+  ...under("/usr/lib", "x86_64-linux-gnu aarch64-linux-gnu systemd modules"),
+  ...under("/etc", "apt pam.d ssh ssl systemd"),
+  ...["/boot/efi", "/boot/grub", "/nix/store", "/var/lib", "/var/lib/dpkg", "/var/lib/rpm"],
+];
+/** Emptying these is housekeeping, but programs fail once they are gone. */
+const SCRATCH_FOLDERS = ["/tmp", "/var/tmp", "/var/log", "/var/cache", "/private/tmp"];
+
+const ANY_HOME = /^\/(root|(home|Users)\/[^/\uE001]+)$/;
+/** A last segment such as `*`, `.*` or `.[!.]*`, which leaves little or nothing of its folder. */
+const EVERYTHING = /\/(?:\.|\uE001[*?]|\uE001\[[!^]\.\])*\uE001\*$/;
+
+/** The protected place that deleting this resolved path would destroy. */
+export function placeOf(path: string, home: string | undefined): Place | undefined {
+  if (!isKnown(path) || path.length > 1024) return undefined;
+  const folder = folderEmptiedBy(path);
+  if (folder === "/") return "root";
+  const matches = matcherFor(folder);
+  if (ANY_HOME.test(folder) || (home && matches(home))) return "home";
+  if (SYSTEM_FOLDERS.some(matches) || SCRATCH_FOLDERS.includes(path)) return "system";
+  return home && [...ancestors(home)].some(matches) ? "home" : undefined;
+}
+
+/** `/usr` for `/usr/*`; any other path as it is. */
+export function folderEmptiedBy(path: string): string {
+  return EVERYTHING.test(path) ? folderEmptiedBy(path.replace(EVERYTHING, "") || "/") : path;
+}
+
+function matcherFor(pattern: string): (path: string) => boolean {
+  if (!pattern.includes(WILDCARD)) return (path) => path === pattern;
+  const source = pattern.replace(/(\uE001\*)+|\uE001(\?|\[[^/]*?\])|[^\w/]/g, (token, star, single) => {
+    if (star) return "[^/]*";
+    // Which characters a bracket stands for is not worked out: any might.
+    return single ? "[^/]" : `\\${plain(token) || token}`;
+  });
+  const expression = new RegExp(`^${source}$`);
+  return (path) => expression.test(path);
+}

@@ -1,0 +1,85 @@
+import { programWords, wrappedProgram } from "../command/rtk-arguments.ts";
+import { type Command, type Script, valuesOf, type Word } from "../command/script.ts";
+import { type Edit, insertAt } from "../command/splice.ts";
+import { baseName, unwrap } from "../command/wrappers.ts";
+import { selectForArgv } from "../compact/select.ts";
+import { quote } from "../system/quote.ts";
+import { mayDestroy } from "../undo/forms.ts";
+import { firstMatch, spellingsOf } from "./permissions.ts";
+import type { Request } from "./request.ts";
+
+/** A command that runs a program through `rtk`, `rtk run`, `rtk proxy` or the like. */
+export interface TypedRtk {
+  /** The words from `rtk` on. */
+  typed: Word[];
+  /** The command that really runs. Words that rtk itself supplies, as `cat` for `rtk read`, have no place in the line. */
+  real: Command;
+  compacts: boolean;
+}
+
+const suppliedWord = (value: string): Word => ({ text: quote(value), value, literal: true, start: -1, end: -1 });
+
+export function typedRtkOf(command: Command): TypedRtk | undefined {
+  const typed = command.words.slice(unwrap(valuesOf(command)).index);
+  let words = typed;
+  let compacts = true;
+  while (baseName(words[0]?.value ?? "") === "rtk") {
+    const args = words.slice(1);
+    const wrapped = wrappedProgram(args.map((word) => word.value));
+    if (!wrapped) break;
+    words = programWords(wrapped, args, suppliedWord);
+    compacts &&= wrapped.compact;
+  }
+  return words === typed ? undefined : { typed, real: { ...command, words }, compacts };
+}
+
+/** Edits that take off an `rtk` typed by the model wherever it would hide a command from a rule or corrupt a pipe. */
+export async function takeRtkOff(script: Script, request: Request): Promise<Edit[]> {
+  const edits: Edit[] = [];
+  const betterRoute = request.route === "shell" || request.route === "after";
+  let wantsRaw = false;
+  for (const command of script.commands) {
+    const found = typedRtkOf(command);
+    if (!found || found.typed.some(({ start, end, text }) => request.command.slice(start, end) !== text)) continue;
+    const { real, compacts } = found;
+    const argv = valuesOf(real);
+    const corrupts = compacts && !command.reachesModel;
+    // The better route compacts it anyway, and the agent then also applies rules that rtk cannot see.
+    const redundant = betterRoute && compacts && selectForArgv(argv, request.config);
+    const spellings = [...spellingsOf(real), ...(argv[1] === "-c" ? argv.slice(2, 3) : [])];
+    if (corrupts || redundant || mayDestroy(argv) || firstMatch((await request.settings()).rules, spellings)) {
+      edits.push(...removal(found, request.command));
+      wantsRaw ||= !compacts && selectForArgv(argv, request.config) !== undefined;
+    }
+  }
+  // As a command of its own, because a prefix could hide the command from a rule again.
+  return wantsRaw && betterRoute ? [insertAt(0, "RTK_DISABLED=1; "), ...edits] : edits;
+}
+
+/** Word by word, because a redirection may stand between them. */
+function removal({ typed, real }: TypedRtk, line: string): Edit[] {
+  const supplied = real.words.flatMap((word) => (typed.includes(word) ? [] : `${word.text} `)).join("");
+  return typed
+    .filter((word) => !real.words.includes(word))
+    .map(({ start, end }, index) => ({
+      start,
+      end: end + (line[end] === " " ? 1 : 0),
+      text: index === 0 ? supplied : "",
+    }));
+}
+
+/** Edits that give a typed `rtk`, such as a recall line's, its full path where the agent's shell may not find it. */
+export async function spellOutRtk(line: string, script: Script, request: Request): Promise<Edit[]> {
+  if (!request.ownPath || script.defined.has("rtk")) return [];
+  const edits: Edit[] = [];
+  for (const command of script.commands) {
+    const { index } = unwrap(valuesOf(command));
+    const word = command.words[index];
+    if (word?.text !== "rtk" || line.slice(word.start, word.end) !== "rtk") continue;
+    const text = request.rtk.absolute;
+    const spellings = spellingsOf(command, index).flatMap((typed) => [typed, text + typed.slice(word.text.length)]);
+    if (!firstMatch((await request.settings()).rules, spellings))
+      edits.push({ start: word.start, end: word.end, text });
+  }
+  return edits;
+}

@@ -1,0 +1,62 @@
+import { version } from "../../../package.json";
+import { AGENTS } from "../../../protocols/agents.ts";
+import { loadConfig } from "../../config/load.ts";
+import { type Activity, type LoggedError, readErrors } from "../../store/error-log.ts";
+import { DAY_MS } from "../../store/retention.ts";
+import { dataFolder } from "../../system/folders.ts";
+import { projectRoot } from "../../system/project.ts";
+import { type AgentReport, examineAgent } from "./agent.ts";
+import { error, type Finding } from "./finding.ts";
+import { examineMachine } from "./machine.ts";
+
+export interface Report {
+  ok: boolean;
+  rtk: { version: string; path: string; store: string };
+  agents: AgentReport[];
+  /** Those that concern no one agent. */
+  findings: Finding[];
+  /** Like errors are one entry, with the latest's time. Newest first. */
+  loggedErrors: (Omit<LoggedError, "time"> & { time: string; count: number })[];
+}
+
+const NOWHERE = { problem: "rtk is not set up in any agent.", fix: "Run: rtk init" };
+/** These files are checked afresh, so their logged errors are history as soon as they are corrected. */
+const CHECKED_AFRESH: readonly Activity[] = ["reading the config", "reading the agent's settings"];
+
+export async function examine(cwd: string): Promise<Report> {
+  const here = { projects: [...new Set([projectRoot(cwd), cwd])], env: process.env };
+  const config = await loadConfig(cwd);
+  const errors = readErrors();
+  const reports = await Promise.all([...AGENTS.keys()].map((name) => examineAgent(name, here, config)));
+  const agents = reports.filter((report) => report !== undefined);
+  const findings = [
+    ...(agents.some(({ registered }) => registered) ? [] : [error(NOWHERE)]),
+    ...examineMachine(cwd),
+    ...recentErrors(errors),
+  ];
+  return {
+    ok: [...findings, ...agents.flatMap((agent) => agent.findings)].every(({ level }) => level !== "error"),
+    rtk: { version, path: process.execPath, store: dataFolder() },
+    agents,
+    findings,
+    loggedErrors: grouped(errors),
+  };
+}
+
+function recentErrors(errors: readonly LoggedError[]): Finding[] {
+  const { length } = errors.filter(
+    ({ time, activity }) => Date.now() - time < DAY_MS && !CHECKED_AFRESH.includes(activity),
+  );
+  if (length === 0) return [];
+  const problem = `rtk logged ${length} ${length === 1 ? "error" : "errors"} in the last day, and let the commands run.`;
+  return [
+    error({ problem, fix: "Correct what the log names, or report it as a bug. Then run: rtk doctor --clear-log" }),
+  ];
+}
+
+function grouped(errors: readonly LoggedError[]): Report["loggedErrors"] {
+  const alike = Map.groupBy(errors.toReversed(), ({ activity, subject, kind }) => `${activity} ${subject} ${kind}`);
+  return [...alike.values()].flatMap(([latest, ...earlier]) =>
+    latest ? { ...latest, time: new Date(latest.time).toISOString(), count: earlier.length + 1 } : [],
+  );
+}

@@ -1,0 +1,67 @@
+import { AGENTS } from "../../protocols/agents.ts";
+import type { Answer, ForeignCall, HookContext, HookEvent, Protocol } from "../../protocols/protocol.ts";
+import { isOn } from "../config/config.ts";
+import { loadConfig } from "../config/load.ts";
+import { logError, swallow } from "../store/error-log.ts";
+import { stampFiring } from "../store/stamps.ts";
+import { UserError } from "../system/errors.ts";
+import { writeSync } from "../system/fs.ts";
+import { backedUp, beforeCommand, routeOf } from "./before-command.ts";
+
+export const MAX_PAYLOAD_BYTES = 32 << 20;
+
+/** `rtk hook <agent>`. Whatever goes wrong, it gives the agent's idle answer and ends with 0, so the command runs as typed. */
+export async function runHook(agent: string): Promise<void> {
+  const loading = AGENTS.get(agent)?.protocol();
+  // Some agents show or act on a hook's stderr, so even that stays empty after an error.
+  const answer = await respond(agent, loading).catch(swallow("answering a hook", agent));
+  const json = answer?.json ?? (await loading)?.capabilities.idleAnswer;
+  if (json) console.log(JSON.stringify(json));
+  await Promise.try(() => answer?.onGiven?.()).catch(swallow("answering a hook", agent));
+  if (answer?.failure) {
+    writeSync(2, `${answer.failure.text}\n`);
+    process.exitCode = answer.failure.status;
+  }
+}
+
+async function respond(agent: string, loading: Promise<Protocol> | undefined): Promise<Answer | undefined> {
+  const [payload, protocol] = await Promise.all([
+    readPayload().catch(swallow("reading the hook's payload", agent)),
+    loading,
+  ]);
+  const event = payload === undefined ? undefined : protocol?.parse(payload, process.env);
+  if (event?.kind === "foreign-call") return event.answer;
+  const enabled = isOn(process.env.RTK_HOOK_ENABLED || "1");
+  return protocol && event && enabled ? handle(agent, protocol, event) : undefined;
+}
+
+async function readPayload(): Promise<unknown> {
+  const bytes = await Bun.stdin
+    .slice(0, MAX_PAYLOAD_BYTES + 1)
+    .stream()
+    .bytes();
+  if (bytes.length > MAX_PAYLOAD_BYTES || bytes.length === 0) return undefined;
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+async function handle(
+  agent: string,
+  protocol: Protocol,
+  event: Exclude<HookEvent, ForeignCall>,
+): Promise<Answer | undefined> {
+  const cwd = event.cwd || process.cwd();
+  const config = await loadConfig(cwd);
+  if (config.fault) logError("reading the config", new UserError());
+  const context: HookContext = { agent, protocol, cwd, config };
+  if (event.kind === "before-command") {
+    const route = routeOf(event.sessionId, context);
+    stampFiring(agent, route);
+    const decision = await beforeCommand(event, context, route);
+    if (!config.fault) return event.answer(await backedUp(decision, event.command, context));
+    // A broken config must not switch the built-in guard off. All else runs as typed.
+    return decision.action === "deny" ? event.answer(decision) : undefined;
+  }
+  if (config.fault) return undefined;
+  if (event.kind === "after-command") return (await import("./after-command.ts")).afterCommand(event, context);
+  return (await import("./lifecycle.ts")).lifecycle(event, context);
+}

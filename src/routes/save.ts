@@ -1,0 +1,35 @@
+import { loadConfig } from "../config/load.ts";
+import { LONGEST_LABEL, save } from "../policy/save.ts";
+import { undecodableArguments } from "../run/inherited.ts";
+import { writeAll } from "../run/write.ts";
+import { currentFolder, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
+import { readFileSync } from "../system/fs.ts";
+import { quote } from "../system/quote.ts";
+import { mayDestroy, readsNames } from "../undo/forms.ts";
+import { lossOf } from "../undo/loss/command.ts";
+
+/** `rtk save -- ARGV`: silent on success. With `invert` it ends with 1 if the command may run, to stand before `||`. */
+export async function runSave(args: readonly string[], { invert }: { invert: boolean }): Promise<void> {
+  const refusal = await saveArguments(args);
+  if (refusal) console.error(refusal);
+  process.exitCode = (refusal !== undefined) === invert ? 0 : 1;
+}
+
+/** For `xargs` this is a filter, which passes its input on once that is safe. */
+async function saveArguments(args: readonly string[]): Promise<string | undefined> {
+  const argv = undecodableArguments(args)?.map((arg) => arg.toString("latin1")) ?? args.map(toBytes);
+  if (!mayDestroy(argv)) {
+    if (readsNames(argv)) for await (const chunk of Bun.stdin.stream()) if (!writeAll(1, chunk)) break;
+    return undefined;
+  }
+  const input = readsNames(argv) ? readFileSync(0) : Buffer.alloc(0);
+  const cwd = ifReachable(currentFolder) ?? "/";
+  // A broken config must not cost the backup.
+  const config = await loadConfig(toText(cwd));
+  const command = argv.slice(0, LONGEST_LABEL).map(toText).map(quote).join(" ");
+  const refusal = save(command, cwd, config, (site) =>
+    lossOf(argv, { ...site, input: () => input.toString("latin1") }),
+  );
+  if (!refusal) writeAll(1, input);
+  return refusal;
+}

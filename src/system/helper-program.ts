@@ -1,0 +1,51 @@
+import { type Bytes, toText } from "./byte-paths.ts";
+
+export interface HelperOptions {
+  cwd: Bytes;
+  env?: Record<string, string | undefined>;
+  /** Text, or a descriptor to read from. */
+  input?: Bytes | number | undefined;
+  /** A descriptor that takes the output in place of `HelperResult.output`. */
+  outputTo?: number | undefined;
+}
+
+export interface HelperResult {
+  ok: boolean;
+  output: Bytes;
+  error: string;
+}
+
+/** Runs a helper program that rtk itself has chosen, and waits for its output. */
+export function runHelper(
+  argv: readonly Bytes[],
+  { cwd, env = process.env, input, outputTo }: HelperOptions,
+): HelperResult {
+  const decodable = [cwd, ...argv].every((word) => !toText(word).includes("\uFFFD"));
+  const entering = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', cwd, ...argv];
+  const command = decodable ? argv.map(toText) : byteSafeArgv(entering.map((word) => Buffer.from(word, "latin1")));
+  const { success, stdout, stderr } = Bun.spawnSync(command, {
+    cwd: decodable ? toText(cwd) : "/",
+    env,
+    stdin: typeof input === "string" ? Buffer.from(input, "latin1") : (input ?? "ignore"),
+    stdout: outputTo ?? "pipe",
+    stderr: "pipe",
+  });
+  return {
+    ok: success,
+    output: outputTo === undefined ? (stdout?.toString("latin1") ?? "") : "",
+    error: stderr.toString().trim(),
+  };
+}
+
+/** The items of output in which each one ends with `end`. */
+export const itemsOf = (output: Bytes, end = "\0"): Bytes[] => output.split(end).slice(0, -1);
+
+/** An argv in plain ASCII that runs the shell code `first`, and then the program with these very bytes. */
+export function byteSafeArgv(bytes: readonly Buffer[], first = ""): string[] {
+  const escaped = bytes.map((arg) => arg.toString("latin1").replace(/[^\w./]/g, octal));
+  // The dot keeps the substitution from eating an argument's trailing newlines.
+  const decode = 'for a do b=$(printf "%b." "$a"); shift; set -- "$@" "${b%.}"; done; exec "$@"';
+  return ["/bin/sh", "-c", first + decode, "rtk", ...escaped];
+}
+
+const octal = (byte: string): string => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;

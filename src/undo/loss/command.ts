@@ -1,0 +1,38 @@
+import { launchOf } from "../../command/launch.ts";
+import { type Bytes, follow, toText } from "../../system/byte-paths.ts";
+import { quote } from "../../system/quote.ts";
+import { shellCode } from "../forms.ts";
+import { findLoss } from "./find.ts";
+import { gitLoss } from "./git.ts";
+import { lineLoss } from "./line.ts";
+import { type Loss, NO_LOSS, type Site } from "./loss.ts";
+import { overwriteLoss } from "./overwrite.ts";
+import { removeLoss } from "./remove.ts";
+import { xargsLoss } from "./xargs.ts";
+
+/** What a command would destroy, judged on its expanded arguments and the real folder. Nothing is changed. */
+export function lossOf(argv: readonly Bytes[], outer: Site): Loss {
+  const { program, args, folders, assignments } = launchOf(argv);
+  const cwd = folders.reduce<Bytes | undefined>((from, folder) => from && follow(from, folder), outer.cwd);
+  if (!cwd) return NO_LOSS;
+  outer.inspect([program, ...args], cwd);
+  const site = { ...outer, cwd, assignments: [...outer.assignments, ...assignments] };
+  switch (program) {
+    case "rm":
+    case "unlink":
+      return removeLoss(args, cwd);
+    case "mv":
+    case "cp":
+      return overwriteLoss(program, args, cwd);
+    case "find":
+      return findLoss(args, site, lossOf);
+    case "xargs":
+      return xargsLoss(args, site, lossOf);
+    case "git":
+      return gitLoss(args, site);
+    default:
+      return shellCode({ program, args })
+        ? lineLoss([program, ...args].map(toText).map(quote).join(" "), site, lossOf)
+        : NO_LOSS;
+  }
+}

@@ -1,0 +1,60 @@
+import { basename, join } from "node:path";
+import { type Arguments, hasAny, lastValue, readArguments } from "../../command/flags.ts";
+import { type Bytes, follow, ifReachable, locate, namesIn, statsOf } from "../../system/byte-paths.ts";
+import { type Loss, NO_LOSS, type Target } from "./loss.ts";
+
+const OPTIONS = [
+  ["target-directory t=", "no-target-directory T", "suffix S=", "no-clobber n", "force f", "interactive i"],
+  ["recursive r", "recursive R", "archive a", "parents", "sparse=", "no-preserve=", "update?", "verbose v"],
+].flat();
+
+/** The source of a move is not lost, so it is only copied while that is cheap. */
+const LARGEST_MOVED_COPY = 64 << 20;
+
+/** `mv` and `cp` over files that exist. */
+export function overwriteLoss(program: "mv" | "cp", args: readonly Bytes[], cwd: Bytes): Loss {
+  const read = readArguments(args, { options: OPTIONS });
+  const keepsAll = hasAny(read, "no-clobber") && !hasAny(read, "force", "interactive");
+  if (keepsAll || hasAny(read, "help", "version")) return NO_LOSS;
+  const recursive = hasAny(read, "recursive", "archive");
+  const unlinked = [...read.options.keys()].every((name) => /^(force|verbose|(no-)?target-directory)$/.test(name));
+  const files = pairsOf(read, cwd).flatMap(({ from, to }) => {
+    if (from === to) return [];
+    return program === "mv" ? movedOver(from, to, unlinked) : copiedOver(from, to, recursive);
+  });
+  return { files };
+}
+
+function pairsOf(read: Arguments, cwd: Bytes): { from: Bytes; to: Bytes }[] {
+  const named = lastValue(read, "target-directory");
+  const [target = "", sources] = named ? [named, read.operands] : [read.operands.at(-1), read.operands.slice(0, -1)];
+  const folder = hasAny(read, "no-target-directory") ? undefined : asFolder(follow(cwd, target));
+  if (!folder && (named || sources.length !== 1)) return [];
+  return sources.flatMap((source) => {
+    const from = locate(cwd, source);
+    const name = hasAny(read, "parents") ? `./${source}` : basename(source);
+    const to = folder ? locate(folder, name) : locate(cwd, target);
+    // BSD's cp takes `folder/` for the folder's content.
+    const merged = process.platform === "darwin" && folder && source.endsWith("/") ? [folder] : [];
+    return from && statsOf(from) ? [...(to ? [to] : []), ...merged].map((path) => ({ from, to: path })) : [];
+  });
+}
+
+const asFolder = (path: Bytes | undefined): Bytes | undefined =>
+  path && statsOf(path)?.isDirectory() ? path : undefined;
+
+function movedOver(from: Bytes, to: Bytes, unlinked: boolean): Target[] {
+  const [source, target] = [statsOf(from), statsOf(to)];
+  // mv replaces no folder that holds anything, and no file by a folder.
+  if (!source || !target || source.isDirectory() || target.isDirectory()) return [];
+  return [{ path: to, unlinked }, ...(source.size <= LARGEST_MOVED_COPY ? [{ path: from }] : [])];
+}
+
+function copiedOver(from: Bytes, to: Bytes, recursive: boolean): Target[] {
+  if (!statsOf(to)) return [];
+  const real = follow("/", to);
+  // cp writes through a link, or with some options replaces it.
+  if (!asFolder(real)) return [{ path: to }, ...(real && real !== to ? [{ path: real }] : [])];
+  const names = (recursive && ifReachable(() => namesIn(from))) || [];
+  return names.flatMap((name) => copiedOver(join(from, name), join(real ?? to, name), recursive));
+}
