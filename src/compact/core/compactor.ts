@@ -6,7 +6,7 @@ import { HeldBytes } from "./held-bytes.ts";
 import { type Archive, Ledger, type Proposal } from "./ledger.ts";
 import { countLines, decode, encode, lineEnd, NEWLINE, pagesOf } from "./lines.ts";
 import { Page } from "./page.ts";
-import { cleanLine, cleanLines, hasControlCodes } from "./terminal.ts";
+import { cleanLine, hasControlCodes } from "./terminal.ts";
 
 const SMALLEST_TO_COMPACT = 300;
 const PAGE_BYTES = 512 << 10;
@@ -151,7 +151,7 @@ export class Compactor {
     const lines = text.split("\n");
     const terminated = lines.at(-1) === "";
     if (terminated) lines.pop();
-    const cleaned = hasControlCodes(bytes) ? cleanLines(text).slice(0, lines.length) : lines;
+    const cleaned = hasControlCodes(bytes) ? lines.map(cleanLine) : lines;
     const page = new Page(lines, streamSize, last, cleaned);
     page.mayDefer = mayDefer;
     // Even a page too small to compact is read, so that readers know where in the output they are.

@@ -6,8 +6,6 @@ export interface Format {
   id: string;
   /** Lines that only this format prints, which start it in any command's output. Anchored, so that they fail fast. */
   signatures?: readonly RegExp[];
-  /** It keeps its lines from other formats, so its signatures are never skipped. */
-  shields?: boolean;
   /** It reads a document whole, so its first page is larger. */
   document?: Document;
   /** `call` is given when the command chose this format, and absent when a signature did. */
@@ -29,6 +27,17 @@ export interface Step {
   /** The lines at which it acts; all of them if undefined. */
   at: RegExp | undefined;
   act: Action;
+}
+
+/** Tries the steps in order at the cursor. Whether one of them consumed the line. */
+export function offerLine(steps: readonly Step[], page: Page): boolean {
+  const { line, position } = page;
+  for (const { at, act } of steps) {
+    if (at && !at.test(line)) continue;
+    act(page);
+    if (page.position !== position) return true;
+  }
+  return false;
 }
 
 /** A format's state for one stream. Output arrives in pages, so a block may be cut anywhere. */

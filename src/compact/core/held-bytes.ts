@@ -1,4 +1,4 @@
-/** Bytes that wait to be filtered, in one buffer that is used over and over: fresh memory is slow to fill. */
+/** Bytes that wait to be filtered, in one buffer that is used over and over: joining chunks would double their memory. */
 export class HeldBytes {
   private buffer: Buffer = Buffer.alloc(0);
   private start = 0;

@@ -53,17 +53,17 @@ export class Page {
   }
 
   get remaining(): number {
-    return (this.lines.length - this.position) | 0;
+    return this.lines.length - this.position;
   }
 
   /** The line at a distance from the cursor; undefined beyond this page. */
   peek(offset: number): string | undefined {
-    return this.lines[(this.position + offset) | 0];
+    return this.lines[this.position + offset];
   }
 
   /** As `peek`, but as the program wrote it. */
   peekRaw(offset: number): string | undefined {
-    return this.raw[(this.position + offset) | 0];
+    return this.raw[this.position + offset];
   }
 
   /** `count` lines from `offset` on. */
@@ -73,17 +73,15 @@ export class Page {
 
   /** `count` lines from the cursor on, as one text. */
   text(count: number): string {
-    return count === 1 ? this.line : this.slice(0, count).join("\n");
+    return this.slice(0, count).join("\n");
   }
 
   /** How many lines in a row pass the test, from `offset` on. Consume what you count, or time grows quadratically. */
   count(test: LineTest, offset = 0): number {
-    const first = (this.position + offset) | 0;
+    const first = this.position + offset;
     let index = first;
-    const { lines } = this;
-    if (typeof test === "function") while (index < lines.length && test(lines[index] as string)) index++;
-    else while (index < lines.length && test.test(lines[index] as string)) index++;
-    return (index - first) | 0;
+    while (index < this.lines.length && passes(test, this.lines[index] as string)) index++;
+    return index - first;
   }
 
   /** Shows lines, without their colours. */
@@ -137,14 +135,14 @@ export class Page {
 
   private copy(source: readonly string[], count: number): void {
     const start = this.position;
-    const end = (start + this.advance(count)) | 0;
+    const end = start + this.advance(count);
     for (let index = start; index < end; index++) this.output.push(source[index] as string);
   }
 
-  /** Gives the number of lines passed. `| 0` lets the ahead-of-time compiler count in integers. */
+  /** Gives the number of lines passed. */
   private advance(count: number): number {
-    const passed = Math.min(count | 0, this.remaining | 0);
-    this.position = (this.position + passed) | 0;
+    const passed = Math.min(count, this.remaining);
+    this.position += passed;
     this.line = this.lines[this.position] ?? "";
     return passed;
   }

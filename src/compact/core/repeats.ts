@@ -7,10 +7,6 @@ const MAY_BE_DATA = /^(?:[ +-]|\s*(?:["{}\]]|\[\s*(?:$|["{[])|(?:true|false|null
 /** What happens to a line that no format knows: it stays, and a run of the same line stays once, with its count. */
 export function keepUnknownLine(page: Page): void {
   const line = page.line;
-  if (!isSame(line, page.peek(1) ?? "\n")) {
-    page.keep();
-    return;
-  }
   const run = page.count((other) => other === line);
   if (run < FEWEST_TO_FOLD || MAY_BE_DATA.test(line)) {
     page.keep(run);
@@ -20,7 +16,3 @@ export function keepUnknownLine(page: Page): void {
   page.omit(run - 1);
   page.note(`[the line above, ${run} times in all]`);
 }
-
-/** Lines are slices of their page, and comparing slices is slow, so the end of `a` is looked at first. */
-const isSame = (a: string, b: string): boolean =>
-  a.length === b.length && (a === "" || (a.charCodeAt(a.length - 1) === b.charCodeAt(a.length - 1) && a === b));

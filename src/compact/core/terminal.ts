@@ -7,16 +7,11 @@ const [ESCAPE, RETURN] = [0x1b, 0x0d];
 
 export const hasControlCodes = (bytes: Buffer): boolean => bytes.includes(ESCAPE) || bytes.includes(RETURN);
 
-/** A text's lines without their colours and without the progress frames that a terminal would have drawn over. */
-export function cleanLines(text: string): string[] {
-  if (!text.isWellFormed()) return text.split("\n").map(cleanLine);
-  const plain = withoutEscapes(text);
-  const lines = plain.split("\n");
-  return plain.includes("\r") ? lines.map(withoutRedrawn) : lines;
+/** A line without its colours and without the progress frames that a terminal would have drawn over. */
+export function cleanLine(line: string): string {
+  // In a line that is not UTF-8, control bytes may mean anything.
+  return line.isWellFormed() ? withoutRedrawn(withoutEscapes(line)) : line;
 }
-
-/** In a line that is not UTF-8, control bytes may mean anything. */
-export const cleanLine = (line: string): string => (line.isWellFormed() ? withoutRedrawn(withoutEscapes(line)) : line);
 
 const withoutEscapes = (text: string): string => text.replace(TO_FIRST_COLUMN, "\r").replace(ESCAPES, "");
 

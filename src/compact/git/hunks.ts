@@ -5,14 +5,11 @@ import { atEveryLine, formatOf } from "../parts/steps.ts";
 const HUNK_HEADER = /^@@(?: -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@|@+ -\d)/;
 const LEADING_COLOURS = /^(?:\x1b\[[\d;]{0,20}m){1,4}/;
 
-/** Shields a diff in the output of a script or a test from every other filter. */
-export const exactHunks: Format = {
-  shields: true,
-  ...formatOf("git.hunks", [HUNK_HEADER], () => {
-    const hunks = new Hunks();
-    return [atEveryLine((page) => page.verbatim(hunks.measure(page).lines))];
-  }),
-};
+/** Keeps a diff in the output of a script or a test away from every other filter. */
+export const exactHunks: Format = formatOf("git.hunks", [HUNK_HEADER], () => {
+  const hunks = new Hunks();
+  return [atEveryLine((page) => page.verbatim(hunks.measure(page).lines))];
+});
 
 interface Extent {
   lines: number;
@@ -29,8 +26,7 @@ export class Hunks {
   measure(page: Page): Extent {
     const extent = { lines: 0, added: 0, removed: 0 };
     for (; extent.lines < page.remaining; extent.lines++) {
-      const raw = page.peekRaw(extent.lines) ?? "";
-      const line = raw.startsWith("\x1b") ? raw.replace(LEADING_COLOURS, "") : raw;
+      const line = (page.peekRaw(extent.lines) ?? "").replace(LEADING_COLOURS, "");
       if (this.opens(line) || (extent.lines > 0 && line.startsWith("\\ "))) continue;
       // Terminals and `diff.suppressBlankEmpty` trim an empty context line.
       const isContext = line.startsWith(" ") || /^\r?$/.test(line);
@@ -48,7 +44,7 @@ export class Hunks {
   }
 
   private opens(line: string): boolean {
-    const header = line.startsWith("@@") && HUNK_HEADER.exec(line);
+    const header = HUNK_HEADER.exec(line);
     if (!header) return false;
     // A merge's hunk has a column for each parent. It is taken to go on for as long as its lines have signs.
     const fallback = line.startsWith("@@@") ? Infinity : 1;

@@ -1,6 +1,6 @@
 import type { Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { at } from "./steps.ts";
+import { atEveryLine } from "./steps.ts";
 
 /** `12 | code`, `> 12 │ code`, and the `12 - old` and `12 + new` of a suggested fix. */
 const SOURCE = /^[ >]{0,12}\d{1,9}(?: ?[|│]| [-+~](?: |$))/;
@@ -13,7 +13,7 @@ const UNDERLINE = /^ {1,16}[|│] [ ~]*\^[ ~^]*$/;
  * Takes a source excerpt with a gutter, as compilers, linters and test runners print it. Source lines and labels stay,
  * aligned. Empty gutter lines go, and so does an underline without a label: use it where the heading gives the column.
  */
-export const trimmingExcerpt: Step = at(/^(?:[ >]{0,12}\d| {1,16}[|│])/, trimExcerpt);
+export const trimmingExcerpt: Step = atEveryLine(trimExcerpt);
 
 function trimExcerpt(page: Page): void {
   const lead = ANNOTATION.test(page.line) && BLANK.test(page.line) ? 1 : 0;

@@ -1,7 +1,6 @@
 import type { Call } from "../../command/wrappers.ts";
-import type { Action, Format, Step } from "../core/format.ts";
+import { type Action, type Format, offerLine, type Step } from "../core/format.ts";
 import { type LineTest, passes } from "../core/page.ts";
-import { StepIndex } from "../core/step-index.ts";
 
 type Steps = (Step | Step[])[];
 
@@ -10,14 +9,14 @@ export function formatOf(id: string, signatures: RegExp[], steps: (call?: Call) 
   return { id, signatures, start: (call) => ({ steps: steps(call).flat() }) };
 }
 
-/** Acts at the lines that match. In a long output, an anchored pattern costs nothing at lines that start otherwise. */
+/** Acts at the lines that match. */
 export const at = (pattern: RegExp, act: Action): Step => ({ at: pattern, act });
 
 export const atEveryLine = (act: Action): Step => ({ at: undefined, act });
 
 export function firstOf(...steps: Steps): Action {
-  const index = new StepIndex(steps.flat());
-  return (page) => void index.offer(page);
+  const all = steps.flat();
+  return (page) => void offerLine(all, page);
 }
 
 /** Decoration: removed without a trace. */
@@ -43,13 +42,13 @@ export function restating(pattern: RegExp, replacement: string): Step {
 
 /** Applies steps only from a line that matches one of `from` up to, but not including, one that matches `until`. */
 export function between(from: RegExp[], until: RegExp, ...steps: Steps): Step[] {
-  const part = new Part(from, until);
-  const whileInside = ({ at, act }: Step): Step => ({ at, act: (page) => void (part.inside && act(page)) });
-  return [...part.steps, ...steps.flat().map(whileInside)];
+  const section = new Section(from, until);
+  const whileInside = ({ at, act }: Step): Step => ({ at, act: (page) => void (section.inside && act(page)) });
+  return [...section.steps, ...steps.flat().map(whileInside)];
 }
 
-/** Follows whether the cursor is in a part of the output. Its steps consume nothing. */
-export class Part {
+/** Follows whether the cursor is in a section of the output. Its steps consume nothing. */
+export class Section {
   readonly steps: Step[];
 
   constructor(

@@ -16,15 +16,13 @@ export const newKind = (isError: boolean, isData = false): Kind => ({ isError, i
 /** A UUID, or the rest of a word from its first digit on, with any hex letters before that. */
 const VARIABLE = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\b[a-f]{1,12})?\d[\w.:]*/g;
 /** Numbers that name something rather than measure it: a replica, a glog or pino level, a status, a count of failures. */
-export const MEANINGFUL =
+const MEANINGFUL =
   /^[\w.-]{1,64} +\||^[EF](?=\d{4} )|(?:[sS]tatus|[cC]ode|level|signal|[eE]rr(?:ors?)?|fail(?:ed|ures?)?|\brc)"?[=: ]{1,2}\d{1,3}\b|(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,2000}|HTTP\/[\d.]{1,3}"?) (?:- |-> )?[1-5]\d\d\b/g;
 const ERROR_MARK =
   /(?:^|\t)[EF](?:\t|$)|(?:[sS]tatus\w*"?[=: ]+| )5\d\d(?:\t|$)|level"?[=: ]+[56]0|(?:[eE]rr(?:ors?)?|fail(?:ed|ures?)?)"?[=: ]+[1-9]/;
 const SEPARATOR = /([\s,"=/]+)/;
 /** A place in a line holds free-form words, such as user names, once this many have stood there with all else equal. */
 const VARIANTS_OF_FREE_FORM = 12;
-const FREE_FORM_WORD = `[^\\s,"=/A-Za-z]*[A-Za-z][^\\s,"=/]*`;
-const MOST_LOOSE_KINDS = 16;
 const MOST_WORDS_TO_COMPARE = 80;
 /** Bounds the memory that one stream can tie up. Past it, new kinds of line simply stay. */
 const MOST_CHARACTERS_REMEMBERED = 4 << 20;
@@ -34,8 +32,6 @@ const COST_OF_A_KEY = 100;
 export class LogKinds {
   private readonly kinds = new Map<string, Kind>();
   private readonly variants = new Map<string, number>();
-  /** The latest kinds with free-form words, by the templates that they take. It spares their lines the search. */
-  private loose: { templates: RegExp; rest: string; kind: Kind }[] = [];
   private room = MOST_CHARACTERS_REMEMBERED;
 
   /** `body` is what is indented under the first line, such as a stack. It must be the same to the letter. */
@@ -47,8 +43,6 @@ export class LogKinds {
     if (known) return known;
     const isError = soundsLikeTrouble(line) || ERROR_MARK.test(marks);
     const comparable = !isError && body === "" && template.length < 1000;
-    const loose = comparable ? this.loose.find((one) => one.rest === rest && one.templates.test(template)) : undefined;
-    if (loose) return loose.kind;
     const kind = comparable ? this.widest(template.split(SEPARATOR), rest) : undefined;
     return this.remember(template + rest, kind ?? newKind(isError, !/[A-Za-z]/.test(template)));
   }
@@ -70,11 +64,7 @@ export class LogKinds {
       if (known) return known;
       const count = (this.variants.get(key) ?? 0) + 1;
       if (count >= VARIANTS_OF_FREE_FORM) {
-        const wider = parts.with(index, "\0");
-        const kind = this.widest(wider, rest) ?? newKind(false);
-        if (this.room > 0)
-          this.loose = [{ templates: patternOf(wider), rest, kind }, ...this.loose].slice(0, MOST_LOOSE_KINDS);
-        return this.remember(key, kind);
+        return this.remember(key, this.widest(parts.with(index, "\0"), rest) ?? newKind(false));
       }
       if (count > 1 || this.reserve(key)) this.variants.set(key, count);
     }
@@ -93,8 +83,3 @@ export class LogKinds {
 }
 
 const withoutPath = (mark: string): string => (/^[A-Z]{3}/.test(mark) ? mark.slice(-4) : mark);
-
-export const literally = (text: string): string => text.replace(/[^\w ]/g, "\\$&");
-
-const patternOf = (parts: readonly string[]): RegExp =>
-  new RegExp(`^${parts.map((part) => (part === "\0" ? FREE_FORM_WORD : literally(part))).join("")}$`);

@@ -1,8 +1,8 @@
 import type { Reader, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { atEveryLine } from "../parts/steps.ts";
-import { type Kind, newKind } from "./log-kinds.ts";
-import { LogShapes } from "./log-shapes.ts";
+import { durationIn } from "./log-duration.ts";
+import { type Kind, LogKinds, newKind } from "./log-kinds.ts";
 import { withoutStamp } from "./log-stamps.ts";
 
 interface Folding {
@@ -39,7 +39,7 @@ export class LogReader implements Reader {
   /** The first line of each kind of error on the latest page. */
   firstErrors: string[] = [];
   readonly steps: Step[] = [atEveryLine((page) => this.read(page))];
-  private readonly shapes = new LogShapes();
+  private readonly kinds = new LogKinds();
   /** Entries left out whose example stood on an earlier page. */
   private readonly uncounted = new Map<Kind, { count: number; latest: string }>();
 
@@ -79,8 +79,7 @@ export class LogReader implements Reader {
       size = continuation ? 1 + page.count(continuation, offset + 1) : 1;
       const line = page.peek(offset) ?? "";
       const body = size === 1 ? "" : page.slice(offset + 1, size - 1).join("\n");
-      const reading = this.shapes.read(line, body);
-      let { kind } = reading;
+      let kind = this.kinds.of(line, body);
       if (kind.isError) {
         const previous = entries.at(-1);
         if (!errors.has(kind)) {
@@ -94,7 +93,7 @@ export class LogReader implements Reader {
       kind.seen++;
       const group = groups.get(kind) ?? { kind, all: 0, plain: 0, exemplified: false };
       if (group.all++ === 0) groups.set(kind, group);
-      const notable = isOutlier(kind, reading.duration) || kind.isData;
+      const notable = isOutlier(kind, durationIn(line)) || kind.isData;
       if (!notable) group.plain++;
       entries.push({ line, size, group, notable });
     }

@@ -1,4 +1,4 @@
-import { at, formatOf, Part } from "../parts/steps.ts";
+import { at, formatOf, Section } from "../parts/steps.ts";
 
 const RUNNING = /^running \d+ tests?$/;
 const PASSED = /^test (?:[\w:#]+(?: - should panic)?|\S+ - .{0,300}\(line \d+\)(?: - compile(?: fail)?)?) \.\.\. ok$/;
@@ -8,7 +8,7 @@ const CAPTURED = /^---- \S.* stdout ----$/;
 /** Rust's test harness, as `cargo test` runs it. */
 export const cargoTest = formatOf("cargo-test", [SUITE, RUNNING, PASSED, CAPTURED], () => {
   // What a test printed may look like the harness's own lines.
-  const captured = new Part([CAPTURED], /^test result: /);
+  const captured = new Section([CAPTURED], /^test result: /);
   return [
     captured.steps,
     at(PASSED, (page) => {

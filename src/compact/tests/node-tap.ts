@@ -49,16 +49,13 @@ function readingDetails(): Action {
     } else if (line.startsWith(" ", margin.length)) {
       if (inStack && FRAME.test(line)) foldStack(page);
       else page.keep();
-    } else if (isRest(line, margin, "...")) {
+    } else if (line === `${margin}...`) {
       margin = undefined;
       page.drop();
     } else {
-      inStack = isRest(line, margin, "stack: |-");
+      inStack = line === `${margin}stack: |-`;
       if (BOOKKEEPING.test(line) || COMMONPLACE.test(line)) page.omit();
       else page.keep();
     }
   };
 }
-
-const isRest = (line: string, margin: string, rest: string): boolean =>
-  line.length === margin.length + rest.length && line.endsWith(rest);

@@ -28,8 +28,6 @@ const NO_FAILURE_YET = /^(?:\S{1,300}\.\w{1,4} )?[.sx]{1,500} +\[ *\d+%\]$/;
 const PASSED = /^(?:[^\s:]{1,300}::.{1,500}? PASSED(?: +\[ *\d+%\])?|\[gw\d+\] \[ *\d+%\] PASSED .*)$/;
 const PADDED_PROGRESS = /^(\S.{0,600}?\S|\S) {1,200}\[ *\d+%\]$/;
 const SUMMARISED_WARNING = /^ {2}[^\s:]{1,500}\.py:\d+: \w{0,60}Warning: /;
-/** How each line that `readHeading` knows starts. */
-const MAY_BE_HEADING = /^(?:[=_\d-]|no tests ran| {2}[^\s:]{1,500}\.py:)/;
 const MAX_REMEMBERED_TESTS = 10_000;
 const WANTS_WHOLE_TRACEBACK = /(?:^| )(?:--tb[= ]long|--full-?trace)(?: |$)/;
 
@@ -73,10 +71,7 @@ class PytestReader implements Reader {
         ),
       ],
     ]);
-    this.steps = [
-      at(MAY_BE_HEADING, (page) => this.readHeading(page)),
-      atEveryLine((page) => byPart.get(this.part)?.(page)),
-    ];
+    this.steps = [atEveryLine((page) => this.readHeading(page)), atEveryLine((page) => byPart.get(this.part)?.(page))];
   }
 
   /** Behind `| head`, or after a crash, nothing else says what became of those tests. */
@@ -151,8 +146,7 @@ class PytestReader implements Reader {
 }
 
 const endsFailure = (line: string): boolean =>
-  /^[=_-]/.test(line) &&
-  (SECTION.test(line) || CAPTURED.test(line) || (TEST_HEADING.test(line) && !ENTRY_RULER.test(line)));
+  SECTION.test(line) || CAPTURED.test(line) || (TEST_HEADING.test(line) && !ENTRY_RULER.test(line));
 const withoutAddresses = (text: string): string => text.replace(/ at 0x[\da-f]+>/g, ">");
 
 /** With `-v`, xdist names each test when it starts, and again with its result. */
@@ -163,8 +157,7 @@ const spacer = at(/^$/, (page) => {
   if (/^=+ \S|%\]$|^[^\s:]+::\S+ $|^\S+\.py [.sxXFE]/.test(page.peek(1) ?? "")) page.drop();
 });
 
-const passedByFile = at(
-  /^PASSED /,
+const passedByFile = atEveryLine(
   groupingByPath((line) => {
     const found = /^(PASSED [^\s:]+::)(.+)$/.exec(line);
     return found ? { heading: found[1] ?? "", rest: `  ${found[2]}` } : undefined;

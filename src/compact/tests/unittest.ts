@@ -1,4 +1,4 @@
-import { at, formatOf, omitting } from "../parts/steps.ts";
+import { at, atEveryLine, formatOf, omitting } from "../parts/steps.ts";
 
 const RULER = /^(?:={70}|-{70})$/;
 const FAILURE = /^(?:ERROR|FAIL|UNEXPECTED SUCCESS): \S+ \(/;
@@ -7,7 +7,7 @@ const PASSED = /^\w+ \([\w.]+\) \.\.\. ok$/;
 const TEST = /^\w+ \([\w.]+\)$/;
 
 /** A ruler is unittest's own only next to a failure's name or the total; a program may print the same. */
-const ruler = at(/^(?:$|={70}$|-{70}$)/, (page) => {
+const ruler = atEveryLine((page) => {
   const blanks = page.line === "" ? Number(page.peek(1) === "") + 1 : 0;
   if (!RULER.test(page.peek(blanks) ?? "")) return;
   const next = page.peek(blanks + 1) ?? "";

@@ -1,7 +1,7 @@
 import type { Step } from "../core/format.ts";
 import { comingLater } from "../parts/ahead.ts";
 import { trimmingExcerpt } from "../parts/excerpts.ts";
-import { at, between, formatOf, omitting, Part, restating } from "../parts/steps.ts";
+import { at, between, formatOf, omitting, restating, Section } from "../parts/steps.ts";
 import { foldingNodeFrames } from "./node-stack.ts";
 
 const START = /^(?: (?:RUN|DEV) {2}v\d| [✓❯] .{1,300} \(\d+ tests?[ )]|⎯{3})/;
@@ -30,8 +30,8 @@ export const vitest = formatOf("vitest", SIGNATURES, () => [
 function foldingList(): Step[] {
   const reportFollows = comingLater(/^ Test Files {2}\d+ failed/);
   const totalsFollow = comingLater(/^ Test Files {2}\d/);
-  const report = new Part([/^⎯/], /^ Test Files /);
-  const testOutput = new Part([/^std(?:out|err) \| /], /^$/);
+  const report = new Section([/^⎯/], /^ Test Files /);
+  const testOutput = new Section([/^std(?:out|err) \| /], /^$/);
   const inList = (): boolean => !report.inside && !testOutput.inside;
   let started = false;
   return [

@@ -80,7 +80,7 @@ test("however it is cut and flushed, plain text survives and no output grows", a
   fc.assert(anyStream, { seed: 3, numRuns: 500 });
 });
 
-test("after thousands of unknown lines, a format is still found and a diff still shielded", async () => {
+test("after thousands of unknown lines, a format is still found and a diff still exact", async () => {
   const numbered = (count, text) => Array.from({ length: count }, (_, index) => `${text(index)}\n`).join("");
   const unknown = numbered(5003, (index) => `step ${index}`);
   const hunk = "@@ -1 +1 @@\n-plain\n+\x1b[1mbold\n";
