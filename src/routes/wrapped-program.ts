@@ -2,8 +2,9 @@ import { programWords, type WrappedProgram } from "../command/rtk-arguments.ts";
 import { NPX } from "../command/rust-subcommands.ts";
 import { loadConfig } from "../config/load.ts";
 import { programEnded } from "../features/commands.ts";
+import { StartError } from "../run/lookup.ts";
 import { chooseCompaction, runProgram } from "../run/runner.ts";
-import { exitLike, StartError } from "../run/spawn.ts";
+import { exitLike } from "../run/spawn.ts";
 
 /** `rtk <program>`, `rtk run` and `rtk proxy`: runs the program and ends as it did. */
 export async function runWrapped(
@@ -23,9 +24,9 @@ export async function runWrapped(
     exitLike(outcome.child);
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
-    const mistyped = error.status === 127 && !compaction?.match.rule.programs.length && args[0] === argv[0];
-    const hint = mistyped ? await suggestionFor(argv[0] ?? "") : "";
-    console.error(`rtk: ${error.message}${hint}`);
+    const mistyped = error.missing && !compaction?.match.rule.programs.length && args[0] === argv[0];
+    // Only a word that may have been meant for rtk itself is rtk's business.
+    console.error(mistyped ? `rtk: ${error.message}${await suggestionFor(argv[0] ?? "")}` : error.message);
     process.exit(error.status);
   }
 }

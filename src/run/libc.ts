@@ -7,6 +7,8 @@ const SYMBOLS = {
   pipe: { args: ["ptr"], returns: "int" },
   poll: { args: ["ptr", "u32", "int"], returns: "int" },
   sigaction: { args: ["int", "ptr", "ptr"], returns: "int" },
+  getpgid: { args: ["int"], returns: "int" },
+  strsignal: { args: ["int"], returns: "cstring" },
   setrlimit: { args: ["int", "ptr"], returns: "int" },
 } as const;
 
@@ -53,3 +55,9 @@ export function restoreDefault(signal: number): void {
   libc?.setrlimit(RLIMIT_CORE, new BigUint64Array(2));
   libc?.sigaction(signal, signalAction(), null);
 }
+
+/** The process group of a process; 0 stands for this one. */
+export const groupOf = (pid: number): number | undefined => libc?.getpgid(pid);
+
+/** Such as "Segmentation fault". */
+export const describeSignal = (signal: number): string => String(libc?.strsignal(signal) ?? `Signal ${signal}`);

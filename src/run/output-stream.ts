@@ -3,6 +3,7 @@ import type { Plan } from "../compact/core/format.ts";
 import type { Archive } from "../compact/core/ledger.ts";
 import { closeSync, fstatSync, readSync } from "../system/fs.ts";
 import { collectGarbageIfCrowded } from "../system/memory.ts";
+import { poll, READABLE } from "./libc.ts";
 import { writeAll } from "./write.ts";
 
 /** Lines wait this long for their neighbours. An unfinished line waits at most twice. */
@@ -28,6 +29,7 @@ export class OutputStream {
   private lastRead = 0;
   private unchecked = 0;
   private announcedEarly = false;
+  private toldToStop = false;
 
   constructor(
     readonly source: number,
@@ -70,13 +72,22 @@ export class OutputStream {
       this.waitedOnce = this.compactor.holding;
       this.heldSince = this.waitedOnce ? now : undefined;
     }
+    if (this.toldToStop && silence >= HOLD_MS) this.compactor.ledger.announce();
     if (!this.announcedEarly && silence >= ANNOUNCE_AFTER_MS && this.compactor.ledger.owesRecallLine) {
       this.announcedEarly = true;
       this.compactor.ledger.announce();
     }
   }
 
-  end(exit: number): void {
+  /** After a signal SIGKILL may be next, and then there is no time to show what is held or to give the recall line. */
+  prepareToBeKilled(): void {
+    this.toldToStop = true;
+    if (this.open && poll([this.source], READABLE, 0)[0]) this.read();
+    this.compactor.flush();
+    this.compactor.ledger.announce();
+  }
+
+  end(exit?: number): void {
     this.compactor.end(exit);
     if (this.open) this.leaveToDaemon();
   }

@@ -12,7 +12,8 @@ import { closeSync, fstatSync } from "../system/fs.ts";
 import { inheritedDescriptors } from "./inherited.ts";
 import { openPipe, type Pipe, poll, READABLE } from "./libc.ts";
 import { OutputStream, READ_BYTES } from "./output-stream.ts";
-import { type Child, type Descriptor, hasEnded, startChild, statusOf } from "./spawn.ts";
+import { onSignals, SignalRelay } from "./signals.ts";
+import { type Child, type Descriptor, hasEnded, ignoredSignals, startChild, statusOf } from "./spawn.ts";
 
 export interface Compaction {
   match: Match;
@@ -39,21 +40,38 @@ export async function runProgram(argv: readonly string[], compaction?: Compactio
   });
   const pipes = compaction ? redirectOutput(stdio) : new Map<number, Pipe>();
   const streams: OutputStream[] = [];
-  const child = startChild(argv, stdio, () => {
-    // SIGKILL may be next, and there is no flushing then.
-    for (const { compactor } of streams) compactor.flush();
-  });
-  if (compaction) {
-    const plan = await loadPlan([compaction.match]);
-    for (const [target, pipe] of pipes) {
-      closeSync(pipe.write);
-      streams.push(new OutputStream(pipe.read, target, plan, new StoredOutput(compaction.config.outputs)));
+  const ignored = ignoredSignals();
+  const relay = new SignalRelay();
+  let child: Child | undefined;
+  try {
+    onSignals(ignored, (signal) => {
+      if (child) relay.passOn(signal, child);
+      for (const stream of streams) stream.prepareToBeKilled();
+    });
+    child = startChild(argv, stdio, ignored);
+    if (compaction) {
+      const plan = await loadPlan([compaction.match]);
+      for (const [target, pipe] of pipes) {
+        closeSync(pipe.write);
+        streams.push(new OutputStream(pipe.read, target, plan, new StoredOutput(compaction.config.outputs)));
+      }
+      await pump(streams, child);
     }
-    await pump(child, streams);
+    await child.exited;
+    for (const stream of streams) stream.end(statusOf(child));
+    return { child, ledgers: streams.map(({ compactor }) => compactor.ledger) };
+  } finally {
+    await relay.close();
   }
-  await child.exited;
-  for (const stream of streams) stream.end(statusOf(child));
-  return { child, ledgers: streams.map(({ compactor }) => compactor.ledger) };
+}
+
+/** Compacts stdin as it arrives from a program that the shell runs itself. Signals are for that program to act on. */
+export async function compactInput({ match, config }: Compaction): Promise<Ledger> {
+  const stream = new OutputStream(0, 1, await loadPlan([match]), new StoredOutput(config.outputs));
+  onSignals(ignoredSignals(), () => stream.prepareToBeKilled());
+  await pump([stream]);
+  stream.end();
+  return stream.compactor.ledger;
 }
 
 /** Points the child's output at new pipes, and gives each pipe under the descriptor that it stands in for. */
@@ -73,15 +91,15 @@ function redirectOutput(stdio: Descriptor[]): Map<number, Pipe> {
   return pipes;
 }
 
-async function pump(child: Child, streams: readonly OutputStream[]): Promise<void> {
+async function pump(streams: readonly OutputStream[], child?: Child): Promise<void> {
   let endedAt: number | undefined;
   let readSinceEnd = 0;
   let yieldedAt = performance.now();
   for (;;) {
     const open = streams.filter((stream) => stream.open);
-    if (hasEnded(child)) endedAt ??= performance.now();
+    if (child && hasEnded(child)) endedAt ??= performance.now();
     if (open.length === 0) {
-      if (endedAt !== undefined) return;
+      if (!child || endedAt !== undefined) return;
       await Promise.race([child.exited, Bun.sleep(POLL_MS)]);
     } else {
       const ready = poll(

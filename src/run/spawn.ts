@@ -1,17 +1,8 @@
-import { codeOf, messageOf } from "../system/errors.ts";
+import { codeOf } from "../system/errors.ts";
 import { byteSafeArgv } from "../system/helper-program.ts";
 import { undecodableArguments } from "./inherited.ts";
-import { isIgnored, restoreDefault } from "./libc.ts";
-
-const FORWARDED: readonly NodeJS.Signals[] = [
-  "SIGHUP",
-  "SIGINT",
-  "SIGQUIT",
-  "SIGTERM",
-  "SIGUSR1",
-  "SIGUSR2",
-  "SIGALRM",
-];
+import { describeSignal, isIgnored, restoreDefault } from "./libc.ts";
+import { callingShell, fileOnOddPath, startError } from "./lookup.ts";
 
 /** Signals that `nohup` and background jobs ignore. Their numbers are the same everywhere. */
 const INHERITABLE: readonly [NodeJS.Signals, number][] = [
@@ -24,47 +15,30 @@ const INHERITABLE: readonly [NodeJS.Signals, number][] = [
 export type Child = Bun.Subprocess;
 export type Descriptor = number | "inherit" | "ignore";
 
-/** The program could not be started. `status` is what a shell would end with. */
-export class StartError extends Error {
-  constructor(
-    message: string,
-    readonly status: 126 | 127,
-  ) {
-    super(message);
-  }
-}
+export const ignoredSignals = (): NodeJS.Signals[] =>
+  INHERITABLE.filter(([, number]) => isIgnored(number)).map(([signal]) => signal);
 
-/** Starts a program with exactly this argv and this process's environment, and passes signals on to it. */
-export function startChild(argv: readonly string[], stdio: Descriptor[], onSignal: () => void): Child {
-  const ignored = INHERITABLE.filter(([, number]) => isIgnored(number)).map(([signal]) => signal);
-  let child: Child | undefined;
-  for (const signal of FORWARDED.filter((name) => !ignored.includes(name))) {
-    process.on(signal, () => {
-      child?.kill(signal);
-      onSignal();
-    });
-  }
-  const spawn = (command: readonly string[]): Child =>
-    Bun.spawn([...command], { stdio: stdio as ["inherit", number, number] });
+/** Starts a program with exactly this argv and this process's environment. */
+export function startChild(argv: readonly string[], stdio: Descriptor[], ignored: readonly NodeJS.Signals[]): Child {
+  const [name = "", ...args] = argv;
+  const options = { stdio: stdio as ["inherit", number, number] };
+  const file = fileOnOddPath(name) ?? name;
   try {
-    child = spawn(throughShellIfNeeded(argv, ignored));
+    const throughShell = throughShellIfNeeded([file, ...args], ignored);
+    return throughShell ? Bun.spawn(throughShell, options) : Bun.spawn([file, ...args], { ...options, argv0: name });
   } catch (error) {
-    const code = codeOf(error);
-    if (code === "ENOENT") throw new StartError(`${argv[0]}: command not found`, 127);
-    if (code !== "ENOEXEC")
-      throw new StartError(`${argv[0]}: ${code === "EACCES" ? "Permission denied" : messageOf(error)}`, 126);
+    if (codeOf(error) !== "ENOEXEC") throw startError(name, error);
     // A shell runs an executable file without a #! line as a script of its own.
-    child = spawn(["bash", "-c", 'exec "$@"', "bash", ...argv]);
+    return Bun.spawn(["bash", "-c", 'exec "$@"', "bash", file, ...args], options);
   }
-  return child;
 }
 
 /** Bun can neither pass bytes that are not UTF-8 nor keep a signal ignored, as under `nohup`. A shell's `exec` can. */
-function throughShellIfNeeded(argv: readonly string[], ignored: readonly NodeJS.Signals[]): readonly string[] {
+function throughShellIfNeeded(argv: readonly string[], ignored: readonly NodeJS.Signals[]): string[] | undefined {
   const bytes = undecodableArguments(argv);
-  if (!bytes && ignored.length === 0) return argv;
+  if (!bytes && ignored.length === 0) return undefined;
   const traps = ignored.map((signal) => `trap '' ${signal.slice(3)};`).join("");
-  return bytes ? byteSafeArgv(bytes, traps) : ["/bin/sh", "-c", `${traps}exec "$@"`, "rtk", ...argv];
+  return bytes ? byteSafeArgv(bytes, traps) : ["/bin/sh", "-c", `${traps}exec "$@"`, "sh", ...argv];
 }
 
 export const hasEnded = (child: Child): boolean => child.exitCode !== null || child.signalCode !== null;
@@ -85,5 +59,16 @@ export function exitLike(child: Child): never {
     restoreDefault(signal);
     process.kill(process.pid, signal);
   }
+  process.exit(statusOf(child));
+}
+
+/** Bash reports these without the command's text, or not at all. It also stops a loop only for a real SIGINT. */
+const UNNAMED_ENDS: readonly Child["signalCode"][] = ["SIGINT", "SIGPIPE", "SIGTERM"];
+
+/** As `exitLike`, for a shell function: bash would report a crash with the function's text, which names rtk. */
+export function exitNamingProgram(child: Child, argv: readonly string[]): never {
+  const signal = signalOf(child);
+  if (!signal || UNNAMED_ENDS.includes(child.signalCode) || callingShell() !== "bash") exitLike(child);
+  console.error(`bash: ${child.pid} ${describeSignal(signal).padEnd(23)} ${argv.join(" ")}`);
   process.exit(statusOf(child));
 }

@@ -45,7 +45,7 @@ export function byteSafeArgv(bytes: readonly Buffer[], first = ""): string[] {
   const escaped = bytes.map((arg) => arg.toString("latin1").replace(/[^\w./]/g, octal));
   // The dot keeps the substitution from eating an argument's trailing newlines.
   const decode = 'for a do b=$(printf "%b." "$a"); shift; set -- "$@" "${b%.}"; done; exec "$@"';
-  return ["/bin/sh", "-c", first + decode, "rtk", ...escaped];
+  return ["/bin/sh", "-c", first + decode, "sh", ...escaped];
 }
 
 const octal = (byte: string): string => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { NOISY, NOISY_OUTPUT } from "../support/hooks.ts";
-import { RTK, sandbox } from "../support/sandbox.ts";
+import { has, RTK, sandbox } from "../support/sandbox.ts";
 
 /** A sandbox whose `make`, a covered program, is this script. */
 function withMake(body) {
@@ -12,7 +12,7 @@ function withMake(body) {
 }
 
 function watch(box, ...args) {
-  const child = box.start(RTK, args);
+  const child = box.start(RTK, args, { detached: true });
   const run = { child, output: "", ended: once(child, "close") };
   child.stdout.on("data", (chunk) => (run.output += chunk));
   run.sees = (text) => expect.poll(() => run.output, { timeout: 30_000 }).toContain(text);
@@ -63,6 +63,39 @@ describe("the same command runs", () => {
     });
     expect(box.rtk(["./data.txt"]).status).toBe(126);
   });
+
+  test.each([
+    ["./crlf.sh", 127, "./crlf.sh: cannot execute: /bin/sh^M: bad interpreter"],
+    ["stale", 127, "stale: cannot execute: /gone/python: bad interpreter"],
+    ["./gone.sh", 127, "./gone.sh: No such file or directory"],
+    ["../bin", 126, "../bin: Is a directory"],
+    ["unrunnable", 126, "unrunnable: Permission denied"],
+    ["golangci-lint", 127, "golangci-lint: command not found"],
+  ])("and %s, which cannot start, is named with the reason", (program, status, message) => {
+    const box = sandbox();
+    box.write("crlf.sh", "#!/bin/sh\r\necho hi\r\n", 0o755);
+    box.write("../bin/stale", "#!/gone/python -u\n", 0o755);
+    box.write("../bin/unrunnable", "");
+    const ended = box.rtk(["run", "--", program], { env: { PATH: box.bin } });
+    expect(ended).toMatchObject({ status, stderr: expect.stringContaining(message) });
+    expect(ended.stderr).not.toContain("rtk:");
+  });
+
+  test.each(["bash", "zsh", "sh"].filter(has))("found as %s finds it, with ~ or an empty entry in PATH", (shell) => {
+    const box = withMake("echo usual");
+    box.write("~/bin/make", "#!/bin/sh\necho home", 0o755);
+    box.write("make", "#!/bin/sh\necho here", 0o755);
+    for (const first of ["~/bin", "", "."]) {
+      const output = (line) => box.run(shell, ["-c", line], { env: { PATH: `${first}:${box.env.PATH}` } }).stdout;
+      expect(output("rtk make; :")).toBe(output("make; :"));
+    }
+  });
+
+  test("also if it deletes the folder that it runs in", () => {
+    const box = withMake(`rmdir "$PWD"; ${NOISY}; exit 4`);
+    const { stdout, status } = box.bash("mkdir gone; cd gone; rtk make");
+    expect([stdout, status]).toEqual([expect.stringMatching(/rtk recall \w+\n$/), 4]);
+  });
 });
 
 describe("while it runs", () => {
@@ -81,6 +114,51 @@ describe("while it runs", () => {
     run.child.kill("SIGTERM");
     expect(await run.ended).toEqual([7, null]);
     expect(run.output).toBe("held\ncleaned up\n");
+  });
+
+  test.each(["run", "proxy"])(
+    "rtk %s lets each signal arrive once, sent to the group or to rtk alone",
+    async (verb) => {
+      const box = sandbox();
+      const script = `for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => console.log(name));
+      process.on("SIGALRM", () => process.exit()); console.log("ready"); setInterval(() => {}, 1000)`;
+      box.write("check.js", script);
+      const run = watch(box, verb, "node", "check.js");
+      let expected = "ready\n";
+      const { pid } = run.child;
+      for (const [target, signal] of [
+        [-pid, "SIGINT"],
+        [pid, "SIGTERM"],
+        [-pid, "SIGTERM"],
+        [pid, "SIGHUP"],
+      ]) {
+        await run.sees(expected);
+        // rtk has dealt with a signal once it has a live witness again, and no dead one.
+        await expect
+          .poll(() => box.bash(`ps -A -o ppid= -o state= | grep '^ *${pid} '`).stdout, { timeout: 30_000 })
+          .toMatch(/^(.* [RS].*\n){2}$/);
+        process.kill(target, signal);
+        expected += `${signal}\n`;
+      }
+      await run.sees(expected);
+      run.child.kill("SIGALRM");
+      await run.ended;
+      expect(run.output).toBe(expected);
+    },
+  );
+
+  test("a run that is told to stop gives its recall line before it is killed", async () => {
+    const box = withMake(`trap '' TERM; ${NOISY}; while :; do echo "the same line again"; sleep 0.05; done`);
+    const run = watch(box, "make");
+    await run.sees("the same line");
+    process.kill(-run.child.pid, "SIGTERM");
+    try {
+      await run.sees("rtk recall");
+    } finally {
+      process.kill(-run.child.pid, "SIGKILL");
+    }
+    await run.ended;
+    expect(box.rtk(/recall \w+/.exec(run.output)[0].split(" ")).stdout).toContain(NOISY_OUTPUT);
   });
 
   test("a daemon neither holds rtk back nor dies when it next writes", async () => {

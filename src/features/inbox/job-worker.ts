@@ -1,6 +1,7 @@
 import { loadConfig } from "../../config/load.ts";
+import { StartError } from "../../run/lookup.ts";
 import { type Compaction, chooseCompaction, runProgram } from "../../run/runner.ts";
-import { StartError, statusOf } from "../../run/spawn.ts";
+import { statusOf } from "../../run/spawn.ts";
 import { rmSync } from "../../system/fs.ts";
 import { programEnded } from "../commands.ts";
 import { withInbox } from "./database.ts";
