@@ -1,4 +1,4 @@
-import { dlopen } from "bun:ffi";
+import { dlopen, type Library } from "bun:ffi";
 
 // Bun has no call for a real pipe. Its own "pipe" is a socket, which cannot be opened as /dev/stderr, and to which
 // Node prints nothing in Codex's sandbox.
@@ -17,11 +17,17 @@ export const WRITABLE = 4;
 const RLIMIT_CORE = 4;
 const SIG_IGN = 1n;
 
-/** musl's loader answers to glibc's name too. Windows has none of this, and runs commands uncompacted. */
-const libc =
-  process.platform === "win32"
-    ? undefined
-    : dlopen(process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6", SYMBOLS).symbols;
+const libc = openLibc();
+
+/** Without it, commands run uncompacted. musl's loader answers to glibc's name too. */
+function openLibc(): Library<typeof SYMBOLS>["symbols"] | undefined {
+  try {
+    return dlopen(process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6", SYMBOLS).symbols;
+  } catch {
+    // Windows has no such library, and under a tight `ulimit -v` Bun cannot call one.
+    return undefined;
+  }
+}
 
 export interface Pipe {
   read: number;

@@ -13,6 +13,9 @@ const BURST_GAP_MS = 30;
 const BURST_GRACE_MS = 100;
 /** A server may never end, so after this much silence it is told once what was left out so far. */
 const ANNOUNCE_AFTER_MS = 5000;
+/** While the latest lines are left out, one is shown after this much silence, or this much flow. Each doubles then. */
+const FIRST_PROGRESS_MS = { silence: 700, flow: 2000 };
+const RAREST_PROGRESS_MS = 15_000;
 /** How long a large download may keep arriving and still be read as one document. */
 const DOCUMENT_MS = 20_000;
 const MEMORY_CHECK_BYTES = 1 << 20;
@@ -30,6 +33,8 @@ export class OutputStream {
   private unchecked = 0;
   private announcedEarly = false;
   private toldToStop = false;
+  private hiddenSince: number | undefined;
+  private readonly progressAfter = { ...FIRST_PROGRESS_MS };
 
   constructor(
     readonly source: number,
@@ -72,6 +77,7 @@ export class OutputStream {
       this.waitedOnce = this.compactor.holding;
       this.heldSince = this.waitedOnce ? now : undefined;
     }
+    this.showProgressIfDue(now, silence);
     if (this.toldToStop && silence >= HOLD_MS) this.compactor.ledger.announce();
     if (!this.announcedEarly && silence >= ANNOUNCE_AFTER_MS && this.compactor.ledger.owesRecallLine) {
       this.announcedEarly = true;
@@ -83,6 +89,7 @@ export class OutputStream {
   prepareToBeKilled(): void {
     this.toldToStop = true;
     if (this.open && poll([this.source], READABLE, 0)[0]) this.read();
+    this.compactor.showProgress();
     this.compactor.flush();
     this.compactor.ledger.announce();
   }
@@ -90,6 +97,17 @@ export class OutputStream {
   end(exit?: number): void {
     this.compactor.end(exit);
     if (this.open) this.leaveToDaemon();
+  }
+
+  /** Keeps a live log flowing, and shows where a run hangs, at the cost of a few lines for a long run. */
+  private showProgressIfDue(now: number, silence: number): void {
+    this.hiddenSince = this.compactor.hidesLatestLine ? (this.hiddenSince ?? now) : undefined;
+    if (this.hiddenSince === undefined) return;
+    const cause = silence >= this.progressAfter.silence ? "silence" : "flow";
+    if (cause === "flow" && now - this.hiddenSince < this.progressAfter.flow) return;
+    this.progressAfter[cause] = Math.min(2 * this.progressAfter[cause], RAREST_PROGRESS_MS);
+    this.hiddenSince = undefined;
+    this.compactor.showProgress();
   }
 
   /** A daemon still holds the pipe and would die of SIGPIPE without a reader, so it gets one that outlives rtk. */

@@ -91,6 +91,13 @@ describe("the same command runs", () => {
     }
   });
 
+  test.runIf(process.platform === "linux")("also with little address space", () => {
+    expect(withMake("echo ran; exit 5").bash("ulimit -v 2000000; rtk make")).toMatchObject({
+      stdout: "ran\n",
+      status: 5,
+    });
+  });
+
   test("also if it deletes the folder that it runs in", () => {
     const box = withMake(`rmdir "$PWD"; ${NOISY}; exit 4`);
     const { stdout, status } = box.bash("mkdir gone; cd gone; rtk make");
@@ -159,6 +166,42 @@ describe("while it runs", () => {
     }
     await run.ended;
     expect(box.rtk(/recall \w+/.exec(run.output)[0].split(" ")).stdout).toContain(NOISY_OUTPUT);
+  });
+
+  const PASSES = 'printf "\\n  db\\n"; for i in $(seq 40); do echo "    ✔ reads the row number $i"; done';
+
+  test("a run that hangs shows how far it got, and what to recall, without any signal", async () => {
+    const box = sandbox();
+    box.tool("mocha", `${PASSES}; read line`);
+    const run = watch(box, "mocha");
+    await run.sees("row number 40\n");
+    run.child.kill("SIGKILL");
+    run.child.stdin.end();
+    await run.ended;
+    expect(run.output).not.toContain("row number 20");
+    expect(box.rtk(/recall \w+/.exec(run.output)[0].split(" ")).stdout).toContain("row number 20");
+  });
+
+  test.each(["exit 124", "echo Terminated; exit 143", "kill -KILL $$"])("so does one that ends by %j", (end) => {
+    const box = sandbox();
+    box.tool("mocha", `${PASSES}; ${end}`);
+    const { stdout } = box.rtk(["mocha"]);
+    expect(stdout).toContain("row number 40\n");
+    expect(stdout).not.toContain("row number 20");
+  });
+
+  test("a log whose lines are all left out keeps flowing", async () => {
+    const line = 'echo "2026-01-01T10:00:00.000Z INFO processed batch $((i+=1)), 250 rows"';
+    const run = watch(
+      withMake(`i=0; while [ $i -lt 99 ]; do ${line}; done; while :; do ${line}; sleep 0.05; done`),
+      "make",
+    );
+    try {
+      await expect.poll(() => run.output, { timeout: 30_000 }).toMatch(/latest line left out.* batch \d{3}/);
+    } finally {
+      run.child.kill("SIGTERM");
+    }
+    await run.ended;
   });
 
   test("a daemon neither holds rtk back nor dies when it next writes", async () => {

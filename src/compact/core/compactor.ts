@@ -14,6 +14,10 @@ const PAGE_BYTES = 512 << 10;
 const LONGEST_LINE = 4 << 20;
 const MOST_DEFERRED_BYTES = 2 << 20;
 const START_BYTES = 8192;
+/** From this status on, a run was ended by `timeout` or a signal. */
+const FIRST_ABNORMAL_STATUS = 124;
+/** What a dying run, or the tool around it, may still say after the last line of its work. */
+const LAST_WORDS_LINES = 8;
 
 /** Turns a stream of bytes into pages for the filters, and their results back into bytes. */
 export class Compactor {
@@ -39,6 +43,11 @@ export class Compactor {
   /** Whether some output is still waiting to be shown. */
   get holding(): boolean {
     return this.held.size > 0;
+  }
+
+  /** Whether the latest whole line is out of sight: left out, or put off. */
+  get hidesLatestLine(): boolean {
+    return this.deferred.length > 0 || this.ledger.hidesLatestLine;
   }
 
   /** Whether what is held is the start of a large document that can only be read whole. */
@@ -86,11 +95,16 @@ export class Compactor {
 
   /** Shows everything, even lines that a reader has put off. */
   flush(): void {
-    this.showLines();
-    if (this.deferred.length > 0) this.settleLines(Buffer.alloc(0), false);
+    this.showWholeLines();
     if (!this.holding) return;
     this.settleFragment(this.held.take());
     this.midLine = true;
+  }
+
+  /** Shows how far a run has got that may hang or be killed. */
+  showProgress(): void {
+    this.showWholeLines();
+    this.ledger.showTrail();
   }
 
   end(exit?: number): void {
@@ -99,7 +113,13 @@ export class Compactor {
     const digest = whole && this.isText(bytes) ? this.digest(bytes) : undefined;
     if (digest) this.ledger.settle(bytes, digest);
     else this.settleLines(bytes, true, exit);
+    if ((exit ?? 0) >= FIRST_ABNORMAL_STATUS) this.ledger.showTrail(LAST_WORDS_LINES);
     this.ledger.close();
+  }
+
+  private showWholeLines(): void {
+    this.showLines();
+    if (this.deferred.length > 0) this.settleLines(Buffer.alloc(0), false);
   }
 
   private settleLines(bytes: Buffer, last: boolean, exit?: number): void {
@@ -161,10 +181,10 @@ export class Compactor {
     });
     if (this.givenUp) return undefined;
     if (page.deferred > 0) this.deferred = encode(`${lines.splice(-page.deferred).join("\n")}\n`, escaped);
-    const { output, omitted, shortened } = page;
+    const { output, omitted, shortened, trail } = page;
     if (small || !page.changed) return undefined;
     if (terminated && output.length > 0) output.push("");
-    return { bytes: encode(output.join("\n"), escaped), omitted, shortened };
+    return { bytes: encode(output.join("\n"), escaped), omitted, shortened, trail };
   }
 
   private attempt<Result>(work: (dispatcher: Dispatcher) => Result): Result | undefined {

@@ -1,4 +1,5 @@
 import { Tally } from "./estimate.ts";
+import type { Trail } from "./page.ts";
 
 /** Where the raw output is kept for `rtk recall`. */
 export interface Archive {
@@ -13,6 +14,7 @@ export interface Proposal {
   bytes: Buffer;
   omitted: number;
   shortened: number;
+  trail?: Trail | undefined;
 }
 
 /** Raw bytes wait in memory up to this size, so that most outputs, which omit nothing, never touch the disk. */
@@ -22,6 +24,9 @@ const RECALL_LINE_COST = 110;
 /** Enough bytes of ordinary words to pay for the recall id that takes the most tokens. */
 const SMALLEST_REAL_SAVING = 70;
 const SAVING_BEYOND_DOUBT = 2000;
+const LONGEST_TRAIL = 200;
+const TRAIL_FORGOTTEN_BYTES = 2000;
+const NO_TRAIL: Trail = { line: undefined, shownAfter: 0 };
 
 /** Keeps the books for one stream: the result is never larger than raw, and what is left out is stored and announced. */
 export class Ledger {
@@ -34,7 +39,9 @@ export class Ledger {
   private recallId: string | undefined;
   private backlog: Buffer[] = [];
   /** Noise too short to pay for a recall line. It waits for more, or a slow stream would never start to fold. */
-  private undecided: { raw: Buffer; omitted: number } | undefined;
+  private undecided: { raw: Buffer; omitted: number; trail: Trail } | undefined;
+  private trail = NO_TRAIL;
+  private trailShown = false;
   private omitted = 0;
   private shortened = 0;
   private announced = 0;
@@ -51,8 +58,9 @@ export class Ledger {
     this.undecided = undefined;
     if (!earlier) this.decide(raw, proposal, true);
     else {
-      const { bytes, omitted, shortened } = proposal ?? { bytes: raw, omitted: 0, shortened: 0 };
-      this.decide(Buffer.concat([earlier.raw, raw]), { bytes, omitted: omitted + earlier.omitted, shortened }, true);
+      const later = proposal ?? { bytes: raw, omitted: 0, shortened: 0 };
+      const both = { ...later, omitted: later.omitted + earlier.omitted, trail: extended(earlier.trail, later) };
+      this.decide(Buffer.concat([earlier.raw, raw]), both, true);
     }
   }
 
@@ -64,18 +72,41 @@ export class Ledger {
       this.shown.bytes + proposal.bytes.length + reserve <= this.raw.bytes + raw.length &&
       (!leavesOut || this.owesRecallLine || savesMoreThanRulers(raw, proposal.bytes));
     if (mayWait && !pays && leavesOut && proposal.bytes.length === 0) {
-      this.undecided = { raw: Buffer.from(raw), omitted: proposal.omitted + proposal.shortened };
+      const { omitted, shortened, trail = NO_TRAIL } = proposal;
+      this.undecided = { raw: Buffer.from(raw), omitted: omitted + shortened, trail };
       return;
     }
     this.raw.add(raw);
     this.store(raw, pays && leavesOut);
     if (!pays || (leavesOut && this.archiveFailed)) {
+      this.trail = extended(this.trail, { bytes: raw });
       this.show(raw);
       return;
     }
     this.omitted += proposal.omitted;
     this.shortened += proposal.shortened;
+    this.trail = extended(this.trail, proposal);
     this.show(proposal.bytes);
+  }
+
+  /** Whether a reader of what was shown cannot tell how far the output has got. */
+  get hidesLatestLine(): boolean {
+    return this.undecided !== undefined || (this.trail.line !== undefined && this.trail.shownAfter === 0);
+  }
+
+  /** Shows the last line that was left out, unless more than `shownAfter` lines have followed it. */
+  showTrail(shownAfter = 0): void {
+    this.showUndecided();
+    const { line } = this.trail;
+    if (line === undefined || this.trail.shownAfter > shownAfter) return;
+    this.trail = NO_TRAIL;
+    // The first carries the id, since a run may be killed before its recall line.
+    const recall = this.trailShown ? "" : `, see rtk recall ${this.recallId}`;
+    const text = line.trim().slice(0, LONGEST_TRAIL).toWellFormed();
+    const note = Buffer.from(`${this.atLineStart ? "" : "\n"}[latest line left out${recall}:] ${text}\n`);
+    if (this.shown.bytes + note.length + RECALL_LINE_COST / 2 > this.raw.bytes) return;
+    this.trailShown = true;
+    this.show(note);
   }
 
   get owesRecallLine(): boolean {
@@ -99,7 +130,7 @@ export class Ledger {
   }
 
   close(): void {
-    if (this.undecided) this.decide(this.undecided.raw, undefined, false);
+    this.showUndecided();
     this.announce();
     this.archive.close(this.announced > 0);
   }
@@ -110,6 +141,12 @@ export class Ledger {
     this.store(Buffer.alloc(0), true);
     this.archive.close(!this.archiveFailed);
     return this.archiveFailed ? undefined : this.recallId;
+  }
+
+  private showUndecided(): void {
+    const raw = this.undecided?.raw;
+    this.undecided = undefined;
+    if (raw) this.decide(raw, undefined, false);
   }
 
   private store(raw: Buffer, needed: boolean): void {
@@ -132,6 +169,13 @@ export class Ledger {
     this.atLineStart = bytes.at(-1) === 0x0a;
     this.write(bytes);
   }
+}
+
+/** The trail once some more output has been shown. */
+function extended(earlier: Trail, { bytes, trail }: Pick<Proposal, "bytes" | "trail">): Trail {
+  if (trail?.line !== undefined) return trail;
+  if (earlier.line === undefined || bytes.length > TRAIL_FORGOTTEN_BYTES) return NO_TRAIL;
+  return { ...earlier, shownAfter: earlier.shownAfter + (bytes.toString("latin1").match(/\S.*/g)?.length ?? 0) };
 }
 
 /** A run of one character is many bytes but hardly a token, so dropping rulers cannot pay for a recall line. */

@@ -3,6 +3,14 @@ export type LineTest = RegExp | ((line: string) => boolean);
 export const passes = (test: LineTest, line: string): boolean =>
   typeof test === "function" ? test(line) : test.test(line);
 
+/** How far an output got: the last line that was left out, and how many lines with text were shown after it. */
+export interface Trail {
+  line: string | undefined;
+  shownAfter: number;
+}
+
+const hasText = (line: string): boolean => /\S/.test(line);
+
 /**
  * The whole lines that arrived together, with a cursor. A reader may look ahead freely, and gets past a line only by
  * saying what becomes of it, so nothing can vanish uncounted.
@@ -17,6 +25,8 @@ export class Page {
   line: string;
   omitted = 0;
   shortened = 0;
+  /** Where the last line with text that was left out stands, and how long the output was by then. */
+  private lastOmission: { index: number; outputLength: number } | undefined;
   /** How many lines at the end were put off to the next page. */
   deferred = 0;
   mayDefer = false;
@@ -103,7 +113,17 @@ export class Page {
   /** Leaves content out. The recall line counts it. */
   omit(count = 1): void {
     this.changed ||= count > 0;
+    const start = this.position;
     this.omitted += this.advance(count);
+    let index = this.position - 1;
+    while (index >= start && !hasText(this.lines[index] as string)) index--;
+    if (index >= start) this.lastOmission = { index, outputLength: this.output.length };
+  }
+
+  get trail(): Trail | undefined {
+    if (!this.lastOmission) return undefined;
+    const { index, outputLength } = this.lastOmission;
+    return { line: this.lines[index], shownAfter: this.output.slice(outputLength).filter(hasText).length };
   }
 
   /** Replaces lines by others that say all of the same. */
