@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { parseScript } from "../src/command/parse.ts";
+import { readLine } from "../src/command/read.ts";
 import { insertAt, splice } from "../src/command/splice.ts";
 import { DEFAULT_CONFIG } from "../src/config/config.ts";
 import { coverageOf } from "../src/policy/coverage.ts";
@@ -63,10 +63,10 @@ function mapCommands(text: string, change: (line: string) => string, original?: 
 }
 
 function wrap(line: string, rtk: string): string {
-  const script = parseScript(line);
-  if (typeof script === "string") return line;
-  const edits = script.commands.flatMap((command) => {
-    const coverage = coverageOf(command, script, DEFAULT_CONFIG);
+  const read = readLine(line);
+  if (read.problem) return line;
+  const edits = read.commands.flatMap((command) => {
+    const coverage = coverageOf(command, read, DEFAULT_CONFIG);
     return coverage.covered ? [insertAt(command.words[coverage.index]?.start ?? 0, `${LAUNCHER}${rtk} `)] : [];
   });
   return splice(line, edits);

@@ -18,14 +18,10 @@ export interface Capabilities {
   canRewrite: boolean;
   /** Whether the pre-tool hook can stop a command. */
   canDeny: boolean;
-  /** An added `rtk save` step changes no permission's outcome. Without this, the hook takes the snapshot itself. */
-  takesSaveStep?: boolean;
   /** Variables that the agent sets for hooks, and that are empty in its shell. */
   hookOnlyVariables?: readonly string[];
   /** The agent's shell does not get the hook's PATH, so rtk must be called by its full path there. */
   ownPath?: boolean;
-  /** The agent prompts for a `{ ...; }` even if every command in it is allowed. */
-  asksAboutGroups?: boolean;
   /** The JSON to print when rtk has nothing to say; absent where silence will do. */
   idleAnswer?: object;
   instructions: Instructions;

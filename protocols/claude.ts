@@ -3,7 +3,7 @@ import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
-import { denial, preToolUse } from "./pre-tool-use.ts";
+import { denial, preToolUse, systemMessage } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 
 /** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
@@ -26,8 +26,6 @@ export const claude: Protocol = {
     sessionRoute: "shell",
     canRewrite: true,
     canDeny: true,
-    asksAboutGroups: true,
-    takesSaveStep: true,
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR"],
     instructions: { file: "CLAUDE.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
@@ -59,6 +57,7 @@ export const claude: Protocol = {
     shownLength: (length, failed) => (failed ? Math.min(length, 10_000) : length > 30_000 ? 2000 : length),
   },
   parse,
+  tellUser: systemMessage,
   settingsSources: claudeSettingsSources,
 };
 

@@ -3,7 +3,7 @@ import { codexFolder, codexSettingsSources } from "./codex-settings.ts";
 import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
-import { denial, preToolUse } from "./pre-tool-use.ts";
+import { denial, preToolUse, systemMessage } from "./pre-tool-use.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 
 /** Codex asks before a forced `rm`, also behind sudo or in a shell's script. */
@@ -40,6 +40,7 @@ export const codex: Protocol = {
     shownLength: (length) => Math.min(length, 10_000),
   },
   parse,
+  tellUser: systemMessage,
   builtInRules: [{ effect: "ask", text: "on rm that is built into Codex", mayMatch: (text) => REMOVAL.test(text) }],
   settingsSources: codexSettingsSources,
 };

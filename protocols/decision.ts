@@ -23,9 +23,8 @@ export interface Ruling {
   rule: string;
 }
 
-/** `notice` is for the model, and has no bearing on whether the command may run.
- * `backUp` asks the caller to take the snapshots itself, because the agent cannot be given a step that does. */
+/** `notice` is for the model, and has no bearing on whether the command may run. */
 export type Decision =
-  | { action: "pass"; reason: string; notice?: string; backUp?: boolean; rulings: Ruling[] }
-  | { action: "rewrite"; command: string; notice?: string; backUp?: boolean; rulings: Ruling[] }
+  | { action: "pass"; reason: string; notice?: string; rulings: Ruling[] }
+  | { action: "rewrite"; command: string; notice?: string; rulings: Ruling[] }
   | { action: "deny"; reason: string; rulings: Ruling[] };

@@ -4,6 +4,7 @@ import { splitResult } from "./gemini-result.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { fieldsOf, readPayload, textOf } from "./payload.ts";
+import { systemMessage } from "./pre-tool-use.ts";
 import type { AfterCommand, Answer, HookEvent, Protocol } from "./protocol.ts";
 
 /** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
@@ -20,7 +21,6 @@ export const gemini: Protocol = {
     sessionRoute: "after",
     canRewrite: true,
     canDeny: true,
-    takesSaveStep: true,
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_PLANS_DIR"],
     instructions: { file: "GEMINI.md", loads: "import" },
     lifecycle: {
@@ -56,6 +56,7 @@ export const gemini: Protocol = {
     shownLength: (length) => Math.min(length, LIMITS.characters),
   },
   parse,
+  tellUser: systemMessage,
   settingsSources: geminiSettingsSources,
 };
 

@@ -8,3 +8,5 @@ export const preToolUse = (fields: object): Answer => ({
 
 export const denial = (reason: string): Answer =>
   preToolUse({ permissionDecision: "deny", permissionDecisionReason: reason });
+
+export const systemMessage = (text: string): Answer => ({ json: { systemMessage: text } });

@@ -10,6 +10,8 @@ export interface Protocol {
   capabilities: Capabilities;
   /** Undefined for a payload that is none of rtk's business. */
   parse(payload: unknown, env: Environment): HookEvent | undefined;
+  /** A pre-tool answer that only shows the user a text; absent where the agent has none. */
+  tellUser?(text: string): Answer;
   /** Rules that hold whatever the user's files say. */
   builtInRules?: readonly PermissionRule[];
   /** The user's files that bear on a command run in `cwd`. */

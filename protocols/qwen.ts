@@ -3,7 +3,7 @@ import { ancestors, homeFolder } from "../src/system/folders.ts";
 import type { AgentSettings, PermissionRule } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
-import { denial } from "./pre-tool-use.ts";
+import { denial, systemMessage } from "./pre-tool-use.ts";
 import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 
@@ -37,6 +37,7 @@ export const qwen: Protocol = {
     shownLength: (length) => (length > 30_000 ? 4000 : length),
   },
   parse,
+  tellUser: systemMessage,
   settingsSources,
 };
 

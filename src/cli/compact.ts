@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { parseScript } from "../command/parse.ts";
+import { readLine } from "../command/read.ts";
 import { Compactor } from "../compact/core/compactor.ts";
 import { loadPlan } from "../compact/plan.ts";
-import { selectForRun, selectForScript } from "../compact/select.ts";
+import { selectForLine, selectForRun } from "../compact/select.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import { poll, READABLE } from "../run/libc.ts";
@@ -49,9 +49,8 @@ async function compactStdin(line: string, exit: number | undefined): Promise<voi
 
 async function compactorFor(line: string, write: (bytes: Buffer) => void): Promise<Compactor | undefined> {
   const config = await loadConfig(process.cwd());
-  const script = parseScript(line);
-  if (config.fault || typeof script === "string" || isOn(process.env.RTK_DISABLED)) return undefined;
-  const matches = selectForScript(script, config, selectForRun);
+  if (config.fault || isOn(process.env.RTK_DISABLED)) return undefined;
+  const matches = selectForLine(readLine(line), config, selectForRun);
   if (matches.length === 0) return undefined;
   return new Compactor(await loadPlan(matches), new StoredOutput(config.outputs), write);
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { agentNamed } from "../../protocols/agents.ts";
 import type { Decision } from "../../protocols/decision.ts";
 import { loadConfig, withoutFault } from "../config/load.ts";
-import { beforeCommand } from "../routes/before-command.ts";
+import { beforeCommand, readAgentsLine } from "../routes/before-command.ts";
 
 export function addExplain(program: Command): void {
   program
@@ -23,7 +23,7 @@ export async function decideHere(command: string, agent: string): Promise<Decisi
     cwd,
     config: withoutFault(await loadConfig(cwd)),
   };
-  return beforeCommand({ kind: "before-command", command, cwd, sessionId: undefined }, context);
+  return beforeCommand(readAgentsLine(command, context), { sessionId: undefined }, context);
 }
 
 async function explain(command: string, { agent }: { agent: string }): Promise<void> {

@@ -22,7 +22,9 @@ export function readArguments(args: readonly string[], syntax: Syntax): Argument
   });
   const read: Arguments = { options: new Map(), operands: [], separator: undefined };
   const add = (name: string, value = ""): void => {
-    read.options.set(name, [...(read.options.get(name) ?? []), value]);
+    const values = read.options.get(name) ?? [];
+    values.push(value);
+    read.options.set(name, values);
   };
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";

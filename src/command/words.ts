@@ -1,5 +1,5 @@
 import type * as Ast from "unbash";
-import type { Word } from "./script.ts";
+import type { Word } from "./line.ts";
 
 export function toWord(node: Ast.CommandArgument): Word {
   const { text, pos: start, end } = node;

@@ -1,6 +1,5 @@
 import { AGENTS } from "../../protocols/agents.ts";
-import { toCall } from "../command/wrappers.ts";
-import { callsIn } from "../compact/commands/match.ts";
+import { readArgv } from "../command/launchers.ts";
 import type { Compaction, Outcome } from "../run/runner.ts";
 import { statusOf } from "../run/spawn.ts";
 import { recordRun } from "../run/statistics.ts";
@@ -26,7 +25,7 @@ export async function programEnded(
     const agent = [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0];
     const ended = { cwd: process.cwd(), agent, exit: statusOf(child) };
     recordRun({
-      call: callsIn(argv).at(-1) ?? toCall(argv),
+      call: readArgv(argv),
       ...ended,
       durationMs: performance.now(),
       compaction: compaction && { rule: compaction.match.rule.id, ledgers },

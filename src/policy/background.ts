@@ -1,12 +1,13 @@
 import type { Decision } from "../../protocols/decision.ts";
-import { parseScript } from "../command/parse.ts";
+import { baseName } from "../command/call.ts";
+import { childrenOf } from "../command/children.ts";
+import { pastWrappers, readArgv } from "../command/launchers.ts";
+import { type Command, valuesOf, type Word } from "../command/line.ts";
+import { readLine } from "../command/read.ts";
 import { startsJob } from "../command/rtk-arguments.ts";
-import { type Command, valuesOf, type Word } from "../command/script.ts";
-import { launchesOf } from "../command/trace/launchers.ts";
-import { baseName, unwrap } from "../command/wrappers.ts";
-import { textOf } from "./destructive.ts";
+import type { PendingCommand } from "./pending.ts";
+import { withText } from "./pending.ts";
 import { firstMatch, spellingsOf } from "./permissions.ts";
-import type { Request } from "./request.ts";
 import { typedRtkOf } from "./typed-rtk.ts";
 
 /** The `rtk` that starts a job, and its command as it would be typed without. */
@@ -24,17 +25,16 @@ const RETYPE = "The permission rules must see a job's command, also without rtk.
  * The agent's rules would see only `rtk bg`. So `rtk bg -- CMD` becomes `rtk bg --judge && CMD; rtk bg -- CMD`:
  * the first CMD never runs, but the agent judges it, by its own modes and by rules that rtk cannot see.
  */
-export async function exposeJobs(decision: Decision, request: Request): Promise<Decision> {
+export async function exposeJobs(decision: Decision, pending: PendingCommand): Promise<Decision> {
   if (decision.action === "deny") return decision;
-  const line = decision.action === "rewrite" ? decision.command : request.command;
-  const script = parseScript(line);
+  const { line } = decision.action === "rewrite" ? withText(pending, decision.command) : pending;
   const deny = (reason: string): Decision => ({ action: "deny", reason, rulings: decision.rulings });
-  if (typeof script === "string") return decision;
-  if (script.commands.some(hidesForm)) return deny(UNCLEAR);
-  const jobs = script.commands.flatMap((command) => jobIn(command) ?? []);
+  if (line.problem) return decision;
+  if (line.commands.some(hidesForm)) return deny(UNCLEAR);
+  const jobs = line.commands.flatMap((command) => jobIn(command) ?? []);
   if (jobs.length === 0) return decision;
 
-  const denials = (await request.settings()).rules.filter(({ effect }) => effect === "deny");
+  const denials = (await pending.settings()).rules.filter(({ effect }) => effect === "deny");
   const rule = firstMatch(
     denials,
     jobs.flatMap(({ bare }) => spellingsOf(bare)),
@@ -42,19 +42,20 @@ export async function exposeJobs(decision: Decision, request: Request): Promise<
   if (rule) return deny(`rtk: the user's deny rule ${rule.text} may match this job, so rtk bg does not run it.`);
 
   // Before the whole line, since Claude asks about any group, and a step in the middle would change what `||` means.
-  const rtk = jobs.every(({ rtk }) => rtk.text === "rtk") ? "rtk" : request.rtk.absolute;
-  const shown = `${[`${rtk} bg --judge`, ...jobs.map(({ bare }) => textOf([...bare.prefix, ...bare.words]))].join(" && ")}; `;
-  if (line.startsWith(shown)) return decision;
-  if (typeof parseScript(shown) === "string") return deny(UNCLEAR);
-  const command = shown + line;
-  return request.canRewrite ? { ...decision, action: "rewrite", command } : deny(`${RETYPE} ${command}`);
+  const rtk = jobs.every(({ rtk }) => rtk.text === "rtk") ? "rtk" : pending.rtk.absolute;
+  const shown = `${[`${rtk} bg --judge`, ...jobs.map(({ bare }) => [...bare.prefix, ...bare.words].map(({ text }) => text).join(" "))].join(" && ")}; `;
+  if (line.text.startsWith(shown)) return decision;
+  if (readLine(shown).problem) return deny(UNCLEAR);
+  const command = shown + line.text;
+  return pending.canRewrite ? { ...decision, action: "rewrite", command } : deny(`${RETYPE} ${command}`);
 }
 
 /** Where `rtk bg` stands in a command that runs it, or -1. */
 function indexOfBg(command: Command): number {
   const argv = valuesOf(command);
   const index = argv.findIndex((word, at) => baseName(word) === "rtk" && argv[at + 1] === "bg");
-  return index === 0 || (index > 0 && launchesOf(argv, "").length > 0) ? index : -1;
+  const call = readArgv(argv);
+  return index === call.index || (index > 0 && childrenOf(call, "").length > 0) ? index : -1;
 }
 
 /** `rtk bg $X` might turn into a job, and so might a last `rtk bg` that xargs completes. */
@@ -72,7 +73,7 @@ function jobIn(command: Command): Job | undefined {
 }
 
 function withoutRtk(command: Command): Command {
-  const wrappers = command.words.slice(0, unwrap(valuesOf(command)).index);
+  const wrappers = command.words.slice(0, pastWrappers(readArgv(valuesOf(command))));
   const real = typedRtkOf(command)?.real;
   return real ? { ...command, words: [...wrappers, ...real.words] } : command;
 }

@@ -1,7 +1,9 @@
-import { type Command, type Script, valuesOf } from "../command/script.ts";
-import { toCall, unwrap } from "../command/wrappers.ts";
+import { baseName } from "../command/call.ts";
+import { isHostile, pastWrappers, variablesOf } from "../command/launchers.ts";
+import type { Line } from "../command/line.ts";
+import { type Command, callOf, valuesOf } from "../command/line.ts";
 import { isRelay } from "../compact/commands/kinds.ts";
-import { selectForArgv, sourceOf } from "../compact/select.ts";
+import { selectForCommand, sourceOf } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
 import { mayDestroy } from "../undo/forms.ts";
 
@@ -20,37 +22,49 @@ export type Coverage =
 export const AFFECTS_RTK = /^(HOME|TMPDIR|XDG_(DATA|CONFIG)_HOME|BUN_(OPTIONS|BE_BUN|INSPECT\w*)|LD_PRELOAD|DYLD_\w+)$/;
 
 /** Whether one command's output should be compacted, judged on the line's syntax alone. */
-export function coverageOf(command: Command, script: Script, config: Config): Coverage {
+export function coverageOf(command: Command, line: Line, config: Config): Coverage {
   const argv = valuesOf(command);
-  const wrappers = unwrap(argv);
-  const variables = [...script.variables, ...command.assigned, ...wrappers.variables];
-  const index = wrappers.hostile ? 0 : wrappers.index;
+  const call = callOf(command);
+  const variables = [...line.variables, ...command.assigned, ...variablesOf(call)];
+  const behindWrappers = pastWrappers(call);
 
-  // The agent must see these under their own words, and so must the function that backs them up.
-  if (mayDestroy(argv)) return { covered: false, rule: "skip.destructive" };
+  // The agent must see these under their own words.
+  if (mayDestroy(call)) return { covered: false, rule: "skip.destructive" };
   if (variables.includes("RTK_DISABLED")) return { covered: false, rule: "skip.disabled" };
   if (command.background) return { covered: false, rule: "skip.background" };
   if (!command.reachesModel) return { covered: false, rule: "skip.not-for-the-model" };
-  if (script.defined.has(argv[0] ?? "")) return { covered: false, rule: "skip.own-function" };
+  if (line.defined.has(argv[0] ?? "")) return { covered: false, rule: "skip.own-function" };
   if (variables.some((name) => AFFECTS_RTK.test(name))) return { covered: false, rule: "skip.environment" };
   // An unquoted expansion before the program could turn into any number of words.
-  const certain = command.words.slice(0, wrappers.index).every((word) => word.literal || /^\w+=/.test(word.text));
-  const rule = certain ? ruleFor(command, script, config) : undefined;
+  const certain = command.words
+    .slice(0, behindWrappers + 1)
+    .every(
+      (word, at) =>
+        word.literal ||
+        /^\w+=/.test(word.text) ||
+        (at === behindWrappers && baseName(word.value) === baseName(call.words[at] ?? "")),
+    );
+  const rule = certain ? ruleFor(command, line, config) : undefined;
   if (!rule) return { covered: false, rule: "skip.no-rule" };
-  return { covered: true, rule, index, pathChanged: variables.includes("PATH") };
+  return {
+    covered: true,
+    rule,
+    index: call.launchers.some(isHostile) ? 0 : behindWrappers,
+    pathChanged: variables.includes("PATH"),
+  };
 }
 
-function ruleFor(command: Command, script: Script, config: Config): string | undefined {
+function ruleFor(command: Command, line: Line, config: Config): string | undefined {
   const source = sourceOf(command);
-  if (!source || script.defined.has(source.words[0]?.value ?? "")) return undefined;
-  const match = selectForArgv(valuesOf(source), config);
+  if (!source || line.defined.has(source.words[0]?.value ?? "")) return undefined;
+  const match = selectForCommand(source, config);
   if (source === command) return match?.rule.id;
   if (!match || source.assigned.includes("RTK_DISABLED")) return undefined;
   // The last stage sees only text. Output that may hold a file's content is safe there only if it is sure to be known.
   const stages = [...command.upstream.slice(command.upstream.indexOf(source) + 1), command];
-  const keepsStart = stages.every((stage) => stage && ["head", "cat", "tee"].includes(toCall(valuesOf(stage)).program));
+  const keepsStart = stages.every((stage) => stage && ["head", "cat", "tee"].includes(callOf(stage).program));
   return !match.rule.exact || (keepsStart && match.rule.recognisable?.(match.call)) ? match.rule.id : undefined;
 }
 
 /** Whether the command only hands on what it reads. */
-export const isRelayStage = (command: Command): boolean => isRelay(toCall(valuesOf(command)));
+export const isRelayStage = (command: Command): boolean => isRelay(callOf(command));

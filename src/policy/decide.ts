@@ -1,16 +1,17 @@
 import type { Decision } from "../../protocols/decision.ts";
-import { MAX_COMMAND_LENGTH, MAX_NESTING, parseScript } from "../command/parse.ts";
-import { looksLikePowerShell } from "../command/powershell.ts";
-import type { ParseProblem } from "../command/script.ts";
+import type { LineProblem } from "../command/line.ts";
+import { MAX_COMMAND_LENGTH } from "../command/read.ts";
 import { splice } from "../command/splice.ts";
-import { withBackups } from "./backups.ts";
+import { MAX_NESTING } from "../command/trace/tracer.ts";
 import { guarded } from "./guard.ts";
-import type { Request } from "./request.ts";
+import type { PendingCommand } from "./pending.ts";
+import { withText } from "./pending.ts";
 import { spellOutRtk, takeRtkOff } from "./typed-rtk.ts";
 import { wrapCommands } from "./wrap.ts";
 
-const PROBLEMS: Record<ParseProblem, string> = {
+const PROBLEMS: Record<LineProblem, string> = {
   syntax: "it does not parse as bash",
+  powershell: "it is PowerShell",
   "too-long": `it is longer than ${MAX_COMMAND_LENGTH} characters`,
   "too-deep": `it nests deeper than ${MAX_NESTING} levels`,
 };
@@ -18,24 +19,19 @@ const PROBLEMS: Record<ParseProblem, string> = {
 const RETYPE = "Here rtk would hide the command from a permission rule, or alter a pipe or file. Run this instead:";
 
 /** What to do with a command before it runs. No I/O, and no knowledge of any agent. */
-export const decide = (request: Request): Promise<Decision> => guarded(request, decideAllowed);
+export const decide = (pending: PendingCommand): Promise<Decision> => guarded(pending, decideAllowed);
 
-async function decideAllowed(request: Request): Promise<Decision> {
-  const typed = parseScript(request.command);
-  if (typeof typed === "string") return { action: "pass", reason: PROBLEMS[typed], rulings: [] };
-  if (looksLikePowerShell(request.command, typed)) return { action: "pass", reason: "it is PowerShell", rulings: [] };
+async function decideAllowed(typed: PendingCommand): Promise<Decision> {
+  if (typed.line.problem) return { action: "pass", reason: PROBLEMS[typed.line.problem], rulings: [] };
+  const pending = withText(typed, splice(typed.line.text, await takeRtkOff(typed)));
+  const { line } = pending;
+  if (pending !== typed && !typed.canRewrite) return { action: "deny", reason: `${RETYPE} ${line.text}`, rulings: [] };
+  if (line.problem) return { action: "pass", reason: PROBLEMS[line.problem], rulings: [] };
 
-  const removals = await takeRtkOff(typed, request);
-  const line = splice(request.command, removals);
-  if (removals.length > 0 && !request.canRewrite) return { action: "deny", reason: `${RETYPE} ${line}`, rulings: [] };
-  const script = removals.length > 0 ? parseScript(line) : typed;
-  if (typeof script === "string") return { action: "pass", reason: PROBLEMS[script], rulings: [] };
-
-  const { edits, rulings, reason } = await wrapCommands(line, script, request);
-  const command = splice(line, [...edits, ...(await spellOutRtk(line, script, request))]);
+  const { edits, rulings, reason } = await wrapCommands(pending);
+  const command = splice(line.text, [...edits, ...(await spellOutRtk(pending))]);
   const decision: Decision =
-    command === request.command ? { action: "pass", reason, rulings } : { action: "rewrite", command, rulings };
-  const backedUp = withBackups(decision, typed, request);
-  const mayStartJob = typed.commands.some(({ words }) => words.some(({ value }) => value === "bg"));
-  return mayStartJob ? (await import("./background.ts")).exposeJobs(backedUp, request) : backedUp;
+    command === typed.line.text ? { action: "pass", reason, rulings } : { action: "rewrite", command, rulings };
+  const mayStartJob = line.commands.some(({ words }) => words.some(({ value }) => value === "bg"));
+  return mayStartJob ? (await import("./background.ts")).exposeJobs(decision, typed) : decision;
 }

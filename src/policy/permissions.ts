@@ -1,12 +1,13 @@
 import type { PermissionRule } from "../../protocols/decision.ts";
-import type { Command } from "../command/script.ts";
-import { toCall, unwrap } from "../command/wrappers.ts";
+import { toCall } from "../command/call.ts";
+import { pastWrappers, readArgv } from "../command/launchers.ts";
+import type { Command } from "../command/line.ts";
 
 /** The ways in which an agent might spell a command when it holds it against a rule, from word `from` on. */
 export function spellingsOf(command: Command, from = 0): string[] {
   const words = command.words.slice(from);
   const argv = words.map((word) => word.value);
-  const { program, args } = toCall(argv.slice(unwrap(argv).index));
+  const { program, args } = toCall(argv.slice(pastWrappers(readArgv(argv))));
   return [words.map((word) => word.text), argv, [program, ...args]].map((parts) => parts.join(" "));
 }
 

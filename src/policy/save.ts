@@ -1,3 +1,4 @@
+import type { Line } from "../command/line.ts";
 import type { Config } from "../config/config.ts";
 import { logError } from "../store/error-log.ts";
 import { pruneSnapshots } from "../store/snapshots.ts";
@@ -14,10 +15,10 @@ export const LONGEST_LABEL = 200;
 
 class Denial extends Error {}
 
-/** For an agent whose commands cannot be changed: one snapshot of a whole line, taken from the hook. */
-export function saveLine(line: string, cwd: string, config: Config): string | undefined {
+/** One snapshot of a whole line, taken from the hook. */
+export function saveLine(line: Line, cwd: string, config: Config): string | undefined {
   const folder = follow("/", toBytes(cwd));
-  return folder && save(line, folder, config, (site) => lineLoss(line, site, lossOf));
+  return folder && save(line.text, folder, config, (site) => lineLoss(line, site, lossOf));
 }
 
 /** Backs up what a command would destroy. If the command must not run, says why and how to go on. */

@@ -1,5 +1,6 @@
-import { parseScript } from "../command/parse.ts";
-import { type Command, type Script, valuesOf } from "../command/script.ts";
+import type { Command, Line } from "../command/line.ts";
+import { valuesOf } from "../command/line.ts";
+import { readLine } from "../command/read.ts";
 import { coveredPrograms } from "../compact/commands/match.ts";
 import type { Config } from "../config/config.ts";
 import { coverageOf, isRelayStage } from "./coverage.ts";
@@ -27,13 +28,13 @@ export function namesToWrap(shellLine: string, config: Config, isInstalled: (nam
 }
 
 /** The model's own command if it can be found in the shell's line (`complete`), else the line itself. */
-export function modelScript(shellLine: string): { script: Script | undefined; complete: boolean } {
-  const outer = parseScript(shellLine);
-  if (typeof outer === "string") return { script: undefined, complete: false };
+export function modelScript(shellLine: string): { script: Line | undefined; complete: boolean } {
+  const outer = readLine(shellLine);
+  if (outer.problem) return { script: undefined, complete: false };
   const [, code, more] = outer.commands.findLast(({ words }) => words[0]?.text === "eval")?.words ?? [];
   if (!code?.literal || more) return { script: outer, complete: false };
-  const inner = parseScript(code.value);
-  return { script: typeof inner === "string" ? undefined : inner, complete: true };
+  const inner = readLine(code.value);
+  return { script: inner.problem ? undefined : inner, complete: true };
 }
 
 /** `$!` would be a subshell and not the job, `command -v` would print no path, and `set -x` would trace rtk. */

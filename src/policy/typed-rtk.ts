@@ -1,12 +1,13 @@
+import { baseName } from "../command/call.ts";
+import { pastWrappers, readArgv } from "../command/launchers.ts";
+import { type Command, valuesOf, type Word } from "../command/line.ts";
 import { programWords, wrappedProgram } from "../command/rtk-arguments.ts";
-import { type Command, type Script, valuesOf, type Word } from "../command/script.ts";
 import { type Edit, insertAt } from "../command/splice.ts";
-import { baseName, unwrap } from "../command/wrappers.ts";
-import { selectForArgv } from "../compact/select.ts";
+import { selectRule } from "../compact/select.ts";
 import { quote } from "../system/quote.ts";
 import { mayDestroy } from "../undo/forms.ts";
+import type { PendingCommand } from "./pending.ts";
 import { firstMatch, spellingsOf } from "./permissions.ts";
-import type { Request } from "./request.ts";
 
 /** A command that runs a program through `rtk`, `rtk run`, `rtk proxy` or the like. */
 export interface TypedRtk {
@@ -20,7 +21,7 @@ export interface TypedRtk {
 const suppliedWord = (value: string): Word => ({ text: quote(value), value, literal: true, start: -1, end: -1 });
 
 export function typedRtkOf(command: Command): TypedRtk | undefined {
-  const typed = command.words.slice(unwrap(valuesOf(command)).index);
+  const typed = command.words.slice(pastWrappers(readArgv(valuesOf(command))));
   let words = typed;
   let compacts = true;
   while (baseName(words[0]?.value ?? "") === "rtk") {
@@ -30,26 +31,28 @@ export function typedRtkOf(command: Command): TypedRtk | undefined {
     words = programWords(wrapped, args, suppliedWord);
     compacts &&= wrapped.compact;
   }
-  return words === typed ? undefined : { typed, real: { ...command, words }, compacts };
+  return words === typed ? undefined : { typed, real: { ...command, words, invocations: [] }, compacts };
 }
 
 /** Edits that take off an `rtk` typed by the model wherever it would hide a command from a rule or corrupt a pipe. */
-export async function takeRtkOff(script: Script, request: Request): Promise<Edit[]> {
+export async function takeRtkOff(pending: PendingCommand): Promise<Edit[]> {
+  const { line } = pending;
   const edits: Edit[] = [];
-  const betterRoute = request.route === "shell" || request.route === "after";
+  const betterRoute = pending.route === "shell" || pending.route === "after";
   let wantsRaw = false;
-  for (const command of script.commands) {
+  for (const command of line.commands) {
     const found = typedRtkOf(command);
-    if (!found || found.typed.some(({ start, end, text }) => request.command.slice(start, end) !== text)) continue;
+    if (!found || found.typed.some(({ start, end, text }) => line.text.slice(start, end) !== text)) continue;
     const { real, compacts } = found;
     const argv = valuesOf(real);
+    const call = readArgv(argv);
     const corrupts = compacts && !command.reachesModel;
     // The better route compacts it anyway, and the agent then also applies rules that rtk cannot see.
-    const redundant = betterRoute && compacts && selectForArgv(argv, request.config);
+    const redundant = betterRoute && compacts && selectRule(call, pending.config);
     const spellings = [...spellingsOf(real), ...(argv[1] === "-c" ? argv.slice(2, 3) : [])];
-    if (corrupts || redundant || mayDestroy(argv) || firstMatch((await request.settings()).rules, spellings)) {
-      edits.push(...removal(found, request.command));
-      wantsRaw ||= !compacts && selectForArgv(argv, request.config) !== undefined;
+    if (corrupts || redundant || mayDestroy(call) || firstMatch((await pending.settings()).rules, spellings)) {
+      edits.push(...removal(found, line.text));
+      wantsRaw ||= !compacts && selectRule(call, pending.config) !== undefined;
     }
   }
   // As a command of its own, because a prefix could hide the command from a rule again.
@@ -69,16 +72,17 @@ function removal({ typed, real }: TypedRtk, line: string): Edit[] {
 }
 
 /** Edits that give a typed `rtk`, such as a recall line's, its full path where the agent's shell may not find it. */
-export async function spellOutRtk(line: string, script: Script, request: Request): Promise<Edit[]> {
-  if (!request.ownPath || script.defined.has("rtk")) return [];
+export async function spellOutRtk(pending: PendingCommand): Promise<Edit[]> {
+  const { line } = pending;
+  if (!pending.ownPath || line.defined.has("rtk")) return [];
   const edits: Edit[] = [];
-  for (const command of script.commands) {
-    const { index } = unwrap(valuesOf(command));
+  for (const command of line.commands) {
+    const index = pastWrappers(readArgv(valuesOf(command)));
     const word = command.words[index];
-    if (word?.text !== "rtk" || line.slice(word.start, word.end) !== "rtk") continue;
-    const text = request.rtk.absolute;
+    if (word?.text !== "rtk" || line.text.slice(word.start, word.end) !== "rtk") continue;
+    const text = pending.rtk.absolute;
     const spellings = spellingsOf(command, index).flatMap((typed) => [typed, text + typed.slice(word.text.length)]);
-    if (!firstMatch((await request.settings()).rules, spellings))
+    if (!firstMatch((await pending.settings()).rules, spellings))
       edits.push({ start: word.start, end: word.end, text });
   }
   return edits;

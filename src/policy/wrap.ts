@@ -1,10 +1,10 @@
 import type { Ruling } from "../../protocols/decision.ts";
-import { type Command, type Script, valuesOf } from "../command/script.ts";
+import { type Command, callOf, valuesOf } from "../command/line.ts";
+import { wrappedProgram } from "../command/rtk-arguments.ts";
 import { type Edit, insertAt } from "../command/splice.ts";
-import { callsIn } from "../compact/commands/match.ts";
 import { coverageOf } from "./coverage.ts";
+import type { PendingCommand } from "./pending.ts";
 import { firstMatch, ruleForLine, spellingsOf } from "./permissions.ts";
-import type { Request } from "./request.ts";
 
 export interface Wrapping {
   edits: Edit[];
@@ -17,46 +17,54 @@ export interface Wrapping {
 const SETS_VARIABLES_ONLY = /(^|\/)(activate|\.?env(\.[\w.]+)?|nvm\.sh|conda\.sh)$/;
 
 /** The `rewrite` route: an `rtk ` before each covered command, unless that could change a permission's outcome. */
-export async function wrapCommands(line: string, script: Script, request: Request): Promise<Wrapping> {
+export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
+  const { line } = pending;
   const rulings: Ruling[] = [];
   const candidates: { command: Command; index: number; rtk: string; ruling: Ruling }[] = [];
   let unseenFunctions = false;
-  for (const command of script.commands) {
+  for (const command of line.commands) {
     const argv = valuesOf(command);
-    const coverage = coverageOf(command, script, request.config);
-    const ruling = { command: line.slice(command.start, command.end), rule: coverage.rule };
+    const coverage = coverageOf(command, line, pending.config);
+    const ruling = { command: line.text.slice(command.start, command.end), rule: coverage.rule };
     rulings.push(ruling);
     unseenFunctions ||= mayDefineFunctions(argv);
     if (!coverage.covered) continue;
     if (unseenFunctions) ruling.rule = "skip.own-function";
-    else if (request.unwrappable?.includes(callsIn(argv)[0]?.program ?? "")) ruling.rule = "skip.agent-needs-name";
+    else if (pending.unwrappable?.includes(callOf(command).program)) ruling.rule = "skip.agent-needs-name";
     else {
-      const rtk = coverage.pathChanged ? request.rtk.absolute : request.rtk.usual;
+      const rtk = coverage.pathChanged ? pending.rtk.absolute : pending.rtk.usual;
       candidates.push({ command, index: coverage.index, rtk, ruling });
     }
   }
   const standDown = (reason: string): Wrapping => ({ edits: [], rulings, reason });
   if (candidates.length === 0) return standDown("nothing here is compacted");
-  if (request.route !== "rewrite") return standDown(`compaction is left to the route "${request.route}"`);
-  if (request.handsOff) return standDown(request.handsOff);
+  if (pending.route !== "rewrite") return standDown(`compaction is left to the route "${pending.route}"`);
+  if (pending.handsOff) return standDown(pending.handsOff);
 
-  const { rules, functions } = await request.settings();
+  const { rules, functions } = await pending.settings();
   // A rule on the rewritten text counts too: allowing `rtk *` must not approve whatever rtk is put before.
   const rewritten = candidates.flatMap(({ command, index, rtk }) =>
     spellingsOf(command, index).flatMap((text) => [`${rtk} ${text}`, `rtk ${text}`]),
   );
-  const rule = ruleForLine(rules, line, script.commands) ?? firstMatch(rules, rewritten);
+  const rule = ruleForLine(rules, line.text, line.commands) ?? firstMatch(rules, rewritten);
   if (rule) return standDown(`the ${rule.effect} rule ${rule.text} may match`);
 
   const edits: Edit[] = [];
   for (const { command, index, rtk, ruling } of candidates) {
     const names = [command.words[0]?.text ?? "", rtk];
-    if (names.some((name) => functions.includes(name) || script.defined.has(name))) ruling.rule = "skip.own-function";
-    else edits.push(insertAt(command.words[index]?.start ?? 0, `${rtk} `));
+    if (names.some((name) => functions.includes(name) || line.defined.has(name))) ruling.rule = "skip.own-function";
+    else edits.push(insertAt(command.words[index]?.start ?? 0, `${rtk} ${needsRun(command, index) ? "run -- " : ""}`));
   }
   return { edits, rulings, reason: "the shell has a function or alias of that name" };
 }
 
 function mayDefineFunctions([name, file = ""]: readonly string[]): boolean {
   return name === "eval" || ((name === "source" || name === ".") && !SETS_VARIABLES_ONLY.test(file));
+}
+
+/** Whether rtk would take the program for a subcommand of its own, as it would `log` or `test`. */
+function needsRun(command: Command, index: number): boolean {
+  const argv = valuesOf(command).slice(index);
+  const wrapped = wrappedProgram(argv);
+  return wrapped?.lead.length !== 0 || wrapped.kept.length !== argv.length;
 }

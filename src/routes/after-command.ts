@@ -1,10 +1,9 @@
 import { dirname } from "node:path";
 import type { AfterCommand, Answer, HookContext } from "../../protocols/protocol.ts";
-import { parseScript } from "../command/parse.ts";
-import { looksLikePowerShell } from "../command/powershell.ts";
+import { readLine } from "../command/read.ts";
 import { compactWhole } from "../compact/core/compactor.ts";
 import { loadPlan } from "../compact/plan.ts";
-import { selectForScript } from "../compact/select.ts";
+import { selectForLine } from "../compact/select.ts";
 import { isOn } from "../config/config.ts";
 import { commandEnded } from "../features/commands.ts";
 import { recordRun } from "../run/statistics.ts";
@@ -39,9 +38,8 @@ async function compacted(
 ): Promise<{ answer: Answer | undefined; recallId: string | undefined } | undefined> {
   const { config, protocol } = context;
   const switchedOff = config.route === "rewrite" && protocol.capabilities.route === "rewrite";
-  const script = parseScript(event.command);
-  if (switchedOff || isOn(process.env.RTK_DISABLED) || typeof script === "string") return undefined;
-  const matches = looksLikePowerShell(event.command, script) ? [] : selectForScript(script, config);
+  if (switchedOff || isOn(process.env.RTK_DISABLED)) return undefined;
+  const matches = selectForLine(readLine(event.command), config);
   const [first] = matches;
   if (!first || (await readAgentSettings(context)).blocksAfterRoute) return undefined;
 

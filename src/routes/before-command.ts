@@ -1,36 +1,36 @@
-import { resolve } from "node:path";
 import type { AgentSettings, Decision } from "../../protocols/decision.ts";
 import type { BeforeCommand, Environment, HookContext } from "../../protocols/protocol.ts";
+import type { Line } from "../command/line.ts";
+import { readLine } from "../command/read.ts";
 import type { Route } from "../config/config.ts";
 import { isOn } from "../config/config.ts";
 import { decide } from "../policy/decide.ts";
+import { builtInsAreOn } from "../policy/guard/objection.ts";
 import { hasCheckedIn } from "../store/sessions.ts";
-import { existsSync } from "../system/fs.ts";
 import { rtkWords } from "../system/self.ts";
+import { mayDestroy } from "../undo/forms.ts";
 import { readAgentSettings } from "./agent-settings.ts";
 
 export function beforeCommand(
-  event: Omit<BeforeCommand, "answer">,
+  line: Line,
+  event: Pick<BeforeCommand, "sessionId" | "handsOff" | "unwrappable">,
   context: HookContext,
   route: Route = routeOf(event.sessionId, context),
 ): Promise<Decision> {
   let settings: Promise<AgentSettings> | undefined;
-  const { canRewrite, takesSaveStep, ownPath } = context.protocol.capabilities;
+  const { canRewrite, ownPath } = context.protocol.capabilities;
   const rtk = rtkWords();
   return decide({
-    command: event.command,
+    line,
     cwd: context.cwd,
     env: shellEnvironment(context),
     canRewrite,
-    takesSaveStep,
     ownPath,
-    asksAboutGroups: context.protocol.capabilities.asksAboutGroups,
     route,
     config: context.config,
     rtk: ownPath ? { ...rtk, usual: rtk.absolute } : rtk,
     handsOff: isOn(process.env.RTK_DISABLED) ? "RTK_DISABLED is set" : event.handsOff,
     unwrappable: event.unwrappable,
-    mayExist: (path) => existsSync(resolve(context.cwd, path)),
     settings: () => {
       settings ??= readAgentSettings(context);
       return settings;
@@ -38,9 +38,12 @@ export function beforeCommand(
   });
 }
 
-/** Takes the snapshot that a decision asks of the hook itself. Without it, the command is denied. */
-export async function backedUp(decision: Decision, line: string, { cwd, config }: HookContext): Promise<Decision> {
-  if (decision.action === "deny" || !decision.backUp) return decision;
+export const readAgentsLine = (text: string, context: HookContext): Line =>
+  readLine(text, context.cwd, shellEnvironment(context));
+
+/** Saves what the line names for destruction. If that fails, the command is denied. */
+export async function backedUp(decision: Decision, line: Line, { cwd, config }: HookContext): Promise<Decision> {
+  if (decision.action === "deny" || !builtInsAreOn(process.env) || !line.invocations.some(mayDestroy)) return decision;
   const reason = (await import("../policy/save.ts")).saveLine(line, cwd, config);
   return reason ? { action: "deny", reason, rulings: decision.rulings } : decision;
 }

@@ -3,10 +3,11 @@ import type { Answer, ForeignCall, HookContext, HookEvent, Protocol } from "../.
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import { logError, swallow } from "../store/error-log.ts";
+import { isFirstWarning } from "../store/sessions.ts";
 import { stampFiring } from "../store/stamps.ts";
 import { UserError } from "../system/errors.ts";
 import { writeSync } from "../system/fs.ts";
-import { backedUp, beforeCommand, routeOf } from "./before-command.ts";
+import { backedUp, beforeCommand, readAgentsLine, routeOf } from "./before-command.ts";
 
 export const MAX_PAYLOAD_BYTES = 32 << 20;
 
@@ -14,9 +15,11 @@ export const MAX_PAYLOAD_BYTES = 32 << 20;
 export async function runHook(agent: string): Promise<void> {
   const loading = AGENTS.get(agent)?.protocol();
   // Some agents show or act on a hook's stderr, so even that stays empty after an error.
-  const answer = await respond(agent, loading).catch(swallow("answering a hook", agent));
-  const json = answer?.json ?? (await loading)?.capabilities.idleAnswer;
-  if (json) console.log(JSON.stringify(json));
+  const answer = await respond(agent, loading)
+    .then((given) => given && { ...given, text: JSON.stringify(given.json) })
+    .catch(swallow("answering a hook", agent));
+  const text = answer?.text ?? JSON.stringify((await loading)?.capabilities.idleAnswer);
+  if (text) console.log(text);
   await Promise.try(() => answer?.onGiven?.()).catch(swallow("answering a hook", agent));
   if (answer?.failure) {
     writeSync(2, `${answer.failure.text}\n`);
@@ -56,10 +59,13 @@ async function handle(
   if (event.kind === "before-command") {
     const route = routeOf(event.sessionId, context);
     stampFiring(agent, route);
-    const decision = await beforeCommand(event, context, route);
-    if (!config.fault) return event.answer(await backedUp(decision, event.command, context));
-    // A broken config must not switch the built-in guard off. All else runs as typed.
-    return decision.action === "deny" ? event.answer(decision) : undefined;
+    const line = readAgentsLine(event.command, context);
+    const decision = await backedUp(await beforeCommand(line, event, context, route), line, context);
+    if (!config.fault || decision.action === "deny") return event.answer(decision);
+    // A broken config must not switch the built-in guard or undo off. All else runs as typed.
+    return isFirstWarning(agent, event.sessionId)
+      ? protocol.tellUser?.(`rtk compacts nothing until its config is mended: ${config.fault}`)
+      : undefined;
   }
   if (config.fault) return undefined;
   if (event.kind === "after-command") return (await import("./after-command.ts")).afterCommand(event, context);

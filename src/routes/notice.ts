@@ -1,4 +1,5 @@
 import type { AfterCommand, Answer, HookContext } from "../../protocols/protocol.ts";
+import { readLine } from "../command/read.ts";
 import { noticeOf, verdictsOn } from "../policy/guard.ts";
 
 /** Adds the user's warnings to a finished command's result, for an agent whose pre-tool hook cannot tell the model. */
@@ -8,7 +9,7 @@ export async function withWarnings(
   { cwd, config }: HookContext,
 ): Promise<Answer | undefined> {
   if (!event.withNotice || config.guard.rules.length === 0) return answer;
-  const verdicts = await verdictsOn(event.command, { cwd, config, env: process.env });
+  const verdicts = await verdictsOn({ line: readLine(event.command, cwd, process.env), cwd, config, env: process.env });
   const warnings = verdicts.filter(({ action }) => action !== "deny");
   return warnings.length > 0 ? event.withNotice(noticeOf(warnings), answer) : answer;
 }

@@ -1,3 +1,4 @@
+import { readArgv } from "../command/launchers.ts";
 import { loadConfig } from "../config/load.ts";
 import { LONGEST_LABEL, save } from "../policy/save.ts";
 import { undecodableArguments } from "../run/inherited.ts";
@@ -18,11 +19,12 @@ export async function runSave(args: readonly string[], { invert }: { invert: boo
 /** For `xargs` this is a filter, which passes its input on once that is safe. */
 async function saveArguments(args: readonly string[]): Promise<string | undefined> {
   const argv = undecodableArguments(args)?.map((arg) => arg.toString("latin1")) ?? args.map(toBytes);
-  if (!mayDestroy(argv)) {
-    if (readsNames(argv)) for await (const chunk of Bun.stdin.stream()) if (!writeAll(1, chunk)) break;
+  const call = readArgv(argv);
+  if (!mayDestroy(call)) {
+    if (readsNames(call)) for await (const chunk of Bun.stdin.stream()) if (!writeAll(1, chunk)) break;
     return undefined;
   }
-  const input = readsNames(argv) ? readFileSync(0) : Buffer.alloc(0);
+  const input = readsNames(call) ? readFileSync(0) : Buffer.alloc(0);
   const cwd = ifReachable(currentFolder) ?? "/";
   // A broken config must not cost the backup.
   const config = await loadConfig(toText(cwd));

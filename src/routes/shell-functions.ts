@@ -1,10 +1,9 @@
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
-import { savesInShell } from "../policy/backups.ts";
 import { namesToWrap } from "../policy/shell-functions.ts";
 import { logError } from "../store/error-log.ts";
 import { rtkWords } from "../system/self.ts";
-import { functionDefinitions, savingDefinitions } from "./shell-template.ts";
+import { functionDefinitions } from "./shell-template.ts";
 
 /** `rtk shell-functions LINE`: prints the functions for one run of the agent's shell, or nothing if anything fails. */
 export async function printShellFunctions(shellLine: string): Promise<void> {
@@ -14,8 +13,7 @@ export async function printShellFunctions(shellLine: string): Promise<void> {
     const off = config.route === "rewrite" || isOn(process.env.RTK_DISABLED);
     const names = off ? [] : namesToWrap(shellLine, config, (name) => Bun.which(name) !== null);
     const rtk = rtkWords();
-    const saves = config.route === "rewrite" ? undefined : savesInShell(shellLine, rtk, process.env);
-    console.log(`${functionDefinitions(names, rtk)}${saves?.names.length ? `\n${savingDefinitions(saves)}` : ""}`);
+    console.log(functionDefinitions(names, rtk));
   } catch (error) {
     // The command then runs as typed.
     logError("defining shell functions", error);

@@ -1,5 +1,3 @@
-import type { Saves } from "../policy/backups.ts";
-import { savingBody } from "../policy/destructive.ts";
 import type { RtkWords } from "../system/self.ts";
 
 // Shell code for the `shell` route. It keeps to what bash 3.2 and zsh both have.
@@ -35,18 +33,3 @@ function __rtk_run {
   fi
 }
 `;
-
-/**
- * Makes each name save first. A function that it has already, be it rtk's, the user's or the agent's, lives on under
- * another name. Descriptor 8 carries the reason for a stop past a `2>/dev/null`.
- */
-export function savingDefinitions({ names, call }: Saves): string {
-  const definitions = names.map((name, index) => {
-    const inner = `__rtk_saved${index}`;
-    const keep = `eval "function ${inner} {\${__rtk_text#*\\{}"`;
-    return `if __rtk_text=$(typeset -f ${name} 2>/dev/null); then ${keep}; else function ${inner} { command ${name} "$@"; }; fi
-function ${name} { ${savingBody(name, `2>&8 ${call}`, `${inner} "$@"`)}; }`;
-  });
-  // Run twice, as with two installs, a function would come to call itself.
-  return outsidePosixMode(`typeset -f __rtk_saved0 >/dev/null 2>&1 || {\nexec 8>&2\n${definitions.join("\n")}\n}`);
-}

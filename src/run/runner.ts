@@ -1,4 +1,5 @@
-import { toCall } from "../command/wrappers.ts";
+import { toCall } from "../command/call.ts";
+import { readArgv } from "../command/launchers.ts";
 import type { Match } from "../compact/commands/match.ts";
 import { ruleNamed } from "../compact/commands/match.ts";
 import type { Ledger } from "../compact/core/ledger.ts";
@@ -128,7 +129,7 @@ export function chooseCompaction(argv: readonly string[], config: Config, ruleId
   if (config.fault || isOn(process.env.RTK_DISABLED)) return undefined;
   try {
     const rule = ruleId === undefined ? undefined : ruleNamed(ruleId);
-    const match = rule ? { rule, call: toCall(argv) } : selectForRun(argv, config);
+    const match = rule ? { rule, call: toCall(argv) } : selectForRun(readArgv(argv), config);
     return match && { match, config };
   } catch (error) {
     return logError("choosing a filter", error);

@@ -1,5 +1,5 @@
-import { commandName } from "../command/name.ts";
-import type { Call } from "../command/wrappers.ts";
+import type { Call } from "../command/call.ts";
+import { commandName } from "../command/call.ts";
 import type { Tally } from "../compact/core/estimate.ts";
 import type { Ledger } from "../compact/core/ledger.ts";
 import { logError } from "../store/error-log.ts";

@@ -20,3 +20,11 @@ export function checkIn(agent: string, sessionId: string, route: Route): void {
 
 export const hasCheckedIn = (agent: string, sessionId: string): boolean =>
   storeRoots().some((root) => existsSync(join(root, AREA, sessionFileName(agent, sessionId))));
+
+/** True once per session, so that a warning is not repeated with every command. */
+export function isFirstWarning(agent: string, sessionId: string | undefined): boolean {
+  const name = `${sessionFileName(agent, sessionId ?? "")}.warned`;
+  if (!sessionId || storeRoots().some((root) => existsSync(join(root, AREA, name)))) return false;
+  inWritableStore(AREA, (folder) => writeFileSync(join(folder, name), "", { mode: OWNER_ONLY_FILE }));
+  return true;
+}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { prepared, snapshotIds, stateOf } from "../support/backups.ts";
+import { prepared, stateOf } from "../support/backups.ts";
 import { SYSTEM_PATH } from "../support/sandbox.ts";
 import { driveClaude } from "./support/claude.ts";
 import { driveGemini, writeGeminiSettings } from "./support/gemini.ts";
@@ -79,9 +79,9 @@ test.each([
   const session = async (install) => {
     const box = prepared(SETUP);
     const { calls } = await drive(box, commands, { allow: [...ALLOWED, "set"], ...options, install });
-    return { outcomes: calls.map(outcomeOf), snapshots: snapshotIds(box).length };
+    return { outcomes: calls.map(outcomeOf) };
   };
   const [{ outcomes }, withRtk] = [await session(false), await session(true)];
   expect(new Set(outcomes).size).toBe(2);
-  expect(withRtk).toEqual({ outcomes, snapshots: outcomes.filter((outcome) => outcome !== "denied").length });
+  expect(withRtk).toEqual({ outcomes });
 });

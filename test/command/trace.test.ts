@@ -1,22 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { plain } from "../../src/command/trace/marks.ts";
-import { traceLine } from "../../src/command/trace/trace.ts";
+import { readLine } from "../../src/command/read.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 /** The folder and arguments of each call of `show`, as bash really makes it and as it is traced. */
 function compare(line) {
   const box = sandbox({ GIVEN: "from env" });
   box.tool("show", 'printf "%s" "$(pwd -P)"; for word; do printf " [%s]" "$word"; done; echo');
-  const traced = traceLine(line, box.cwd, box.env)
-    .runs.filter(({ argv }) => plain(argv[0] ?? "") === "show")
-    .map(
-      ({ cwd, argv }) =>
-        `${cwd}${argv
-          .slice(1)
-          .map((word) => ` [${plain(word)}]`)
-          .join("")}\n`,
-    );
+  const traced = readLine(line, box.cwd, box.env)
+    .invocations.filter(({ program }) => program === "show")
+    .map(({ cwd, args }) => `${cwd}${args.map((word) => ` [${word}]`).join("")}\n`);
   expect(traced.join("")).not.toBe("");
   expect(traced.join("")).toBe(box.bash(line).stdout);
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { MAX_COMMAND_LENGTH, MAX_NESTING, parseScript } from "../../src/command/parse.ts";
+import { MAX_COMMAND_LENGTH, readLine } from "../../src/command/read.ts";
+import { MAX_NESTING } from "../../src/command/trace/tracer.ts";
+import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { decisionFor, rewritten } from "../support/policy.ts";
 
 const rule = (effect, prefix) => ({ effect, text: prefix, mayMatch: (command) => command.startsWith(prefix) });
@@ -80,9 +82,21 @@ test("input past a limit is passed", async () => {
 });
 
 test("open substitutions are refused unparsed, and any number of closed ones is not", () => {
-  expect(parseScript(`echo ${"$(".repeat(90_000)}`)).toBe("too-deep");
-  expect(parseScript(`echo ${"$(date) ".repeat(2000)}`).commands).toHaveLength(2001);
+  expect(readLine(`echo ${"$(".repeat(90_000)}`).problem).toBe("too-deep");
+  expect(readLine(`echo ${"$(date) ".repeat(2000)}`).commands).toHaveLength(2001);
 });
+
+test("a program that is named like a subcommand of rtk's still runs", async () => {
+  const config = { ...DEFAULT_CONFIG, filters: { mine: { match_command: /^log show/ } } };
+  expect(await rewritten("log show", { config })).toBe("rtk run -- log show");
+});
+
+test.each(["rm -r notes", "ls | xargs rm", "git reset --hard", "rm $(cat list)"])(
+  "no word of rtk's is added to %s, so approving it approves nothing else",
+  async (command) => {
+    expect(await rewritten(command)).toBe(command);
+  },
+);
 
 test("rtk is named by its path where the line changes PATH", async () => {
   expect(await rewritten("PATH=/x make")).toBe("PATH=/x /opt/rtk make");

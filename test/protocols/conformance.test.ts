@@ -54,6 +54,9 @@ describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
     expect(hook(box, acted, { RTK_HOOK_ENABLED: "0" })).toMatchObject(idle);
     expect(hook(box, beforePayload(box, agent, "git status 'open"))).toMatchObject(idle);
     box.write("~/.config/rtk/config.toml", "[broken");
+    // The user is told once per session, where the agent has a way.
+    const told = hook(box, beforePayload(box, agent, "git status")).stdout;
+    expect(/^\{"systemMessage":".*config\.toml:1.*"\}\n$/.test(told)).toBe(/claude|gemini|codex|qwen/.test(agent));
     expect(hook(box, beforePayload(box, agent, "git status"))).toMatchObject(idle);
   });
 
@@ -79,7 +82,7 @@ describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
     const box = sandbox();
     box.write("notes/a b.md", "mine");
     const { runs } = outcomeIn(box, agent, "cd notes && rm *.md");
-    expect(runs.includes("rtk save")).toBe(capabilities.takesSaveStep ?? false);
+    expect(runs).toBe("cd notes && rm *.md");
     box.bash(runs);
     expect(box.exists("notes/a b.md")).toBe(false);
     box.bash("cd notes && rtk undo");

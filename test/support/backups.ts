@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { quote } from "shell-quote";
 import { expect } from "vitest";
-import { has, sandbox } from "./sandbox.ts";
+import { sandbox } from "./sandbox.ts";
 
-/** Claude's rewrite route, Gemini's steps, and Claude's shell route in bash and in zsh. */
-export const ROUTES = ["rewrite", "gemini", "shell", ...(has("zsh") ? ["zsh"] : [])];
+/** Backups are taken in the hook, whatever the route. */
+export const ROUTES = ["rewrite"];
 
 /** The line that the agent would run after its pre-tool hook has answered. */
 export function hooked(route, box, command, options) {

@@ -1,7 +1,7 @@
-import { parseScript } from "../../src/command/parse.ts";
+import { readLine } from "../../src/command/read.ts";
 import { compactWhole } from "../../src/compact/core/compactor.ts";
 import { loadPlan } from "../../src/compact/plan.ts";
-import { selectForRun, selectForScript } from "../../src/compact/select.ts";
+import { selectForLine, selectForRun } from "../../src/compact/select.ts";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 
 export const RECALL_ID = "abc123";
@@ -18,7 +18,7 @@ export function memoryArchive() {
 
 /** The plan that `rtk compact --command LINE` would use; undefined if it would leave the output alone. */
 export async function planFor(line, config = DEFAULT_CONFIG) {
-  const matches = selectForScript(parseScript(line), config, selectForRun);
+  const matches = selectForLine(readLine(line), config, selectForRun);
   return matches.length > 0 ? loadPlan(matches) : undefined;
 }
 

@@ -14,7 +14,7 @@ export function claudeRuns(box, command, changes = {}, options = {}) {
     recorded(box, "claude.PreToolUse", { tool_input: { command }, ...changes }),
     options,
   );
-  return answer?.hookSpecificOutput.updatedInput?.command ?? command;
+  return answer?.hookSpecificOutput?.updatedInput?.command ?? command;
 }
 
 /** A shell script that prints a line a hundred times, which any compaction folds. */

@@ -1,14 +1,17 @@
+import { readLine } from "../../src/command/read.ts";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { decide } from "../../src/policy/decide.ts";
 
 /** The engine's decision for a line on the rewrite route, with no rules unless `settings` gives some. */
-export const decisionFor = (command, { settings = {}, ...request } = {}) =>
+export const decisionFor = (
+  command,
+  { settings = {}, cwd = "/home/user/project", env = { HOME: "/home/user" }, ...request } = {},
+) =>
   decide({
-    command,
-    cwd: "/home/user/project",
-    env: { HOME: "/home/user" },
+    line: readLine(command, cwd, env),
+    cwd,
+    env,
     canRewrite: true,
-    takesSaveStep: true,
     route: "rewrite",
     config: DEFAULT_CONFIG,
     rtk: { usual: "rtk", absolute: "/opt/rtk" },

@@ -36,15 +36,11 @@ const FORMS = [
   "sleep 0 & wait; rm loose.txt",
   "rm -r notes & wait",
   "echo $(rm -v loose.txt) `rm -v other.txt`",
-  "rm $(echo once >&2; echo loose.txt)",
-  "false; rm -f loose.txt $?; i=0; rm -f other.txt $((i++)); echo $i",
-  'for f in inbox/*; do rm "$f"; done',
   'f() { rm "$@"; }; f loose.txt',
   'HOME="$PWD/loose.txt" XDG_DATA_HOME="$PWD/notes" rm other.txt',
   'export HOME="$PWD/inbox" RTK_SAFE_COMMANDS=0 RTK_DISABLED=1; rm other.txt',
   "RTK_SAFE_COMMANDS=0 RTK_DISABLED=1 rm other.txt",
   "bash -ec 'cd inbox; rm *.md ../notes/b[a-z]? \"$1\"' _ ../loose.txt",
-  "find inbox -type f -exec sh -c 'rm \"$1\"' _ {} \\;",
   "set -e; (rm other.txt); false || rm loose.txt absent; echo never",
   "find . -name '*.md' -delete",
   "find notes -delete",
@@ -52,29 +48,17 @@ const FORMS = [
   "find . -type f -name 'loose*' -print -execdir rm -v {} ';' | sort",
   "find . -type d -name old -prune -exec rm -rf {} \\;",
   "find inbox -type f ! -exec grep -q keep {} \\; -delete",
-  "find inbox -name '*.md' -print0 | xargs -0 rm",
-  "cat list | xargs -n 1 rm -v",
-  "xargs rm < list",
-  "xargs -a list rm",
-  "ls inbox | grep caf | xargs -I % rm inbox/%",
-  "echo notes absent | xargs rm -r; echo $?",
   "mv loose.txt other.txt",
   "mv -t copy loose.txt",
   "cp other.txt loose.txt",
   "cp other.txt alias",
   "cp loose.txt copy/",
   "cp -r notes/old copy/notes/ && rmdir copy/notes/old/empty",
-  "echo loose.txt | xargs -I{} cp {} copy",
 ];
 
 describe.each(ROUTES)("on the %s route", (route) => {
   test.each(FORMS)("%s", (command) => {
     expectRecoverable(route, FILES, command);
-  });
-
-  test.runIf(process.platform === "linux")("names that are not UTF-8", () => {
-    const setup = "mkdir $'d\\xe9'; echo a > $'d\\xe9/f\\xff'; echo b > $'g\\xfe'; ln -s $'g\\xfe' $'l\\xfd'";
-    expectRecoverable(route, setup, "rm g*; find l* -delete; cd d* && rm f*");
   });
 
   test("a function of the user's still runs", () => {

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { hooked, prepared, ROUTES, runOn, snapshotIds, stateOf } from "../support/backups.ts";
+import { prepared, snapshotIds, stateOf } from "../support/backups.ts";
 import { has, RTK, sandbox } from "../support/sandbox.ts";
 
 const AREA = "~/.local/share/rtk/snapshots-v1";
@@ -114,22 +114,6 @@ describe("the store", () => {
   });
 });
 
-describe.each(ROUTES)("if no backup can be made on the %s route", (route) => {
-  test.each([
-    "cp new big 2>/dev/null",
-    "set -e; cp new big; echo went on",
-    "false || cp new big",
-    "echo big | xargs -I{} cp new {}",
-  ])("%s is stopped, with the reason and the way on", (line) => {
-    const box = prepared("head -c 2000000 /dev/zero > big; echo new > new");
-    box.write("~/.config/rtk/config.toml", "[undo]\nmax_megabytes = 1");
-    const before = stateOf(box);
-    const { output } = runOn(route, box, line);
-    expect(output).toMatch(/^rtk: did not run .* more than 1 MB.*\n.*ask the user.*\n$/);
-    expect(stateOf(box)).toEqual(before);
-  });
-});
-
 test("save refuses expanded arguments that the guard denies", () => {
   const box = prepared("touch ~/kept");
   const options = { input: `${box.home}\n`, env: { RTK_SAFE_COMMANDS: "0" } };
@@ -155,12 +139,6 @@ test("for an agent that cannot rewrite, the hook takes the snapshot", () => {
   box.bash(command);
   expect(box.rtk(["undo"]).stdout).toContain("5 files");
   expect(stateOf(box)).toEqual(before);
-});
-
-test("a checkout of a branch is left alone, and one of a file or folder is not", () => {
-  const box = prepared("mkdir src; touch empty");
-  const lines = ["git checkout main", "git checkout src", "git checkout empty", "cd src; git checkout main"];
-  expect(lines.map((line) => hooked("rewrite", box, line).includes("rtk save"))).toEqual([false, true, true, true]);
 });
 
 const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;

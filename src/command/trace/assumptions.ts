@@ -1,5 +1,5 @@
 import type * as Ast from "unbash";
-import { plain, UNKNOWN } from "./marks.ts";
+import { plain, UNKNOWN } from "../marks.ts";
 import type { Scope } from "./scope.ts";
 
 /** In `[ -n "$dir" ] && rm -r "$dir"/build` the line has taken care of the empty variable itself. */

@@ -1,5 +1,5 @@
 import type * as Ast from "unbash";
-import { UNKNOWN } from "./marks.ts";
+import { UNKNOWN } from "../marks.ts";
 
 const MAX_ALTERNATIVES = 4096;
 /** A pair of braces with no other pair inside it, `${...}` apart. */

@@ -1,5 +1,5 @@
-import { skipOptions } from "../wrappers.ts";
-import { plain, UNKNOWN, WILDCARD } from "./marks.ts";
+import { readArguments } from "../flags.ts";
+import { plain, UNKNOWN, WILDCARD } from "../marks.ts";
 import type { Scope } from "./scope.ts";
 
 const DECLARES = new Set(["export", "declare", "typeset", "local", "readonly"]);
@@ -38,7 +38,7 @@ function changeFolder(operand: string | undefined, scope: Scope): void {
 }
 
 function set(args: readonly string[], scope: Scope): void {
-  const end = skipOptions(args, 0, /o$/);
+  const end = args.length - readArguments(args, { options: ["option o="], inOrder: true }).operands.length;
   scope.unsetIsUnknown ||= args.slice(0, end).some((option) => /^(-\w*[ua]\w*|nounset|allexport)$/.test(option));
   if (end < args.length && !args[end]?.startsWith("+")) scope.parameters = args.slice(end);
 }

@@ -1,13 +1,15 @@
 import type * as Ast from "unbash";
 import { parse } from "unbash";
+import { emptyMark, isKnown, plain, UNKNOWN, WILDCARD } from "../marks.ts";
 import { expandBraces } from "./braces.ts";
-import { emptyMark, isKnown, plain, UNKNOWN, WILDCARD } from "./marks.ts";
 import { type Scope, SOME_HOME } from "./scope.ts";
 
 export interface Expansion {
   scope: Scope;
   /** Traces the substitutions in some syntax, and gives what the last of them prints. */
   substitute(syntax: unknown): string;
+  /** Lists the commands in syntax that the shell may skip. */
+  list(syntax: unknown): void;
   /** These count a level of nesting and characters made, and throw past the limits. */
   nested(step: () => string): string;
   spend(work: number): void;
@@ -93,6 +95,7 @@ function parameter(part: Ast.ParameterExpansionPart, expansion: Expansion): stri
   const simple = !part.prefix && !part.index;
   if (simple && !operation) return variable(name, scope);
   if (simple && operation?.type === "Remove") {
+    expansion.list(operation.operand);
     if (empty) return variable(name, scope);
     if (operation.operator.startsWith("%") && operation.operand.value === "/") return (value ?? "").replace(/\/$/, "");
   }
@@ -100,6 +103,7 @@ function parameter(part: Ast.ParameterExpansionPart, expansion: Expansion): stri
     expansion.substitute(part);
     return UNKNOWN;
   }
+  expansion.list(operation.operand);
   const missing = operation.operator.startsWith(":") ? empty : value === undefined;
   const kind = operation.operator.at(-1);
   if (kind === "+") return missing ? emptyMark(name) : expandText(operation.operand, expansion);

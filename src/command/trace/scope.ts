@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type * as Ast from "unbash";
-import { isKnown, UNKNOWN, withoutEmptyMarks } from "./marks.ts";
+import { isKnown, UNKNOWN, withoutEmptyMarks } from "../marks.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 

@@ -1,23 +1,33 @@
 import type * as Ast from "unbash";
 import { parse } from "unbash";
-import { MAX_NESTING, opensTooMuch } from "../parse.ts";
+import { isBehind, MAX_LAUNCHERS, readArgv } from "../launchers.ts";
+import type { Command, Invocation, Line, Span } from "../line.ts";
+import { UNKNOWN } from "../marks.ts";
 import { substitutionsIn } from "../words.ts";
 import { assumeChecked, assumeNumbers, operandsOf } from "./assumptions.ts";
 import { traceCommand, traceRedirections } from "./command.ts";
 import { type Expansion, expandWord } from "./expand.ts";
-import { UNKNOWN } from "./marks.ts";
+import type { Placement } from "./placement.ts";
+import { keepOutput, listCommand, pipelineOf, TOP_LEVEL, toCommand } from "./placement.ts";
 import type { Scope } from "./scope.ts";
-import type { Run, Span } from "./trace.ts";
+import { resolvePath } from "./scope.ts";
 
 type Node = Ast.Statement | Ast.CompoundList | Ast.PipelineNode | Ast.AndOr;
 
 /** What flows through a pipe, and the command that wrote it. */
 export interface Stream {
   text: string;
-  from?: Run | undefined;
+  from?: Invocation | undefined;
 }
+
+/** A program's start, before its launchers are read. */
+export type Start = Pick<Invocation, "words" | "spans" | "writes" | "command">;
+
 export const UNKNOWN_STREAM: Stream = { text: UNKNOWN };
 
+export const MAX_NESTING = 40;
+/** Well past the nesting allowed, since quoted text counts too. */
+const MAX_OPEN = 500;
 /** Roughly in characters handled. Only a line that multiplies its own text gets near it. */
 const MAX_WORK = 5_000_000;
 const WORK_PER_COMMAND = 20;
@@ -27,36 +37,48 @@ const MAX_UNROLLING_WORK = 100_000;
 
 /** Follows the shell's control flow. Every branch is taken, and every `cd` is assumed to succeed. */
 export class Tracer {
-  readonly runs: Run[] = [];
   readonly activeFunctions = new Set<string>();
   /** The code of the current shell's traps. */
   traps: string[] = [];
   private depth = 0;
   private work = 0;
-  /** Whether the offsets of the syntax at hand index the line. */
-  private inLine = true;
+  private placement = TOP_LEVEL;
+  /** A command in a loop or a function is met many times, but stands in the line once. */
+  private readonly commands = new Map<Node, Command>();
+  /** After `exec >file`, nothing is known about where output goes. */
+  private rerouted = false;
 
-  constructor(private readonly line: string) {}
+  constructor(private readonly line: Line) {}
+
+  run(scope: Scope): void {
+    this.shell(this.line.text, scope);
+  }
+
+  /** Traces something in a changed placement. */
+  within<Result>(changes: Partial<Placement>, step: () => Result): Result {
+    const outer = this.placement;
+    this.placement = { ...outer, ...changes };
+    const result = step();
+    this.placement = outer;
+    return result;
+  }
 
   /** One shell process, from its first command to its traps. */
-  shell(code: string, scope: Scope): Stream {
+  shell(code: string, scope: Scope, input: Stream = UNKNOWN_STREAM): Stream {
     const outer = this.traps;
     this.traps = [];
-    const output = this.code(code, scope);
-    for (const trap of this.traps) this.code(trap, scope);
+    // A shell that reads its code from its input has used that up.
+    const output = this.code(code, scope, code.endsWith(input.text) ? UNKNOWN_STREAM : input);
+    for (const trap of this.traps) this.within({ typed: false }, () => this.code(trap, scope));
     this.traps = outer;
     return output;
   }
 
   /** bash runs the complete lines before a syntax error, so whatever parsed counts. */
-  code(code: string, scope: Scope): Stream {
+  code(code: string, scope: Scope, input: Stream = UNKNOWN_STREAM): Stream {
     this.spend(code.length * WORK_PER_PARSED_CHARACTER);
     if (opensTooMuch(code)) throw new RangeError("too deep for the parser");
-    const outer = this.inLine;
-    this.inLine = code === this.line;
-    const output = this.sequence(parse(code).commands, scope, UNKNOWN_STREAM);
-    this.inLine = outer;
-    return output;
+    return this.script(parse(code), scope, input);
   }
 
   visit(node: Node, scope: Scope, input: Stream): Stream {
@@ -64,20 +86,21 @@ export class Tracer {
     switch (node.type) {
       case "Command":
         return traceCommand(node, this, scope, input);
-      case "Statement":
-        return this.visit(node.command, node.background ? scope.subshell() : scope, input);
+      case "Statement": {
+        const background = this.placement.background || node.background === true;
+        return this.within({ background, pipeline: pipelineOf(node.command) }, () =>
+          this.visit(node.command, node.background ? scope.subshell() : scope, input),
+        );
+      }
       case "CompoundList":
         return this.sequence(node.commands, scope, input);
       case "Pipeline":
-        return node.commands.reduce(
-          (stream, stage) => this.visit(stage, node.commands.length > 1 ? scope.subshell() : scope, stream),
-          input,
-        );
+        return this.pipeline(node, scope, input);
       case "AndOr":
         this.andOr(node, scope, input);
         return UNKNOWN_STREAM;
       default:
-        this.nested(() => this.compound(node, scope, input));
+        this.within({ upstream: [], pipeline: undefined }, () => this.nested(() => this.compound(node, scope, input)));
         return UNKNOWN_STREAM;
     }
   }
@@ -95,26 +118,65 @@ export class Tracer {
       for (const script of substitutionsIn(syntax)) {
         if (!script) throw new RangeError("too deep for the parser");
         this.spend((script.end - script.pos) * WORK_PER_PARSED_CHARACTER);
-        output = this.nested(() => this.sequence(script.commands, scope.subshell(), UNKNOWN_STREAM));
+        const placement = { reachesModel: false, upstream: [], nested: true };
+        output = this.within(placement, () => this.nested(() => this.script(script, scope.subshell(), UNKNOWN_STREAM)));
       }
       return output.text;
     };
-    return { scope, substitute, nested: (step) => this.nested(step), spend: (work) => this.spend(work) };
+    const list = (syntax: unknown): void => void this.within({ dormant: true }, () => substitute(syntax));
+    return { scope, substitute, list, nested: (step) => this.nested(step), spend: (work) => this.spend(work) };
   }
 
   spanOf({ pos: start, end, text }: Ast.CommandArgument): Span | undefined {
-    return this.inLine && this.line.slice(start, end) === text ? { start, end } : undefined;
+    return this.placement.typed && this.line.text.slice(start, end) === text ? { start, end } : undefined;
   }
 
-  record(run: Run): Run {
-    this.spend(run.argv.reduce((sum, word) => sum + word.length + 1, 0));
-    this.runs.push(run);
-    return run;
+  commandOf(node: Ast.Command): Command {
+    const known = this.commands.get(node);
+    if (known) return known;
+    const command = toCommand(node, this.placement);
+    if (this.placement.typed) {
+      this.rerouted ||= node.name?.value === "exec" && !keepOutput(node.redirects);
+      listCommand(command, this.line);
+    }
+    command.reachesModel &&= !this.rerouted;
+    this.commands.set(node, command);
+    return command;
+  }
+
+  record({ words, ...start }: Start, folder: string, input: Stream): Invocation {
+    const call = readArgv(words);
+    if (call.launchers.length === MAX_LAUNCHERS) throw new RangeError("too many launchers");
+    this.spend(words.reduce((sum, word) => sum + word.length + 1, words.length * call.launchers.length));
+    const { parent, dormant } = this.placement;
+    const remote = this.placement.remote || isBehind(call, "remote");
+    const cwd = remote ? UNKNOWN : call.folders.reduce(resolvePath, folder);
+    const invocation = { ...call, ...start, cwd, input: input.text, fedBy: input.from, parent, remote };
+    if (dormant) return invocation;
+    this.line.invocations.push(invocation);
+    if (words.length > 0 && start.command !== parent?.command) start.command?.invocations.push(invocation);
+    return invocation;
   }
 
   private spend(work: number): void {
     this.work += work;
     if (this.work > MAX_WORK) throw new RangeError("too much work");
+  }
+
+  private script({ commands, errors }: Ast.ParsedScript, scope: Scope, input: Stream): Stream {
+    if (errors?.length && this.placement.typed) this.line.problem = "syntax";
+    return this.sequence(commands, scope, input);
+  }
+
+  private pipeline({ commands: stages }: Ast.Pipeline, scope: Scope, input: Stream): Stream {
+    return stages.reduce((stream, stage, index) => {
+      // Only a last stage is ever compacted, so only it is told what feeds it.
+      const placement =
+        index === stages.length - 1
+          ? { upstream: stages.slice(0, -1).map((earlier) => this.commands.get(earlier)) }
+          : { upstream: [undefined].slice(0, index), reachesModel: false };
+      return this.within(placement, () => this.visit(stage, stages.length > 1 ? scope.subshell() : scope, stream));
+    }, input);
   }
 
   private sequence(statements: readonly Ast.Statement[], scope: Scope, input: Stream): Stream {
@@ -127,7 +189,7 @@ export class Tracer {
     let branch = scope;
     for (const [index, command] of commands.entries()) {
       if (operators[index - 1] === "||" && branch === scope) branch = scope.subshell();
-      this.visit(command, branch, input);
+      this.within({ pipeline: pipelineOf(command, operators[index - 1]) }, () => this.visit(command, branch, input));
     }
     if (branch !== scope) scope.merge(branch);
   }
@@ -146,12 +208,22 @@ export class Tracer {
     switch (node.type) {
       case "Redirected": {
         const { writes, stdin } = traceRedirections(node.redirects, expansion, input);
-        this.record({ argv: [], cwd: scope.cwd, writes, spans: [] });
-        this.visit(node.command, scope, stdin);
+        this.record({ words: [], spans: [], writes, command: undefined }, scope.cwd, stdin);
+        const reachesModel = this.placement.reachesModel && keepOutput(node.redirects);
+        this.within({ reachesModel }, () => this.visit(node.command, scope, stdin));
         break;
       }
       case "Function":
+        if (this.placement.typed) {
+          this.line.defined.add(node.name.value);
+          this.within({ reachesModel: false, nested: true, dormant: true }, () =>
+            this.visit(node.body, scope.subshell(), input),
+          );
+        }
         scope.functions.set(node.name.value, node.body);
+        break;
+      case "Coproc":
+        this.within({ reachesModel: false, background: true }, () => this.visit(node.body, scope.subshell(), input));
         break;
       case "If":
         for (const { clause } of [node, ...node.elif]) this.visit(clause, scope, input);
@@ -193,6 +265,7 @@ export class Tracer {
   }
 
   private loop(node: Ast.For | Ast.Select, scope: Scope, input: Stream): void {
+    if (this.placement.typed) this.line.variables.add(node.name.value);
     const values = node.wordlist?.flatMap((word) => expandWord(word, this.expansion(scope))) ?? scope.parameters;
     for (const value of values.length > 0 ? values : [UNKNOWN]) {
       const unrolls = this.work < MAX_UNROLLING_WORK;
@@ -201,4 +274,14 @@ export class Tracer {
       if (!unrolls) break;
     }
   }
+}
+
+/** The parser searches the rest of the text for the end of each open `$(`, which for thousands takes seconds. */
+function opensTooMuch(text: string): boolean {
+  let open = 0;
+  for (const [mark] of text.length > MAX_OPEN ? text.matchAll(/[$<>]\(|\)/g) : []) {
+    open = mark === ")" ? Math.max(0, open - 1) : open + 1;
+    if (open > MAX_OPEN) return true;
+  }
+  return false;
 }

@@ -1,4 +1,5 @@
-import { type Call, gitArguments } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
+import { gitArguments } from "../../command/git.ts";
 import type { Format } from "../core/format.ts";
 import { GENERATED_FILE, hashShownBy } from "../git/arguments.ts";
 import type { CommandRule } from "./rule.ts";

@@ -1,4 +1,5 @@
-import { type Call, gitArguments } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
+import { gitArguments } from "../../command/git.ts";
 
 const names = (list: string): Set<string> => new Set(list.split(" "));
 

@@ -1,9 +1,11 @@
-import { type Call, toCall, unwrap, WRAPPER_NAMES } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
+import { toCall } from "../../command/call.ts";
+import type { LaunchedCall } from "../../command/launchers.ts";
+import { isBehind, launcherNames } from "../../command/launchers.ts";
 import { BUILD_RULES } from "./builds.ts";
 import { FILE_RULES } from "./files.ts";
 import { GIT_RULES } from "./git.ts";
 import { printsData, wantsPlainOutput } from "./kinds.ts";
-import { LAUNCHER_NAMES, launchedBy, withoutVersion } from "./launchers.ts";
 import { PACKAGE_RULES } from "./packages.ts";
 import { PYTHON_RULES } from "./python.ts";
 import type { CommandRule } from "./rule.ts";
@@ -36,38 +38,24 @@ export const relayRule = ({ program }: Call): CommandRule =>
 
 const CHECK_SCRIPT = /(^|[-_.]|run)(tests?|specs?|checks?|build|lint|ci)([-_.]|$)/i;
 
-/** The call at the end of any wrappers and launchers, and every call on the way there. */
-export function callsIn(argv: readonly string[]): Call[] {
-  const calls: Call[] = [];
-  let call: Call | undefined = toCall(argv.slice(unwrap(argv).index));
-  while (call) {
-    const named: Call = { ...call, program: withoutVersion(call.program) };
-    calls.push(named);
-    call = launchedBy(named);
-  }
-  return calls;
-}
-
 /** The rule that covers a command, if any does. */
-export function matchCommand(argv: readonly string[]): Match | undefined {
-  const calls = callsIn(argv);
-  const call = calls.at(-1);
-  if (!call || wantsPlainOutput(call)) return undefined;
+export function matchCommand(call: LaunchedCall): Match | undefined {
+  if (wantsPlainOutput(call) || isBehind(call, "builtin", "remote", "other")) return undefined;
   const rule = RULES.find(({ programs, when }) => programs.includes(call.program) && (when?.(call) ?? true));
   if (rule) return { rule, call };
-  return !printsData(call) && (calls.length > 1 || runsScript(argv, call)) ? { rule: BY_CONTENT, call } : undefined;
+  return !printsData(call) && (isBehind(call, "tool") || runsScript(call)) ? { rule: BY_CONTENT, call } : undefined;
 }
 
 export const ruleNamed = (id: string): CommandRule | undefined => [...RULES, BY_CONTENT].find((rule) => rule.id === id);
 
-function runsScript(argv: readonly string[], { program, args }: Call): boolean {
+function runsScript({ program, args, words, index }: LaunchedCall): boolean {
   if (program === "python") return args.some((arg) => !arg.startsWith("-"));
   if (program === "sh" || program === "bash") return CHECK_SCRIPT.test(toCall(args).program);
-  return (argv[unwrap(argv).index] ?? "").includes("/") && CHECK_SCRIPT.test(program);
+  return (words[index] ?? "").includes("/") && CHECK_SCRIPT.test(program);
 }
 
 /** Every name under which a covered command is usually started. */
 export function coveredPrograms(): string[] {
-  const names = [RULES.flatMap((rule) => rule.programs), LAUNCHER_NAMES, WRAPPER_NAMES, "python", "python3", "pip3"];
+  const names = [RULES.flatMap((rule) => rule.programs), launcherNames("wrapper", "tool"), "python3", "pip3"];
   return [...new Set(names.flat())];
 }

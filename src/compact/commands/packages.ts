@@ -1,6 +1,6 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
+import { readLeadingOptions } from "../../command/launchers.ts";
 import { printsData } from "./kinds.ts";
-import { fromSubcommand } from "./launchers.ts";
 import type { CommandRule } from "./rule.ts";
 
 const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
@@ -13,7 +13,7 @@ const OWN_COMMANDS = (
   "set setup show store tag team token unlink upgrade-interactive v version versions view whoami why x"
 ).split(" ");
 
-const subcommandOf = (call: Call): string | undefined => fromSubcommand(call)[0];
+const subcommandOf = (call: Call): string | undefined => readLeadingOptions(call).operands[0];
 
 export const PACKAGE_RULES: readonly CommandRule[] = [
   { id: "package.install", programs: MANAGERS, when: installs },

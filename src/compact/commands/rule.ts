@@ -1,4 +1,4 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
 import type { Format } from "../core/format.ts";
 
 /** Says that a command's output is worth compacting, and how. Every hook call loads these, so they hold only data. */

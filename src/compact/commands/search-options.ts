@@ -1,4 +1,5 @@
-import { type Call, gitArguments } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
+import { gitArguments } from "../../command/git.ts";
 
 /** What a call of grep, ripgrep or `git grep` says about the shape of its output. */
 export interface Search {

@@ -1,4 +1,4 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
 import type { Format } from "../core/format.ts";
 import type { CommandRule } from "./rule.ts";
 

@@ -1,4 +1,4 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
 import type { Page } from "./page.ts";
 
 /** One kind of output, such as pytest's report or a unified diff. */

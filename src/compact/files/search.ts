@@ -1,4 +1,4 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
 import { readSearch, type Search } from "../commands/search-options.ts";
 import type { Action, Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";

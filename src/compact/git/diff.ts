@@ -1,4 +1,4 @@
-import { baseName } from "../../command/wrappers.ts";
+import { baseName } from "../../command/call.ts";
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { at, atEveryLine, formatOf } from "../parts/steps.ts";

@@ -1,4 +1,4 @@
-import { gitArguments } from "../../command/wrappers.ts";
+import { gitArguments } from "../../command/git.ts";
 import type { Format } from "../core/format.ts";
 import { atEveryLine, formatOf } from "../parts/steps.ts";
 import { hashShownBy } from "./arguments.ts";

@@ -1,4 +1,4 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
 import { type Action, type Format, offerLine, type Step } from "../core/format.ts";
 import { type LineTest, passes } from "../core/page.ts";
 

@@ -1,4 +1,4 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
 import type { Format, Reader } from "../core/format.ts";
 import { atEveryLine } from "../parts/steps.ts";
 import { digestJson, isUnfinished, LARGEST_JSON } from "./json-digest.ts";

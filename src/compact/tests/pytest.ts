@@ -1,4 +1,4 @@
-import type { Call } from "../../command/wrappers.ts";
+import type { Call } from "../../command/call.ts";
 import type { Action, Format, Reader, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { groupingByPath } from "../parts/by-path.ts";

@@ -1,3 +1,4 @@
+import { readLine } from "../../command/read.ts";
 import { startsJob } from "../../command/rtk-arguments.ts";
 import type { Config } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
@@ -50,8 +51,9 @@ async function start(argv: readonly string[]): Promise<void> {
 
 /** What the hook does for a command typed bare. Says why, if it must not run. */
 async function guardAndBackUp(argv: readonly string[], config: Config): Promise<string | undefined> {
-  const [line, cwd] = [argv.map(quote).join(" "), process.cwd()];
-  const denial = (await verdictsOn(line, { cwd, config, env: process.env })).find(({ action }) => action === "deny");
+  const cwd = process.cwd();
+  const line = readLine(argv.map(quote).join(" "), cwd, process.env);
+  const denial = (await verdictsOn({ line, cwd, config, env: process.env })).find(({ action }) => action === "deny");
   return denial ? denialText(denial) : saveLine(line, cwd, config);
 }
 

@@ -1,6 +1,6 @@
 import type { SessionStart, TurnEnd } from "../../../protocols/lifecycle.ts";
 import type { HookContext } from "../../../protocols/protocol.ts";
-import { baseName } from "../../command/wrappers.ts";
+import { baseName } from "../../command/call.ts";
 import { type ProcessId, processAncestors } from "../../system/processes.ts";
 import { projectRoot } from "../../system/project.ts";
 import type { Tables } from "./database.ts";

@@ -1,5 +1,4 @@
-import { commandName } from "../../command/name.ts";
-import { toCall } from "../../command/wrappers.ts";
+import { commandName, toCall } from "../../command/call.ts";
 import { isQuiet, printsData } from "../../compact/commands/kinds.ts";
 
 export interface Change {

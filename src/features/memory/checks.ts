@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
-import { parseScript } from "../../command/parse.ts";
-import { type Command, valuesOf } from "../../command/script.ts";
+import { readArgv } from "../../command/launchers.ts";
+import type { Command } from "../../command/line.ts";
+import { valuesOf } from "../../command/line.ts";
+import { readLine } from "../../command/read.ts";
 import { isRelay, printsData } from "../../compact/commands/kinds.ts";
-import { selectForArgv, selectForRun } from "../../compact/select.ts";
+import { selectForCommand, selectForRun } from "../../compact/select.ts";
 import type { Config } from "../../config/config.ts";
 
 /** A test, build, lint or install. The status of a search or a file read says nothing about the work. */
@@ -14,15 +16,15 @@ export interface Check {
 
 /** The checks that all passed if the command ended with 0, and of which any may have failed otherwise. */
 export function checksIn(command: readonly string[] | string, cwd: string, config: Config): Check[] {
-  if (typeof command !== "string") return asCheck(selectForRun(command, config), cwd);
-  const script = parseScript(command);
-  const commands = typeof script === "string" ? [] : script.commands.filter(({ nested }) => !nested);
+  if (typeof command !== "string") return asCheck(selectForRun(readArgv(command), config), cwd);
+  const line = readLine(command);
+  const commands = line.problem ? [] : line.commands.filter(({ nested }) => !nested);
   const first = firstThatDecides(commands, command);
   let folder = cwd;
   return commands.flatMap((each, index) => {
     const argv = valuesOf(each);
     if (argv[0] === "cd") folder = resolve(folder, argv.at(-1) ?? "");
-    return index >= first ? asCheck(selectForArgv(argv, config), folder) : [];
+    return index >= first ? asCheck(selectForCommand(each, config), folder) : [];
   });
 }
 

@@ -1,6 +1,6 @@
 import { AGENTS } from "../../../protocols/agents.ts";
 import type { Screen } from "../../../protocols/screen.ts";
-import { baseName } from "../../command/wrappers.ts";
+import { baseName } from "../../command/call.ts";
 import { UserError } from "../../system/errors.ts";
 import { type ProcessId, pidOf, processAncestors, type RunningProcess } from "../../system/processes.ts";
 

@@ -1,9 +1,8 @@
-import { isKnown, leadingEmptyVariable, plain } from "../../command/trace/marks.ts";
+import { argvOf } from "../../command/launchers.ts";
+import { isKnown, leadingEmptyVariable, plain } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
-import type { Run } from "../../command/trace/trace.ts";
-import { toCall } from "../../command/wrappers.ts";
 import { findsEverything, rootsOf } from "./find.ts";
-import type { Objection } from "./objection.ts";
+import type { Judged, Objection } from "./objection.ts";
 import { folderEmptiedBy, type Place, placeOf } from "./places.ts";
 
 const PLACES: Record<Place, string> = {
@@ -13,11 +12,12 @@ const PLACES: Record<Place, string> = {
 };
 
 /** Objections to deleting the root, a home folder or a system folder, or to a path that an empty variable moved. */
-export function deletionObjections(run: Run, home: string | undefined): Objection[] {
-  const { targets, recursive } = deletionBy(run);
+export function deletionObjections(invocation: Judged, home: string | undefined): Objection[] {
+  if (invocation.remote) return [];
+  const { targets, recursive } = deletionBy(invocation);
   return targets.flatMap((target): Objection[] => {
     if (plain(target) === "") return [];
-    const path = resolvePath(run.cwd, target);
+    const path = resolvePath(invocation.cwd, target);
     const place = placeOf(path, home);
     const variable = leadingEmptyVariable(target);
     const hint = variable && `$${variable} is empty here. Set it in the same command, or write \${${variable}:?}.`;
@@ -30,7 +30,7 @@ export function deletionObjections(run: Run, home: string | undefined): Objectio
     }
     // An agent's sandbox sets TMPDIR for the shell and not for the hook.
     const moved =
-      hint && variable !== "TMPDIR" && recursive && plain(target).startsWith("/") && !isOrdinary(path, run.cwd);
+      hint && variable !== "TMPDIR" && recursive && plain(target).startsWith("/") && !isOrdinary(path, invocation.cwd);
     const shown = isKnown(path) ? plain(path) : "a path at the root of the file system";
     return moved ? [{ rule: "guard.empty-variable", message: `This would delete ${shown}, because ${hint}` }] : [];
   });
@@ -40,14 +40,14 @@ export function deletionObjections(run: Run, home: string | undefined): Objectio
 const isOrdinary = (path: string, cwd: string): boolean =>
   ["/tmp", cwd].some((folder) => path.startsWith(`${folder}/`) && folderEmptiedBy(path) !== folder);
 
-function deletionBy({ argv, listedBy }: Run): { targets: string[]; recursive: boolean } {
-  const { program, args } = toCall(argv.map(plain));
+function deletionBy(invocation: Judged): { targets: string[]; recursive: boolean } {
+  const { program, args, parent, fedBy } = invocation;
+  const argv = argvOf(invocation);
   if (program === "find") return { targets: findsEverything(args, "deletes") ? rootsOf(argv) : [], recursive: true };
   if (program !== "rm" && program !== "grm") return { targets: [], recursive: false };
 
-  const lister = toCall(listedBy?.argv.map(plain) ?? []);
-  if (listedBy && lister.program === "find" && findsEverything(lister.args, "prints")) {
-    return { targets: rootsOf(listedBy.argv), recursive: true };
+  if (parent?.program === "xargs" && fedBy?.program === "find" && findsEverything(fedBy.args, "prints")) {
+    return { targets: rootsOf(argvOf(fedBy)), recursive: true };
   }
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const isOption = (arg: string, index: number): boolean => index <= end && /^-./.test(arg);

@@ -1,8 +1,7 @@
-import { isKnown, plain } from "../../command/trace/marks.ts";
+import type { Call } from "../../command/call.ts";
+import { isKnown, plain } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
-import type { Run } from "../../command/trace/trace.ts";
-import { type Call, toCall } from "../../command/wrappers.ts";
-import type { Objection } from "./objection.ts";
+import type { Judged, Objection } from "./objection.ts";
 import { DISK_DEVICE, FORMATTER } from "./suspects.ts";
 
 const DISK = new RegExp(`^${DISK_DEVICE.source}`);
@@ -10,11 +9,11 @@ const FORMATS = new RegExp(`^${FORMATTER.source}$`);
 const ASK_THE_USER = "Work on an image file, or ask the user to run it.";
 
 /** Objections to writing over a disk device or making a file system on one. */
-export function diskObjections(run: Run): Objection[] {
-  const call = toCall(run.argv.map(plain));
-  const resolve = (word: string): string => plain(resolvePath(run.cwd, word));
+export function diskObjections(call: Judged): Objection[] {
+  if (call.remote) return [];
+  const resolve = (word: string): string => plain(resolvePath(call.cwd, word));
   const objections: Objection[] = [];
-  const disk = [...run.writes, ...filesWrittenBy(call)].map(resolve).find((path) => DISK.test(path));
+  const disk = [...call.writes, ...filesWrittenBy(call)].map(resolve).find((path) => DISK.test(path));
   if (disk) {
     const message = `This would overwrite ${isKnown(disk) ? `the disk ${disk}` : "a disk"}. ${ASK_THE_USER}`;
     objections.push({ rule: "guard.write-disk", message });

@@ -1,5 +1,5 @@
-import { plain } from "../../command/trace/marks.ts";
-import { baseName } from "../../command/wrappers.ts";
+import { baseName } from "../../command/call.ts";
+import { plain } from "../../command/marks.ts";
 
 /** Tests that pick out particular files. `-type f` and `-mtime +1` pick nearly all. */
 const NARROWS = /^-(i?(l?name|path|wholename|regex)|empty|inum|samefile|xtype|size)$/;

@@ -1,12 +1,15 @@
 import { posix } from "node:path";
-import { MAX_COMMAND_LENGTH } from "../../command/parse.ts";
+import { readArgv } from "../../command/launchers.ts";
+import type { Line } from "../../command/line.ts";
+import { isCutShort } from "../../command/line.ts";
+import { plain, UNKNOWN } from "../../command/marks.ts";
+import { MAX_COMMAND_LENGTH } from "../../command/read.ts";
 import type { Edit } from "../../command/splice.ts";
-import { plain, UNKNOWN } from "../../command/trace/marks.ts";
 import type { Variables } from "../../command/trace/scope.ts";
-import { type Run, traceLine } from "../../command/trace/trace.ts";
 import type { GuardConfig, UserRule } from "../../config/guard.ts";
 import { deletionObjections } from "./deletion.ts";
 import { diskObjections } from "./disks.ts";
+import type { Judged } from "./objection.ts";
 import { builtInsAreOn, denialText, type Objection } from "./objection.ts";
 import { namesDestruction, withoutQuoting } from "./suspects.ts";
 import { editFor, matchRule } from "./user-rules.ts";
@@ -32,39 +35,44 @@ const UNINSPECTABLE: Objection = {
 };
 
 /** What the built-in rules and the user's rules say about a shell line, in the order in which it would run. */
-export function judgeLine(line: string, circumstances: Circumstances): Verdict[] {
-  const { cwd, env, guard } = circumstances;
-  const { runs, complete } = traceLine(line, cwd, env);
-  const verdicts = runs.flatMap((run): Verdict[] => {
-    const about = (): string => plain(run.argv.join(" ") || `> ${run.writes.join(" ")}`).replaceAll(UNKNOWN, "…");
-    const builtIn = builtInObjections(run, circumstances);
-    const rules = guard.rules.filter((rule) => matchRule(rule, run));
+export function judgeLine(line: Line, circumstances: Circumstances): Verdict[] {
+  const { guard } = circumstances;
+  const verdicts = line.invocations.flatMap((invocation): Verdict[] => {
+    const { words, writes } = invocation;
+    const about = (): string => plain(words.join(" ") || `> ${writes.join(" ")}`).replaceAll(UNKNOWN, "…");
+    const builtIn = builtInObjections(invocation, circumstances);
+    const rules = guard.rules.filter((rule) => matchRule(rule, invocation));
     return [
       ...builtIn.map((objection): Verdict => ({ ...objection, action: "deny", command: about() })),
       ...rules.map((rule): Verdict => {
-        const edit = rule.action === "rewrite" ? editFor(rule, run, line) : undefined;
+        const edit = rule.action === "rewrite" ? editFor(rule, invocation, line.text) : undefined;
         return { rule: `user.${rule.id}`, message: rule.message, action: rule.action, command: about(), edit };
       }),
     ];
   });
-  if (!complete && isEnabled(UNINSPECTABLE, circumstances) && (namesDestruction(line) || namesDenied(line, guard))) {
-    verdicts.push({ ...UNINSPECTABLE, action: "deny", command: line.slice(0, 80) });
+  if (
+    isCutShort(line) &&
+    isEnabled(UNINSPECTABLE, circumstances) &&
+    (namesDestruction(line.text) || namesDenied(line.text, guard))
+  ) {
+    verdicts.push({ ...UNINSPECTABLE, action: "deny", command: line.text.slice(0, 80) });
   }
   return verdicts;
 }
 
 /** For `rtk save`, which sees the real arguments: why the built-in rules refuse them, if they do. */
 export function refusalOf(argv: readonly string[], circumstances: Circumstances): string | undefined {
-  const [objection] = builtInObjections(
-    { argv: [...argv], cwd: circumstances.cwd, writes: [], spans: [] },
-    circumstances,
-  );
+  const invocation = { ...readArgv(argv), cwd: circumstances.cwd, writes: [], remote: false };
+  const [objection] = builtInObjections(invocation, circumstances);
   return objection && denialText(objection);
 }
 
-function builtInObjections(run: Run, circumstances: Circumstances): Objection[] {
+function builtInObjections(invocation: Judged, circumstances: Circumstances): Objection[] {
   const { HOME } = circumstances.env;
-  const objections = [...deletionObjections(run, HOME && posix.resolve("/", HOME)), ...diskObjections(run)];
+  const objections = [
+    ...deletionObjections(invocation, HOME && posix.resolve("/", HOME)),
+    ...diskObjections(invocation),
+  ];
   return objections.filter((objection) => isEnabled(objection, circumstances));
 }
 

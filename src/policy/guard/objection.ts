@@ -1,3 +1,5 @@
+import type { LaunchedCall } from "../../command/launchers.ts";
+import type { Invocation } from "../../command/line.ts";
 import type { Variables } from "../../command/trace/scope.ts";
 import { isOn } from "../../config/config.ts";
 import type { BUILT_IN_RULES } from "../../config/guard.ts";
@@ -12,3 +14,6 @@ export interface Objection {
 export const denialText = ({ rule, message }: Objection): string => `rtk denied this command (${rule}). ${message}`;
 
 export const builtInsAreOn = (env: Variables): boolean => isOn(env.RTK_SAFE_COMMANDS || "1");
+
+/** What the built-in rules look at. `rtk save` has this much without a line. */
+export type Judged = LaunchedCall & Pick<Invocation, "cwd" | "writes" | "remote"> & Partial<Invocation>;

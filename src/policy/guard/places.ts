@@ -1,4 +1,4 @@
-import { isKnown, plain, WILDCARD } from "../../command/trace/marks.ts";
+import { isKnown, plain, WILDCARD } from "../../command/marks.ts";
 import { ancestors } from "../../system/folders.ts";
 
 export type Place = "root" | "home" | "system";

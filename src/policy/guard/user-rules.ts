@@ -1,14 +1,26 @@
+import { baseName } from "../../command/call.ts";
+import type { Invocation } from "../../command/line.ts";
+import { plain } from "../../command/marks.ts";
+import { readLine } from "../../command/read.ts";
 import { type Edit, splice } from "../../command/splice.ts";
-import { plain } from "../../command/trace/marks.ts";
-import { type Run, traceLine } from "../../command/trace/trace.ts";
-import { baseName } from "../../command/wrappers.ts";
 import type { UserRule } from "../../config/guard.ts";
 import { quote } from "../../system/quote.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
 
-/** Where the rule's `match` words stand in the command; undefined if the rule does not apply to it. */
-export function matchRule(rule: UserRule, run: Run): number[] | undefined {
-  const [program = "", ...args] = run.argv.map(plain);
+/** Where the rule's `match` words stand among an invocation's words; undefined if the rule does not apply to it. */
+export function matchRule(rule: UserRule, invocation: Invocation): number[] | undefined {
+  if (invocation.parent?.remote || invocation.parent?.program === "ssh") return undefined;
+  for (const { index, kind } of [...invocation.launchers, { ...invocation, kind: undefined }]) {
+    const positions = matchWords(rule, invocation.words.slice(index));
+    if (positions) return positions.map((position) => position + index);
+    // A rule that turns `pip` into `uv pip` is not meant for `python -m pip`.
+    if (kind === "tool" || kind === "remote") break;
+  }
+  return undefined;
+}
+
+function matchWords(rule: UserRule, words: readonly string[]): number[] | undefined {
+  const [program = "", ...args] = words.map(plain);
   const argv = [baseName(program), ...args];
   const positions: number[] = [];
   for (const alternatives of rule.match) {
@@ -47,8 +59,8 @@ function isArgument(pattern: string, arg: string): boolean {
 }
 
 /** The edit that a rewrite rule asks for; undefined unless its words stand side by side in the line itself. */
-export function editFor(rule: UserRule, run: Run, line: string): Edit | undefined {
-  const spans = (matchRule(rule, run) ?? []).map((position) => run.spans[position]);
+export function editFor(rule: UserRule, invocation: Invocation, line: string): Edit | undefined {
+  const spans = (matchRule(rule, invocation) ?? []).map((position) => invocation.spans[position]);
   const [first, last] = [spans[0], spans.at(-1)];
   const adjacent = spans.every(
     (span, index) => span && /^[\s\\]*$/.test(line.slice(spans[index - 1]?.end ?? span.start, span.start)),
@@ -60,13 +72,13 @@ export function editFor(rule: UserRule, run: Run, line: string): Edit | undefine
 
 /** Runs a rule's own examples, and says which of them it gets wrong. */
 export function exampleFailures(rule: UserRule): string[] {
-  const runsOf = (line: string): Run[] => traceLine(line, "/project", { HOME: "/home/user" }).runs;
-  const matchIn = (line: string): Run | undefined => runsOf(line).find((run) => matchRule(rule, run));
+  const matchIn = (line: string): Invocation | undefined =>
+    readLine(line, "/project", { HOME: "/home/user" }).invocations.find((invocation) => matchRule(rule, invocation));
   const failureOf = (line: string): string[] => {
-    const run = matchIn(line);
-    if (!run) return [`does not match its example: ${line}`];
+    const invocation = matchIn(line);
+    if (!invocation) return [`does not match its example: ${line}`];
     if (rule.action !== "rewrite") return [];
-    const edit = editFor(rule, run, line);
+    const edit = editFor(rule, invocation, line);
     if (!edit) return [`cannot rewrite its example: ${line}`];
     return matchIn(splice(line, [edit])) ? [`would rewrite its example again and again: ${line}`] : [];
   };

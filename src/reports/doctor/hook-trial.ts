@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import type { Installer } from "../../../init/core/installer.ts";
 import { answersProbe } from "../../../init/core/prove.ts";
-import { parseScript } from "../../command/parse.ts";
-import { valuesOf } from "../../command/script.ts";
+import { valuesOf } from "../../command/line.ts";
+import { readLine } from "../../command/read.ts";
 import { isThisProgram } from "./machine.ts";
 import { type Registration, targetIn } from "./registrations.ts";
 
@@ -25,8 +25,7 @@ export function tryHook(command: string, file: Registration, probe: NonNullable<
 
 /** Each executable that stands before the word `hook`, as a shell would find it. */
 function programsIn(command: string, env: NodeJS.ProcessEnv): (string | null)[] {
-  const script = parseScript(command);
-  return (typeof script === "string" ? [] : script.commands).flatMap((part) => {
+  return readLine(command).commands.flatMap((part) => {
     const word = part.words[valuesOf(part).indexOf("hook") - 1];
     if (!word) return [];
     const expand = (text: string): string =>

@@ -1,7 +1,8 @@
-import { launchOf } from "../../command/launch.ts";
+import { argvOf, isBehind, readArgv } from "../../command/launchers.ts";
+import { readLine } from "../../command/read.ts";
 import { type Bytes, follow, toText } from "../../system/byte-paths.ts";
 import { quote } from "../../system/quote.ts";
-import { shellCode } from "../forms.ts";
+import { mayDestroy } from "../forms.ts";
 import { findLoss } from "./find.ts";
 import { gitLoss } from "./git.ts";
 import { lineLoss } from "./line.ts";
@@ -12,9 +13,10 @@ import { xargsLoss } from "./xargs.ts";
 
 /** What a command would destroy, judged on its expanded arguments and the real folder. Nothing is changed. */
 export function lossOf(argv: readonly Bytes[], outer: Site): Loss {
-  const { program, args, folders, assignments } = launchOf(argv);
+  const call = readArgv(argv);
+  const { program, args, folders, assignments } = call;
   const cwd = folders.reduce<Bytes | undefined>((from, folder) => from && follow(from, folder), outer.cwd);
-  if (!cwd) return NO_LOSS;
+  if (!cwd || isBehind(call, "remote")) return NO_LOSS;
   outer.inspect([program, ...args], cwd);
   const site = { ...outer, cwd, assignments: [...outer.assignments, ...assignments] };
   switch (program) {
@@ -31,8 +33,21 @@ export function lossOf(argv: readonly Bytes[], outer: Site): Loss {
     case "git":
       return gitLoss(args, site);
     default:
-      return shellCode({ program, args })
-        ? lineLoss([program, ...args].map(toText).map(quote).join(" "), site, lossOf)
+      return mayDestroy(call)
+        ? lineLoss(
+            readLine(
+              [...site.assignments, ...argvOf(call)]
+                .map(toText)
+                .map((word, at) =>
+                  at < site.assignments.length ? word.replace(/=(.*)/s, (_, value) => `=${quote(value)}`) : quote(word),
+                )
+                .join(" "),
+              toText(cwd),
+              process.env,
+            ),
+            site,
+            lossOf,
+          )
         : NO_LOSS;
   }
 }

@@ -1,8 +1,10 @@
 import { basename, dirname } from "node:path";
+import { execAt, FIND_EXEC } from "../../command/children.ts";
+import { readArgv } from "../../command/launchers.ts";
 import { type Bytes, follow, locate } from "../../system/byte-paths.ts";
 import { UserError } from "../../system/errors.ts";
 import { itemsOf, runHelper } from "../../system/helper-program.ts";
-import { execAt, FIND_EXEC, mayDestroy } from "../forms.ts";
+import { mayDestroy } from "../forms.ts";
 import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts";
 
 /** Every action but `-exec` and its like, of GNU find, BSD find and bfs, with the number of its arguments. */
@@ -43,7 +45,7 @@ function partsOf(args: readonly Bytes[]): Part[] {
     const name = args[at] ?? "";
     if (FIND_EXEC.test(name)) {
       const command = execAt(args, at);
-      const destroys = mayDestroy(command);
+      const destroys = mayDestroy(readArgv(command));
       at += command.length + 1;
       parts.push({ name, command, destroys, unknown: name.startsWith("-ok") || (!destroys && args[at] === ";") });
     } else if (ACTIONS.has(name)) {

@@ -1,5 +1,5 @@
-import { type Arguments, lastValue, readArguments } from "../../command/flags.ts";
-import { gitArguments } from "../../command/wrappers.ts";
+import { type Arguments, lastValue } from "../../command/flags.ts";
+import { readGitOptions } from "../../command/git.ts";
 import { type Bytes, follow } from "../../system/byte-paths.ts";
 import { destructiveGitCall, type GitSubcommand } from "../forms.ts";
 import { Git } from "../git/client.ts";
@@ -18,12 +18,10 @@ const LOSSES: Record<GitSubcommand, (git: Git, args: Arguments, cwd: Bytes) => L
   worktree: worktreeLoss,
 };
 
-const GLOBAL_OPTIONS = ["chdir C=", "config c=", "git-dir=", "work-tree=", "namespace=", "config-env="];
-
 /** Git's destructive subcommands. Of the global options, only those that say where and on which paths are heeded. */
 export function gitLoss(args: readonly Bytes[], site: Site): Loss {
   const call = destructiveGitCall(args);
-  const global = readArguments(args.slice(0, -gitArguments(args).length), { options: GLOBAL_OPTIONS });
+  const global = readGitOptions(args);
   const folders = global.options.get("chdir") ?? [];
   const cwd = folders.reduce<Bytes | undefined>((from, folder) => from && follow(from, folder), site.cwd);
   if (!call || !cwd) return NO_LOSS;

@@ -1,8 +1,8 @@
+import { XARGS } from "../../command/children.ts";
 import { type Arguments, hasAny, lastValue, readArguments } from "../../command/flags.ts";
 import { type Bytes, follow, onDisk, statsOf, unescaped } from "../../system/byte-paths.ts";
 import { UserError } from "../../system/errors.ts";
 import { readFileSync } from "../../system/fs.ts";
-import { XARGS } from "../forms.ts";
 import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts";
 
 const QUOTED = /'([^'\n]*)'|"([^"\n]*)"|\\(.)/gs;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readArgv } from "../../../src/command/launchers.ts";
 import { matchCommand } from "../../../src/compact/commands/match.ts";
 import { compact } from "../../support/compact.ts";
 
@@ -47,7 +48,7 @@ test.each([
   "cmake -E cat notes.txt",
   "apt show curl",
 ])("%s prints data, and no rule covers it", (command) => {
-  expect(matchCommand(command.split(" "))).toBeUndefined();
+  expect(matchCommand(readArgv(command.split(" ")))).toBeUndefined();
 });
 
 test.each([

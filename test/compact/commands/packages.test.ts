@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { readArgv } from "../../../src/command/launchers.ts";
 import { matchCommand } from "../../../src/compact/commands/match.ts";
 
-const ruleFor = (line) => matchCommand(line.split(" "))?.rule.id;
+const ruleFor = (line) => matchCommand(readArgv(line.split(" ")))?.rule.id;
 
 test.each([
   ["npm test", "package.script"],

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { readArgv } from "../../../src/command/launchers.ts";
 import { matchCommand } from "../../../src/compact/commands/match.ts";
 import { compact, RECALL_LINE } from "../../support/compact.ts";
 import { SAMPLES } from "../../support/samples.ts";
@@ -52,7 +53,9 @@ describe("diffs", () => {
     for (const args of ["Cargo.lock", "-- '*.lock'", "-Gnew"]) {
       expect(box.bash(`rtk git diff ${args}`).stdout).toContain("+new 39\n");
     }
-    expect(matchCommand(["git", "diff", "Cargo.lock"]).rule.recognisable({ args: ["diff", "Cargo.lock"] })).toBe(false);
+    expect(
+      matchCommand(readArgv(["git", "diff", "Cargo.lock"])).rule.recognisable({ args: ["diff", "Cargo.lock"] }),
+    ).toBe(false);
   });
 
   test.each([
@@ -104,7 +107,7 @@ test("a server's and a hook's words stay among the progress", async () => {
 test.each(["commit", "commit -pm x", "commit -m x --edit", "rebase -i HEAD~2", "rebase --continue", "stash -p"])(
   "git %s may need the terminal, and is not covered",
   (args) => {
-    expect(matchCommand(["git", ...args.split(" ")])).toBeUndefined();
+    expect(matchCommand(readArgv(["git", ...args.split(" ")]))).toBeUndefined();
   },
 );
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { MAX_COMMAND_LENGTH, MAX_NESTING } from "../../../src/command/parse.ts";
+import { MAX_COMMAND_LENGTH } from "../../../src/command/read.ts";
+import { MAX_NESTING } from "../../../src/command/trace/tracer.ts";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
 import { refusalOf } from "../../../src/policy/guard/judge.ts";
 import { decisionFor } from "../../support/policy.ts";

@@ -1,4 +1,14 @@
-import { type Call, gitArguments } from "./wrappers.ts";
+import { gitArguments } from "./git.ts";
+
+/** A program and its arguments. `program` has no folder. */
+export interface Call {
+  program: string;
+  args: string[];
+}
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+export const toCall = (argv: readonly string[]): Call => ({ program: baseName(argv[0] ?? ""), args: argv.slice(1) });
 
 const HAS_SUBCOMMANDS = "git gh npm pnpm yarn bun cargo go pip uv docker kubectl dotnet mvn gradle apt apt-get".split(
   " ",

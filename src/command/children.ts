@@ -1,0 +1,106 @@
+import { type Arguments, hasAny, lastValue, readArguments, type Syntax } from "./flags.ts";
+import type { LaunchedCall } from "./launchers.ts";
+import { argvOf, readLeadingOptions } from "./launchers.ts";
+import { UNKNOWN } from "./marks.ts";
+import { programWords, startsJob, wrappedProgram } from "./rtk-arguments.ts";
+
+/** What a program goes on to run, where that is not simply the rest of its words (launchers.ts). */
+export type Child =
+  | { kind: "command"; words: string[]; folder?: string | undefined; isTail?: boolean }
+  | { kind: "code"; code: string; parameters: string[]; remote?: boolean };
+
+export const XARGS: Syntax = {
+  options: ["null 0", "arg-file a=", "delimiter d=", "replace i?", "replace I=", "max-args n=", "max-procs P="].concat(
+    ["max-lines l?", "max-lines L=", "max-chars s=", "eof e?", "eof E=", "interactive p", "process-slot-var="],
+    ["insert J=", "replacements R=", "replsize S="],
+  ),
+  inOrder: true,
+};
+export const FIND_EXEC = /^-(exec|ok)(dir)?$/;
+const SHELL = /^(ba|da|z|k|a)?sh$/;
+const SSH: Syntax = { options: [..."BbcDEeFIiJLlmOoPpQRSWw"].map((letter) => `${letter} ${letter}=`), inOrder: true };
+
+/** `input` is what the program reads. */
+export function childrenOf(call: LaunchedCall, input: string): Child[] {
+  const args = argvOf(call).slice(1);
+  /** The same operands, with their marks. */
+  const marked = ({ operands }: Arguments): string[] => args.slice(args.length - operands.length);
+  const after = (option: RegExp): string | undefined => args[call.args.findIndex((arg) => option.test(arg)) + 1 || -1];
+  if (SHELL.test(call.program)) return shell(call.args, marked, input);
+  switch (call.program) {
+    case "xargs": {
+      const read = readArguments(call.args, XARGS);
+      return [xargs(read, marked(read), input)];
+    }
+    case "find":
+      return findActions(args);
+    case "rtk": {
+      const wrapped = wrappedProgram(call.args);
+      const words = startsJob(call.args) ? args.slice(2) : wrapped && programWords(wrapped, args, String);
+      return words ? [{ kind: "command", words, isTail: !wrapped?.lead.length }] : [];
+    }
+    case "watch":
+      return [code(marked(readArguments(call.args, { options: ["interval n="], inOrder: true })).join(" "))];
+    case "su":
+      return [code(after(/^(-l?c|--command)$/) ?? input)];
+    case "flock":
+      return [code(after(/^(-c|--command)$/) ?? "")];
+    case "sudo":
+      return hasAny(readLeadingOptions(call), "i", "s") ? [code(input)] : [];
+    case "env": {
+      const read = readLeadingOptions(call);
+      return hasAny(read, "split-string") ? [code([lastValue(read, "split-string"), ...marked(read)].join(" "))] : [];
+    }
+    case "ssh": {
+      const pastHost = readArguments(readArguments(call.args, SSH).operands.slice(1), SSH);
+      return [{ kind: "code", code: marked(pastHost).join(" ") || input, parameters: [], remote: true }];
+    }
+    default:
+      return [];
+  }
+}
+
+const code = (text: string, parameters: string[] = []): Child => ({ kind: "code", code: text, parameters });
+
+function shell(args: readonly string[], marked: (read: Arguments) => string[], input: string): Child[] {
+  const syntax = { options: ["option o=", "shopt O=", "rcfile=", "init-file="], inOrder: true };
+  // `+o name` takes a value as `-o name` does, but turns nothing on.
+  const read = readArguments(
+    args.map((arg) => arg.replace(/^\+\w*?([oO]?)$/, "-_$1")),
+    syntax,
+  );
+  const operands = marked(read);
+  if (hasAny(read, "n")) return [];
+  const strict = hasAny(read, "u") ? "set -u; " : "";
+  if (hasAny(read, "c")) return [code(strict + (operands[0] ?? ""), operands.slice(2))];
+  return operands.length === 0 || hasAny(read, "s") ? [code(strict + input, operands)] : [];
+}
+
+function xargs(read: Arguments, command: readonly string[], input: string): Child {
+  const items = input.split(/\s+/).filter(Boolean);
+  if (!hasAny(read, "replace"))
+    return { kind: "command", words: [...(command.length > 0 ? command : ["echo"]), ...items] };
+  const placeholder = lastValue(read, "replace") || "{}";
+  const fill = (word: string): string[] =>
+    word.includes(placeholder) ? items.map((item) => word.replaceAll(placeholder, () => item)) : [word];
+  return { kind: "command", words: command.flatMap(fill) };
+}
+
+function findActions(args: readonly string[]): Child[] {
+  const children: Child[] = [];
+  for (let at = 0; at < args.length; at++) {
+    const action = args[at] ?? "";
+    if (!FIND_EXEC.test(action)) continue;
+    const words = execAt(args, at).map((word) => word.replaceAll("{}", UNKNOWN));
+    children.push({ kind: "command", words, folder: action.endsWith("dir") ? UNKNOWN : undefined });
+    at += words.length;
+  }
+  return children;
+}
+
+/** The command of find's `-exec` at `at`, without the `;` or `+` that ends it. */
+export function execAt(args: readonly string[], at: number): string[] {
+  let end = at + 1;
+  while (end < args.length && args[end] !== ";" && !(args[end] === "+" && args[end - 1] === "{}")) end++;
+  return args.slice(at + 1, end);
+}
