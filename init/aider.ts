@@ -5,14 +5,18 @@ import { DEFAULT_CONFIG } from "../src/config/config.ts";
 import { coverageOf } from "../src/policy/coverage.ts";
 import { homeFolder } from "../src/system/folders.ts";
 import { existsSync } from "../src/system/fs.ts";
+import { quote } from "../src/system/quote.ts";
 import type { Content, Installer, Target } from "./core/installer.ts";
 import { readContent } from "./core/plan.ts";
-import { ownFile, TYPED_INSTRUCTIONS } from "./core/text-files.ts";
+import { ownFile, typedInstructions } from "./core/text-files.ts";
 import { addItem, mapStrings, removeItem, stringsAt } from "./core/yaml-text.ts";
 
 const COMMAND_KEYS = ["test-cmd", "lint-cmd"];
 /** Runs the command behind it through rtk, or by itself once rtk is gone. It reads the same in sh, zsh and fish. */
-const LAUNCHER = `sh -c '[ -x "$0" ] && exec "$0" run -- "$@"; exec "$@"' `;
+const launcher = (isThere: string): string => `sh -c '${isThere} && exec "$0" run -- "$@"; exec "$@"' `;
+const BY_PATH = launcher('[ -x "$0" ]');
+const BY_NAME = launcher('command -v "$0" >/dev/null');
+const NOTES = ".aider.rtk.md";
 const SHELL_WORD = /^(?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+ /;
 /** A lint command may start with the language that it is for. */
 const LANGUAGE = /^[a-z]+:\s*/;
@@ -23,13 +27,19 @@ export const aider: Installer = {
   title: "aider",
   trace: () => join(homeFolder(), ".aider"),
   files(target) {
-    const notes = ownFile(join(target.project ?? homeFolder(), ".aider.rtk.md"), "instructions", TYPED_INSTRUCTIONS);
+    const notes = ownFile(join(target.project ?? homeFolder(), NOTES), "instructions", typedInstructions(target));
+    const listed = target.project ? NOTES : notes.path;
+    const launch = `${target.project ? BY_NAME : BY_PATH}${quote(target.rtk)} `;
     const install = (current: Content): string => {
-      const text = mapCommands(current ?? "", (line) => wrap(unwrap(line), target.rtk));
-      return target.hookOnly ? text : addItem(text, "read", notes.path);
+      const text = mapCommands(current ?? "", (line) => wrap(unwrap(line), launch));
+      const renamed = mapStrings(text, "read", (path) => (path.endsWith(`/${NOTES}`) && target.project ? NOTES : path));
+      return target.hookOnly ? text : addItem(renamed, "read", listed);
     };
     const remove = (current: string, original: Content): Content => {
-      const text = removeItem(mapCommands(current, unwrap, original), "read", notes.path, original);
+      const text = [listed, notes.path].reduce(
+        (rest, path) => removeItem(rest, "read", path, original),
+        mapCommands(current, unwrap, original),
+      );
       return text === "" && current !== "" && original === undefined ? undefined : text;
     };
     const manual = install("test-cmd: pytest\n");
@@ -42,7 +52,7 @@ export const aider: Installer = {
   todo(target) {
     const path = settingsPath(target);
     const lines = COMMAND_KEYS.flatMap((key) => stringsAt(readContent(path) ?? "", key));
-    if (lines.some((line) => line.includes(LAUNCHER))) return [];
+    if (lines.some((line) => unwrap(line) !== line)) return [];
     return [
       {
         problem: `${path} has no test-cmd or lint-cmd that rtk compacts.`,
@@ -62,17 +72,17 @@ function mapCommands(text: string, change: (line: string) => string, original?: 
   }, text);
 }
 
-function wrap(line: string, rtk: string): string {
+function wrap(line: string, launch: string): string {
   const read = readLine(line);
   if (read.problem) return line;
   const edits = read.commands.flatMap((command) => {
     const coverage = coverageOf(command, read, DEFAULT_CONFIG);
-    return coverage.covered ? [insertAt(command.words[coverage.index]?.start ?? 0, `${LAUNCHER}${rtk} `)] : [];
+    return coverage.covered ? [insertAt(command.words[coverage.index]?.start ?? 0, launch)] : [];
   });
   return splice(line, edits);
 }
 
 function unwrap(line: string): string {
-  const [first, ...rest] = line.split(LAUNCHER);
+  const [first, ...rest] = line.replaceAll(BY_NAME, () => BY_PATH).split(BY_PATH);
   return first + rest.map((part) => part.replace(SHELL_WORD, "")).join("");
 }

@@ -1,25 +1,32 @@
 import { join } from "node:path";
 import { claudeFolder } from "../protocols/claude-settings.ts";
 import { otherHookFiles, switchedOff } from "./claude-checks.ts";
-import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
+import { hookLine } from "./core/hook-line.ts";
+import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, PRE_APPROVED, preApprovedWith } from "./core/text-files.ts";
 
-const command = ({ rtk }: Target): string => failOpenHook(rtk, "claude");
+const command = (target: Target): string => hookLine({ agent: "claude" }, target);
 
 export const claude: Installer = {
   title: "Claude Code",
   trace: claudeFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".claude") : claudeFolder(target.env);
-    const approved = target.offPath ? preApprovedWith(target.rtk) : PRE_APPROVED;
+    const approved = target.offPath ? preApprovedWith(target) : PRE_APPROVED;
     const settings = settingsFile({
       path: join(folder, "settings.json"),
       dialect: { comments: false, byteOrderMark: true },
       agent: "claude",
       command: command(target),
       events: [{ name: "PreToolUse", matcher: "Bash" }, { name: "SessionStart" }, ...(target.events ?? [])],
-      lists: [{ path: ["permissions", "allow"], values: approved.map((prefix) => `Bash(${prefix}:*)`) }],
+      lists: [
+        {
+          path: ["permissions", "allow"],
+          values: approved.map((prefix) => `Bash(${prefix}:*)`),
+          earlier: /^Bash\(['"]?\/.*\/rtk[\w.-]*['"]? save:\*\)$/,
+        },
+      ],
     });
     return [settings, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "CLAUDE.md"))];
   },

@@ -4,13 +4,14 @@ import { codexFolder } from "../protocols/codex-settings.ts";
 import { messageOf } from "../src/system/errors.ts";
 import { existsSync, readFileSync } from "../src/system/fs.ts";
 import { codexTrust } from "./codex-trust.ts";
-import { failOpenHook, type Installer, type ManagedFile, PROBE, type Target } from "./core/installer.ts";
+import { hookLine } from "./core/hook-line.ts";
+import { type Installer, type ManagedFile, PROBE, type Target } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { readContent, realPath } from "./core/plan.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS } from "./core/text-files.ts";
 
-const command = ({ rtk }: Target): string => failOpenHook(rtk, "codex");
+const command = (target: Target): string => hookLine({ agent: "codex", onWindows: "powershell" }, target);
 const hooksPath = ({ project, env }: Target): string =>
   join(project ? join(project, ".codex") : codexFolder(env), "hooks.json");
 

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { copilotFolder } from "../protocols/copilot.ts";
 import { listFiles } from "../src/system/fs.ts";
-import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
+import { hookLine, powerShellLine, usesPowerShell } from "./core/hook-line.ts";
+import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 
-const command = ({ rtk }: Target): string => failOpenHook(rtk, "copilot");
+const LINE = { agent: "copilot", onWindows: "powershell" } as const;
+const command = (target: Target): string => hookLine(LINE, target);
 
 export const copilot: Installer = {
   title: "GitHub Copilot CLI",
@@ -18,7 +20,8 @@ export const copilot: Installer = {
       agent: "copilot",
       command: command(target),
       events: [...["preToolUse", "postToolUse"].map((name) => ({ name, matcher: "bash" })), ...(target.events ?? [])],
-      flat: { commandKey: "bash", fields: { type: "command" } },
+      flat: { commandKey: usesPowerShell(target) ? "powershell" : "bash" },
+      fields: { type: "command", powershell: target.project && powerShellLine(LINE, target) },
       version: 1,
     });
     const instructions = ownFile(join(folder, "instructions", "rtk.instructions.md"), "instructions", INSTRUCTIONS);

@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import { cursorFolder } from "../protocols/cursor.ts";
 import { lstatSync } from "../src/system/fs.ts";
+import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 
 /** Even with rtk gone the answer is not empty, since that can block every command. */
-const command = ({ rtk }: Target): string => `${rtk} hook cursor 2>/dev/null || echo {}`;
+const command = (target: Target): string =>
+  hookLine({ agent: "cursor", onWindows: "powershell", neverEmpty: true }, target);
 const folderOf = ({ project }: Target): string => (project ? join(project, ".cursor") : cursorFolder());
 
 const RULE = `---\nalwaysApply: true\n---\n${INSTRUCTIONS}`;

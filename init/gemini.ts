@@ -1,20 +1,21 @@
 import { join } from "node:path";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { existsSync } from "../src/system/fs.ts";
-import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
+import { hookLine } from "./core/hook-line.ts";
+import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, ownFile, preApprovedWith } from "./core/text-files.ts";
 import { otherHookFiles, switchedOff } from "./gemini-checks.ts";
 
 const TOOL = "run_shell_command";
 const POLICY_FILE = "policies/rtk.toml";
-const command = ({ rtk }: Target): string => failOpenHook(rtk, "gemini");
+const command = (target: Target): string => hookLine({ agent: "gemini", onWindows: "powershell" }, target);
 
 /** A policy file, because an entry in `tools.allowed` would deny every shell command that is not listed. */
-const policyFor = ({ rtk }: Target): string => `# Written by rtk init. These commands run no other program.
+const policyFor = (target: Target): string => `# Written by rtk init. These commands run no other program.
 [[rule]]
 toolName = "${TOOL}"
-commandPrefix = ${JSON.stringify(preApprovedWith(rtk))}
+commandPrefix = ${JSON.stringify(preApprovedWith(target))}
 decision = "allow"
 # The lowest, so that any rule of your own outranks it.
 priority = 0

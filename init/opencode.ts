@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { Environment } from "../protocols/protocol.ts";
 import { homeFolder } from "../src/system/folders.ts";
-import { failOpenHook, type Installer, PROBE, type Target } from "./core/installer.ts";
+import { hookLine } from "./core/hook-line.ts";
+import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 import { hooksInPlugin, PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
 
-const command = ({ rtk }: Target): string => failOpenHook(rtk, "opencode");
+const command = (target: Target): string => hookLine({ agent: "opencode" }, target);
 const userFolder = (env: Environment): string => join(env.XDG_CONFIG_HOME || join(homeFolder(), ".config"), "opencode");
 
 /** The plugin adds RTK.md to opencode's instructions. A new AGENTS.md would make opencode drop the user's CLAUDE.md. */

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { qwenFolder } from "../protocols/qwen.ts";
-import { failOpenHook, type Installer, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
+import { hookLine, usesPowerShell } from "./core/hook-line.ts";
+import { type Installer, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
 import { switchedOffBy } from "./core/lookup.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
-import { TYPED_INSTRUCTIONS } from "./core/text-files.ts";
+import { typedInstructions } from "./core/text-files.ts";
 
 const TOOL = "run_shell_command";
-const command = ({ rtk }: Target): string => failOpenHook(rtk, "qwen");
+const command = (target: Target): string => hookLine({ agent: "qwen", onWindows: "powershell" }, target);
 
 /** Nothing is pre-approved: Qwen would also let `rtk recall $(anything)` and `rtk recall x > file` through. */
 export const qwen: Installer = {
@@ -20,10 +21,12 @@ export const qwen: Installer = {
       dialect: { comments: true, byteOrderMark: true },
       agent: "qwen",
       command: command(target),
+      // Otherwise it depends on the terminal which shell runs a hook on Windows.
+      fields: usesPowerShell(target) ? { shell: "powershell" } : {},
       events: [{ name: "PreToolUse", matcher: TOOL }, ...(target.events ?? [])],
     });
     // Inline, because a project's RTK.md holds the instructions for agents that need no typed `rtk`.
-    const instructions = markedBlock(join(target.project ?? folder, "QWEN.md"), TYPED_INSTRUCTIONS);
+    const instructions = markedBlock(join(target.project ?? folder, "QWEN.md"), typedInstructions(target));
     return target.hookOnly ? [settings] : [settings, instructions];
   },
   probe: {

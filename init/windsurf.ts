@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { homeFolder } from "../src/system/folders.ts";
 import { existsSync, readFileSync } from "../src/system/fs.ts";
+import { hookLine } from "./core/hook-line.ts";
 import { type Installer, type ManagedFile, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
-import { ownFile, TYPED_INSTRUCTIONS } from "./core/text-files.ts";
+import { ownFile, typedInstructions } from "./core/text-files.ts";
 
 /** A denial is a status and a text on stderr, so neither can be thrown away to fail open. */
-const command = ({ rtk }: Target): string => `[ ! -x ${rtk} ] || ${rtk} hook windsurf`;
+const command = (target: Target): string =>
+  hookLine({ agent: "windsurf", onWindows: "powershell", answersByStatus: true }, target);
 const userFolder = (): string => join(homeFolder(), ".codeium", "windsurf");
 const globalRules = (): string => join(userFolder(), "memories", "global_rules.md");
 
@@ -42,8 +44,9 @@ export const windsurf: Installer = {
   },
 };
 
-function instructions({ project }: Target): ManagedFile {
-  if (!project) return markedBlock(globalRules(), TYPED_INSTRUCTIONS);
-  const rule = `---\ntrigger: always_on\n---\n${TYPED_INSTRUCTIONS}`;
+function instructions(target: Target): ManagedFile {
+  const { project } = target;
+  if (!project) return markedBlock(globalRules(), typedInstructions(target));
+  const rule = `---\ntrigger: always_on\n---\n${typedInstructions(target)}`;
   return ownFile(join(project, ".windsurf", "rules", "rtk.md"), "instructions", rule);
 }

@@ -7,6 +7,9 @@ export interface Agent {
   protocol(): Promise<Protocol>;
 }
 
+/** Follows `rtk hook <agent>` in a project's settings. */
+export const PROJECT_FLAG = "--project";
+
 /** Loaded on demand, so that one agent's hook pays nothing for the others. */
 export const AGENTS = new Map<string, Agent>([
   ["claude", { shellVariable: "CLAUDECODE", protocol: async () => (await import("./claude.ts")).claude }],

@@ -58,6 +58,7 @@ export const claude: Protocol = {
   },
   parse,
   tellUser: systemMessage,
+  usersHooks: (env) => join(claudeFolder(env), "settings.json"),
   settingsSources: claudeSettingsSources,
 };
 

@@ -57,6 +57,7 @@ export const gemini: Protocol = {
   },
   parse,
   tellUser: systemMessage,
+  usersHooks: (env) => join(geminiFolder(env), "settings.json"),
   settingsSources: geminiSettingsSources,
 };
 

@@ -12,6 +12,8 @@ export interface Protocol {
   parse(payload: unknown, env: Environment): HookEvent | undefined;
   /** A pre-tool answer that only shows the user a text; absent where the agent has none. */
   tellUser?(text: string): Answer;
+  /** The user's own file of hooks, for an agent whose sessions check in. */
+  usersHooks?(env: Environment): string;
   /** Rules that hold whatever the user's files say. */
   builtInRules?: readonly PermissionRule[];
   /** The user's files that bear on a command run in `cwd`. */

@@ -35,7 +35,7 @@ export function apply(changes: readonly Change[]): string[] {
 }
 
 function write(path: string, content: Content): void {
-  if (content === undefined) rmSync(path, { force: true });
+  if (content === undefined) rmSync(path, { force: true, recursive: true });
   else writeFileSync(path, content);
 }
 

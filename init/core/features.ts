@@ -35,7 +35,7 @@ export function withFeatures(installer: Installer, agent: string, capabilities: 
 export function switchFile(feature: string, agent: string, { project }: Target): ManagedFile {
   const text = `While this file exists, "${feature}" is on for ${agent}${project ? ` in ${project}` : ""}.\n`;
   const path = switchPath(feature, agent, project);
-  return { path, role: feature, install: () => text, remove: () => undefined, manual: text };
+  return { path, role: feature, isMarker: true, install: () => text, remove: () => undefined, manual: text };
 }
 
 const featuresIn = (agent: string, { features, project }: Target): string[] =>

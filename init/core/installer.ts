@@ -52,6 +52,8 @@ export interface RegisteredHook extends HookEntry {
   command: string;
   /** It is the Rust rtk's script. */
   superseded?: boolean;
+  /** Its command does more than call rtk, so `rtk init` leaves it alone. */
+  usersOwn?: boolean;
 }
 
 export interface Target {
@@ -59,8 +61,10 @@ export interface Target {
   project: string | undefined;
   /** Leave out the instructions for the model. */
   hookOnly: boolean;
-  /** This executable's absolute path, quoted for a shell. */
+  /** The program that the hook runs, and the one to try once an upgrade has taken that away. */
   rtk: string;
+  fallback?: string | undefined;
+  windows?: boolean;
   /** The PATH does not find it, or may not have at the time of the install. */
   offPath?: boolean;
   env: Environment;
@@ -78,6 +82,8 @@ export interface ManagedFile {
   path: string;
   /** What it is for, in a word or two. */
   role: string;
+  /** Only its presence counts, so whatever it holds by now may go. */
+  isMarker?: boolean;
   /** Changes nothing if rtk's part is already there. */
   install(current: Content): string;
   /** `original` is the file before the install, so that what the user already had can stay. */
@@ -96,9 +102,6 @@ export class FileProblem extends Error {
     super(message);
   }
 }
-
-/** An agent's hook may block every command when it fails, so the registered command never does. */
-export const failOpenHook = (rtk: string, agent: string): string => `${rtk} hook ${agent} 2>/dev/null || true`;
 
 /** The hook takes `rtk` off a command that writes to a file, whatever the user's rules and settings are. */
 export const PROBE = {

@@ -27,13 +27,16 @@ export interface Change {
 }
 
 export function planInstall(files: readonly ManagedFile[]): Change[] {
-  return plan(files, (sharing, path, before, earlier) => {
+  const changes = plan(files, (sharing, path, before, earlier) => {
     const after = sharing.reduce<Content>((text, file) => file.install(text), before) ?? "";
     if (earlier && after === before) return { after, receipt: earlier };
     const original = earlier ? uninstalled(sharing, before, earlier) : before;
     const createdFolder = earlier?.createdFolder ?? ancestors(dirname(path)).findLast((folder) => !existsSync(folder));
     return { after, receipt: { path, original, installed: after, createdFolder } };
   });
+  // Files that came with a clone hold rtk's part already, which a receipt would take for the user's own text.
+  const complete = changes.every(({ before, after }) => before === after);
+  return complete ? changes.map((change) => ({ ...change, receipt: change.earlier })) : changes;
 }
 
 /** `kept` are the files of the installs that stay. Users link CLAUDE.md to AGENTS.md, so one file can hold two parts. */
@@ -71,10 +74,10 @@ function plan(files: readonly ManagedFile[], planner: Planner): Change[] {
   // Users link CLAUDE.md and GEMINI.md to one file, so two entries can mean the same one.
   for (const [path, sharing] of Map.groupBy(files, (file) => realPath(file.path))) {
     try {
-      const before = readContent(path);
+      const before = sharing[0]?.isMarker && existsSync(path) ? sharing[0].manual : readContent(path);
       const earlier = readReceipt(path);
       const change = { path, before, earlier, ...planner(sharing, path, before, earlier) };
-      if (change.after !== before) checkWritable(path);
+      if (change.after !== before) checkWritable(sharing[0]?.isMarker ? dirname(path) : path);
       changes.push(change);
     } catch (error) {
       const line = error instanceof FileProblem && error.line ? `:${error.line}` : "";

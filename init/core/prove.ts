@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { TRIAL_VARIABLE } from "../../src/store/stamps.ts";
 import { UserError } from "../../src/system/errors.ts";
+import { isPowerShellLine } from "./hook-line.ts";
 import type { Installer, Target } from "./installer.ts";
 
 /** Runs the command that is registered, through a shell as the agent will, and checks its answer. */
@@ -12,10 +14,12 @@ export function proveHook({ title, probe }: Installer, target: Target): void {
 }
 
 export function answersProbe(probe: NonNullable<Installer["probe"]>, command: string, variables: object = {}): boolean {
-  const { stdout, stderr } = Bun.spawnSync(["sh", "-c", command], {
+  const { stdout, stderr } = Bun.spawnSync([...shellFor(command), command], {
     stdin: Buffer.from(JSON.stringify(probe.payload)),
     // The user's own config and switches are not what is being tested.
     env: {
+      SystemRoot: process.env.SystemRoot,
+      PATHEXT: process.env.PATHEXT,
       PATH: process.env.PATH,
       HOME: process.env.HOME,
       XDG_CONFIG_HOME: "/dev/null",
@@ -26,4 +30,10 @@ export function answersProbe(probe: NonNullable<Installer["probe"]>, command: st
     timeout: 20_000,
   });
   return `${stdout}${stderr}`.includes(probe.expected);
+}
+
+function shellFor(command: string): string[] {
+  if (isPowerShellLine(command)) return ["powershell", "-NoProfile", "-Command"];
+  // Git for Windows puts git on the PATH, but not its shell.
+  return [Bun.which("sh") ?? join(Bun.which("git") ?? "/", "../../bin/sh"), "-c"];
 }

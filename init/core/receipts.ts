@@ -44,7 +44,7 @@ export const backUp = (path: string, text: string): string => store(path, `${bas
 
 /** Removes a file's receipt and its backup. */
 export function forget(path: string): void {
-  for (const folder of foldersOf(path)) rmSync(folder, { recursive: true, force: true });
+  for (const folder of foldersOf(path).filter(existsSync)) rmSync(folder, { recursive: true, force: true });
 }
 
 function store(path: string, name: string, text: string): string {

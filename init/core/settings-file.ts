@@ -1,5 +1,6 @@
 import { getNodePath, type Node } from "jsonc-parser";
 import { quote } from "../../src/system/quote.ts";
+import { callsHook, isOnlyHook, WORD } from "./hook-line.ts";
 import { type Content, FileProblem, type ManagedFile, type RegisteredHook } from "./installer.ts";
 import {
   appendTo,
@@ -19,16 +20,19 @@ export interface SettingsSpec {
   agent: string;
   command: string;
   events: readonly { name: string; matcher?: string }[];
-  /** For hooks that stand directly in `hooks.EVENT[]`: the key of the command, and the other fields. */
-  flat?: { commandKey: string; fields?: object };
+  /** For hooks that stand directly in `hooks.EVENT[]`: the key of the command. */
+  flat?: { commandKey: string };
+  /** What else each hook holds. */
+  fields?: object;
   /** The `version` that the file must declare. */
   version?: number;
-  /** Strings to add to lists, such as pre-approvals. */
-  lists?: readonly { path: readonly string[]; values: readonly string[] }[];
+  /** Strings to add to lists, such as pre-approvals. `earlier` matches those that another install added. */
+  lists?: readonly { path: readonly string[]; values: readonly string[]; earlier?: RegExp }[];
 }
 
 /** The scripts that the Rust rtk registers. Beside this hook they would rewrite a command first. */
 const SUPERSEDED = /rtk-(rewrite|hook-gemini)\.sh/;
+const ONLY_A_SCRIPT = new RegExp(`^((ba)?sh )?${WORD}$`);
 const emptyFile = ({ version }: SettingsSpec): string => (version ? `{\n  "version": ${version}\n}\n` : "{}\n");
 
 /** A JSON settings file with hooks in the shape `hooks.EVENT[].hooks[].command`, or the flat one. */
@@ -47,8 +51,9 @@ function registeredIn(text: string, spec: SettingsSpec): RegisteredHook[] {
   const root = parseSettings(text, spec.dialect);
   const hooks = hooksIn(text, spec).flatMap((hook) => {
     const superseded = SUPERSEDED.test(hook.command);
-    return superseded || isOurs(hook, spec)
-      ? { name: hook.event, matcher: hook.matcher, command: hook.command, superseded }
+    const usersOwn = !isOurs(hook, spec) && !isSuperseded(hook);
+    return superseded || !usersOwn || callsHook(hook.command, spec.agent)
+      ? { name: hook.event, matcher: hook.matcher, command: hook.command, superseded, usersOwn }
       : [];
   });
   if (hooks.length > 0) checkShape(root, text, spec);
@@ -60,33 +65,33 @@ function install(current: Content, spec: SettingsSpec): string {
   checkShape(parseSettings(text, spec.dialect), text, spec);
   const isWanted = ({ event, matcher, command }: Hook): boolean =>
     command === spec.command && spec.events.some((wanted) => wanted.name === event && wanted.matcher === matcher);
-  const isStale = (hook: Hook): boolean => SUPERSEDED.test(hook.command) || (isOurs(hook, spec) && !isWanted(hook));
+  const isStale = (hook: Hook): boolean => isSuperseded(hook) || (isOurs(hook, spec) && !isWanted(hook));
   text = removeHooks(text, spec, isStale, parseSettings(text, LENIENT));
   for (const { name, matcher } of spec.events) {
     if (hooksIn(text, spec).some((hook) => hook.event === name && isWanted(hook))) continue;
     text = appendTo(text, ["hooks", name], entryFor(matcher, spec));
   }
-  for (const { path, values } of spec.lists ?? []) {
-    for (const value of values)
-      if (!itemIn(parseSettings(text, LENIENT), path, value)) text = appendTo(text, path, value);
+  for (const { path, values, earlier } of spec.lists ?? []) {
+    for (const value of values) if (!stringsAt(text, path).includes(value)) text = appendTo(text, path, value);
+    text = removeItems(text, path, (value) => !values.includes(value) && earlier?.test(value));
   }
   return text;
 }
 
-function entryFor(matcher: string | undefined, { flat, command }: SettingsSpec): object {
-  if (flat) return { ...flat.fields, matcher, [flat.commandKey]: command };
-  return { matcher, hooks: [{ type: "command", command }] };
+function entryFor(matcher: string | undefined, { flat, fields, command }: SettingsSpec): object {
+  if (flat) return { ...fields, matcher, [flat.commandKey]: command };
+  return { matcher, hooks: [{ type: "command", command, ...fields }] };
 }
 
 function remove(current: string, original: Content, spec: SettingsSpec): Content {
   if (!current.trim()) return current;
   const before = original?.trim() ? parseSettings(original, LENIENT) : undefined;
   let text = removeHooks(current, spec, (hook) => isOurs(hook, spec), before);
-  for (const { path, values } of spec.lists ?? []) {
-    for (const value of values.filter((added) => !itemIn(before, path, added))) {
-      const item = itemIn(parseSettings(text, LENIENT), path, value);
-      if (item) text = removeNode(text, withEmptiedParents(item, before));
-    }
+  for (const { path, values, earlier } of spec.lists ?? []) {
+    const usersOwn = before ? stringsAt(original ?? "", path) : [];
+    const wasAdded = (value: string): unknown =>
+      (values.includes(value) || earlier?.test(value)) && !usersOwn.includes(value);
+    text = removeItems(text, path, wasAdded, before);
   }
   return original === undefined && text !== current && text === emptyFile(spec) ? undefined : text;
 }
@@ -99,9 +104,10 @@ interface Hook {
   node: Node;
 }
 
-function isOurs({ command }: Hook, spec: SettingsSpec): boolean {
-  return command === spec.command || new RegExp(`(^|[\\s/'"])rtk[\\w.-]*['"]? hook ${spec.agent}\\b`).test(command);
-}
+const isOurs = ({ command }: Hook, spec: SettingsSpec): boolean =>
+  command === spec.command || isOnlyHook(command, spec.agent);
+
+const isSuperseded = ({ command }: Hook): boolean => SUPERSEDED.test(command) && ONLY_A_SCRIPT.test(command);
 
 function hooksIn(text: string, { flat }: SettingsSpec): Hook[] {
   const itemsAt = (node: Node | undefined, path: JsonPath): Node[] => nodeAt(node, path)?.children ?? [];
@@ -137,8 +143,13 @@ function withEmptiedParents(node: Node, original: Node | undefined): Node {
   return nodeAt(original, getNodePath(container)) ? node : withEmptiedParents(container, original);
 }
 
-function itemIn(root: Node | undefined, path: JsonPath, value: string): Node | undefined {
-  return nodeAt(root, path)?.children?.find((item) => item.value === value);
+const listAt = (text: string, path: JsonPath): Node[] => nodeAt(parseSettings(text, LENIENT), path)?.children ?? [];
+
+const stringsAt = (text: string, path: JsonPath): string[] => listAt(text, path).map(({ value }) => String(value));
+
+function removeItems(text: string, path: JsonPath, unwanted: (value: string) => unknown, original?: Node): string {
+  const item = listAt(text, path).find(({ value }) => unwanted(String(value)));
+  return item ? removeItems(removeNode(text, withEmptiedParents(item, original)), path, unwanted, original) : text;
 }
 
 /** One malformed entry can make an agent drop the others, rtk's among them. */

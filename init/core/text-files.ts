@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { ManagedFile } from "./installer.ts";
+import { quote } from "../../src/system/quote.ts";
+import type { ManagedFile, Target } from "./installer.ts";
 
 /** Read by the model at the start of every session, so it stays under 100 tokens. */
 export const INSTRUCTIONS = `# rtk
@@ -17,11 +18,15 @@ Put \`rtk\` before test, build, lint and install commands for shorter output: \`
 If output ends with \`rtk recall <id>\`, that command prints the raw text.
 `;
 
+/** A project's instructions also reach a colleague who has no rtk. */
+export const typedInstructions = ({ project }: Target): string =>
+  project ? TYPED_INSTRUCTIONS.replace("Put `rtk`", "If `command -v rtk` finds it, put `rtk`") : TYPED_INSTRUCTIONS;
+
 /** The subcommands that run nothing, and so are the only ones that an install approves in advance. */
 export const PRE_APPROVED: readonly string[] = ["rtk recall", "rtk save"];
 
 /** Where the PATH does not find rtk, the backup step names it by its absolute path. */
-export const preApprovedWith = (absolute: string): string[] => [...PRE_APPROVED, `${absolute} save`];
+export const preApprovedWith = ({ rtk }: Target): string[] => [...new Set([...PRE_APPROVED, `${quote(rtk)} save`])];
 
 const IMPORT_LINE = /^\uFEFF?@RTK\.md[ \t]*\r?$/m;
 

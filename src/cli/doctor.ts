@@ -12,6 +12,7 @@ const ERRORS_SHOWN = 10;
 export function addDoctor(program: Command): void {
   program
     .command("doctor")
+    .alias("status")
     .description("check that rtk works in each agent, and say how to fix what does not")
     .option("--json", "print the report as JSON")
     .option("--clear-log", "first forget the errors that rtk has logged")

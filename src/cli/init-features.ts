@@ -3,8 +3,8 @@ import { switchFile } from "../../init/core/features.ts";
 import type { Target } from "../../init/core/installer.ts";
 import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
 import { installerOf } from "../../init/installers.ts";
-import { FEATURES } from "../features/registry.ts";
-import { UserError } from "../system/errors.ts";
+import { FEATURES, type FeatureEntry } from "../features/registry.ts";
+import { messageOf, UserError } from "../system/errors.ts";
 import { existsSync } from "../system/fs.ts";
 
 const NAMES = [...FEATURES.keys()].join(", ");
@@ -31,6 +31,14 @@ export async function planTurnOff(features: string[], agents: readonly string[],
 
 /** Ends the processes of features that are now off, and gives a line for each. */
 export async function stopFeatures(): Promise<string[]> {
-  const lines = await Promise.all([...FEATURES.values()].map(async ({ load }) => (await load()).stop?.() ?? []));
+  const lines = await Promise.all([...FEATURES].map(stop));
   return lines.flat();
+}
+
+async function stop([name, { load }]: [string, FeatureEntry]): Promise<string[]> {
+  try {
+    return (await (await load()).stop?.()) ?? [];
+  } catch (error) {
+    return [`Note: the ${name} feature's processes, if any, were not stopped: ${messageOf(error)}`];
+  }
 }

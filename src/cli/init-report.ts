@@ -1,6 +1,6 @@
 import { createTwoFilesPatch } from "diff";
 import type { Installer, ManagedFile, Target } from "../../init/core/installer.ts";
-import type { Change } from "../../init/core/plan.ts";
+import { type Change, readContent } from "../../init/core/plan.ts";
 import { isSetUp, stateOf } from "../../init/core/status.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { AGENTS } from "../../protocols/agents.ts";
@@ -49,4 +49,18 @@ export async function otherAgents(target: Target, uninstall: boolean): Promise<s
     if (!uninstall && found && !setUp) lines.push(`Also found ${installer.title}. To set it up: ${command}`);
   }
   return lines;
+}
+
+/** A line for each hook of the user's own that calls rtk. */
+export function ownHooksOf(installer: Installer, target: Target): string[] {
+  const [file] = installer.files(target);
+  if (!file?.hooks) return [];
+  try {
+    const hooks = file.hooks.read(readContent(file.path) ?? "{}").filter(({ usersOwn }) => usersOwn);
+    const advice = isSetUp(installer, target) ? "Take that call out, or rtk runs twice" : "It was left as it is";
+    return [...new Set(hooks.map(({ command }) => `Your own hook in ${file.path} calls rtk. ${advice}: ${command}`))];
+  } catch {
+    // An uninstall also works on a file that the agent rejects.
+    return [];
+  }
 }

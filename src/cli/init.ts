@@ -4,11 +4,12 @@ import type { ManagedFile, Target } from "../../init/core/installer.ts";
 import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
 import { proveHook } from "../../init/core/prove.ts";
 import { isSetUp } from "../../init/core/status.ts";
+import { leadsHere, rtksOnPath, targetIn } from "../../init/core/target.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { AGENTS } from "../../protocols/agents.ts";
-import { isOnPath, rtkWords } from "../system/self.ts";
+import { isOnPath } from "../system/self.ts";
 import { planTurnOff, stopFeatures, withOption } from "./init-features.ts";
-import { notesOf, otherAgents, printDiff, printManual, show } from "./init-report.ts";
+import { notesOf, otherAgents, ownHooksOf, printDiff, printManual, show } from "./init-report.ts";
 
 interface InitOptions {
   claude?: boolean;
@@ -47,6 +48,21 @@ export function addInit(program: Command): void {
       "\nExamples:\n  rtk init\n  rtk init --gemini --dry-run\n  rtk init --agent codex\n  rtk init --uninstall",
     )
     .action(init);
+  program
+    .command("uninstall")
+    .description("remove rtk from every agent that it is set up in")
+    .option("--project", "from this folder's settings instead of the user's")
+    .option("--dry-run", "write nothing; print the changes as a diff")
+    .addHelpText("after", "\nExample:\n  rtk uninstall")
+    .action(uninstall);
+}
+
+async function uninstall(options: Pick<InitOptions, "project" | "dryRun">): Promise<void> {
+  const target = targetIn(options.project ? process.cwd() : undefined);
+  const agent: string[] = [];
+  for (const name of AGENTS.keys()) if (isSetUp(await installerOf(name), target)) agent.push(name);
+  await init({ ...options, agent, uninstall: true, patch: true });
+  if (!options.dryRun) console.log(`Still there: the stored data (rtk purge deletes it), and ${process.execPath}.`);
 }
 
 async function init(options: InitOptions): Promise<void> {
@@ -57,12 +73,11 @@ async function init(options: InitOptions): Promise<void> {
   ];
   const names = named.length > 0 ? [...new Set(named)] : DEFAULT_AGENTS;
   const installers = await Promise.all(names.map((name) => installerOf(name)));
+  const project = options.project ? process.cwd() : undefined;
   const target: Target = {
-    project: options.project ? process.cwd() : undefined,
+    ...targetIn(project),
     hookOnly: options.hookOnly ?? false,
-    rtk: rtkWords().absolute,
     offPath: options.uninstall || !isOnPath(),
-    env: process.env,
     features: Object.fromEntries((options.with ?? []).map((name) => [name, !options.uninstall])),
   };
   const files = installers.flatMap((installer) => installer.files(target));
@@ -74,7 +89,8 @@ async function init(options: InitOptions): Promise<void> {
   if (turnedOff) changes = await planTurnOff(turnedOff, names, target);
   else changes = options.uninstall ? planUninstall(files, await filesThatStay(names, target)) : planInstall(files);
   if (options.dryRun) return printDiff(changes);
-  if (!options.uninstall) for (const installer of installers) proveHook(installer, target);
+  // By its full path even for a project, since the PATH may not have rtk yet.
+  if (!options.uninstall) for (const installer of installers) proveHook(installer, targetIn(undefined));
 
   const lines = apply(changes);
   const titles = new Intl.ListFormat("en").format(installers.map(({ title }) => title));
@@ -92,8 +108,11 @@ async function init(options: InitOptions): Promise<void> {
   if (options.uninstall) lines.push(...(await stopFeatures()));
   else
     lines.push(...installers.flatMap(({ title, lacks }) => lacks?.(target).map((lack) => `${title}: ${lack}`) ?? []));
-  if (!options.uninstall && !isOnPath())
-    lines.push(`Note: "rtk" on your PATH is not ${process.execPath}. Put it there, so that "rtk recall" works.`);
+  if (!options.uninstall && !rtksOnPath().slice(0, 1).some(leadsHere)) {
+    const needed = project ? "the hook" : '"rtk recall"';
+    lines.push(`Note: "rtk" on your PATH is not ${process.execPath}. Put it there, so that ${needed} works.`);
+  }
+  lines.push(...installers.flatMap((installer) => ownHooksOf(installer, target)));
   if (!options.uninstall) lines.push(...installers.flatMap((installer) => notesOf(installer, target)));
   if (named.length === 0) lines.push(...(await otherAgents(target, options.uninstall ?? false)));
   console.log(lines.join("\n"));

@@ -48,7 +48,12 @@ export function createProgram(): Command {
     .addHelpText("after", "\nExamples:\n  rtk init\n  rtk git status");
   for (const flags of ["-v, --verbose", "-u, --ultra-compact", "--skip-env"])
     program.addOption(new Option(flags).hideHelp());
+  program.option("--exec-path", "print where the executable is").on("option:exec-path", () => {
+    console.log(process.execPath);
+    process.exit();
+  });
   for (const add of SUBCOMMANDS) add(program);
+  program.command("version", { hidden: true }).action(() => console.log(program.version()));
   return program;
 }
 

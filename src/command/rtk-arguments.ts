@@ -23,8 +23,11 @@ const SUBCOMMANDS = new Set([
   "self",
   "send",
   "shell-functions",
+  "status",
   "trust",
   "undo",
+  "uninstall",
+  "version",
 ]);
 
 /** The Rust rtk's global flags. They are accepted, and change nothing. */

@@ -1,4 +1,4 @@
-import { AGENTS } from "../../protocols/agents.ts";
+import { AGENTS, PROJECT_FLAG } from "../../protocols/agents.ts";
 import type { Answer, ForeignCall, HookContext, HookEvent, Protocol } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
@@ -34,6 +34,9 @@ async function respond(agent: string, loading: Promise<Protocol> | undefined): P
   ]);
   const event = payload === undefined ? undefined : protocol?.parse(payload, process.env);
   if (event?.kind === "foreign-call") return event.answer;
+  if (protocol && event && process.argv.includes(PROJECT_FLAG)) {
+    if (await (await import("./project-hook.ts")).usersHookAnswers(payload, agent, protocol)) return undefined;
+  }
   const enabled = isOn(process.env.RTK_HOOK_ENABLED || "1");
   return protocol && event && enabled ? handle(agent, protocol, event) : undefined;
 }

@@ -1,17 +1,20 @@
-import { realpathSync } from "./fs.ts";
+import { existsSync, realpathSync } from "./fs.ts";
 import { quote } from "./quote.ts";
 
 /** How a shell with this process's PATH can call this very program. Another `rtk` on the PATH does not count. */
 export function rtkWords(): RtkWords {
-  const absolute = quote(process.execPath);
+  const absolute = quote(invokedPath());
   return { absolute, usual: isOnPath() ? "rtk" : absolute };
 }
 
-export function isOnPath(): boolean {
-  const found = Bun.which("rtk");
-  if (!found || found === process.execPath) return found !== null;
-  return realpathSync(found) === process.execPath;
-}
+export const isOnPath = (): boolean => isThisExecutable(Bun.which("rtk"));
+
+/** The full path that this process was started by. A link lasts through an upgrade, where its target may not. */
+export const invokedPath = (): string =>
+  process.argv0.startsWith("/") && isThisExecutable(process.argv0) ? process.argv0 : process.execPath;
+
+const isThisExecutable = (path: string | null): boolean =>
+  path === process.execPath || (path !== null && existsSync(path) && realpathSync(path) === process.execPath);
 
 /** How to call rtk from the agent's shell. Both are quoted. */
 export interface RtkWords {

@@ -21,7 +21,7 @@ describe.each(installers)("%s", (agent, installer) => {
     const box = sandbox();
     const empty = tree(box, used);
     expect(init(box, agent, ...flags, "--dry-run").stdout).toMatch(/^\+.*rtk/m);
-    expect(init(box, agent, ...flags, "--no-patch").stdout).toContain(RTK);
+    expect(init(box, agent, ...flags, "--no-patch").stdout.includes(RTK)).toBe(used === "~");
     expect(tree(box, used)).toBe(empty);
 
     expect(init(box, agent, ...flags).status).toBe(0);
@@ -38,12 +38,12 @@ describe.each(installers)("%s", (agent, installer) => {
 
   test.runIf(installer.probe)("the registered command copes with an odd path, and fails open", () => {
     const box = sandbox();
-    const rtk = `"${box.path("it's my bin/rtk")}"`;
-    box.bash(`mkdir "it's my bin" && ln -s ${RTK} ${rtk}`);
+    const rtk = box.path("it's my bin/rtk");
+    box.bash(`mkdir "it's my bin" && ln -s ${RTK} "${rtk}"`);
     const { command, payload, expected } = installer.probe;
     const hook = () => box.run("sh", ["-c", command({ rtk })], { input: JSON.stringify(payload) });
     expect(hook().output.join("")).toContain(expected);
-    box.bash(`rm ${rtk}`);
+    box.bash(`rm "${rtk}"`);
     expect(hook()).toMatchObject({ status: 0, stdout: agent === "cursor" ? "{}\n" : "", stderr: "" });
   });
 });

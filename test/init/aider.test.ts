@@ -6,14 +6,14 @@ import { FAILURE, failingProject } from "../agents/support/project.ts";
 import { has, RTK } from "../support/sandbox.ts";
 
 const settingsFor = (rtk) => aider.files({ rtk, project: "/my project", env: {}, hookOnly: false })[0];
-const NOTES = "/my project/.aider.rtk.md";
+const NOTES = ".aider.rtk.md";
 
 test.each(["sh", "zsh", "fish"].filter(has))(
   "in %s the test command is compacted, and runs without rtk too",
   (shell) => {
     const box = failingProject();
     box.bash(`ln -s ${RTK} "${box.bin}/my rtk"`);
-    const command = parse(settingsFor(`'${box.bin}/my rtk'`).install("test-cmd: cd . && npm test"))["test-cmd"];
+    const command = parse(settingsFor(`${box.bin}/my rtk`).install("test-cmd: cd . && npm test"))["test-cmd"];
     const compacted = box.run(shell, ["-c", command]);
     box.bash(`rm "${box.bin}/my rtk"`);
     const raw = box.run(shell, ["-c", command]);
@@ -29,7 +29,7 @@ test("a lint command keeps its language, and a command that no filter covers sta
 });
 
 test("after rtk has moved, an install replaces the old path", () => {
-  const old = settingsFor("'/old place/rtk'").install("test-cmd: pytest\n");
+  const old = settingsFor("/old place/rtk").install("test-cmd: pytest\n");
   expect(settingsFor("/bin/rtk").install(old)).toBe(settingsFor("/bin/rtk").install("test-cmd: pytest\n"));
 });
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Installer, Surroundings } from "../../../init/core/installer.ts";
 import { stateOf } from "../../../init/core/status.ts";
+import { targetIn } from "../../../init/core/target.ts";
 import { installerOf } from "../../../init/installers.ts";
 import { agentNamed } from "../../../protocols/agents.ts";
 import type { Capabilities } from "../../../protocols/capabilities.ts";
@@ -10,7 +11,7 @@ import { existsSync } from "../../system/fs.ts";
 import { error, type Finding, graded, warning } from "./finding.ts";
 import type { Trial } from "./hook-trial.ts";
 import { checkHooks, initCommand } from "./hooks.ts";
-import { findRegistrations, targetIn } from "./registrations.ts";
+import { findRegistrations } from "./registrations.ts";
 
 export interface AgentReport {
   name: string;

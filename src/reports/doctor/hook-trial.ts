@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import type { Installer } from "../../../init/core/installer.ts";
 import { answersProbe } from "../../../init/core/prove.ts";
+import { targetIn } from "../../../init/core/target.ts";
 import { valuesOf } from "../../command/line.ts";
 import { readLine } from "../../command/read.ts";
 import { isThisProgram } from "./machine.ts";
-import { type Registration, targetIn } from "./registrations.ts";
+import type { Registration } from "./registrations.ts";
 
 export interface Trial {
   command: string;
@@ -20,7 +21,7 @@ export function tryHook(command: string, file: Registration, probe: NonNullable<
   const binary = programsIn(command, { ...process.env, ...variables }).find((found) => found !== null) ?? null;
   if (!file.project) return { command, binary, answers: answersProbe(probe, command, variables) };
   const isOurs = binary !== null && isThisProgram(binary);
-  return { command, binary, answers: isOurs ? answersProbe(probe, probe.command(targetIn(file.project))) : null };
+  return { command, binary, answers: isOurs ? answersProbe(probe, probe.command(targetIn(undefined))) : null };
 }
 
 /** Each executable that stands before the word `hook`, as a shell would find it. */

@@ -1,11 +1,12 @@
 import type { HookEntry, Installer, RegisteredHook } from "../../../init/core/installer.ts";
+import { targetIn } from "../../../init/core/target.ts";
 import type { HookContext } from "../../../protocols/protocol.ts";
 import type { Route } from "../../config/config.ts";
 import { readAgentSettings } from "../../routes/agent-settings.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import { type Trial, tryHook } from "./hook-trial.ts";
 import { isThisProgram } from "./machine.ts";
-import { type Registration, targetIn } from "./registrations.ts";
+import type { Registration } from "./registrations.ts";
 
 export const initCommand = (agent: string, project?: string): string =>
   `rtk init --agent ${agent}${project ? ` --project (in ${project})` : ""}`;
@@ -34,8 +35,8 @@ export async function checkHooks(
 
   const trials: Trial[] = [];
   for (const file of registrations) {
-    const fix = fixFor(file, context.agent);
     for (const [command, [hook]] of Map.groupBy(file.hooks, ({ command }) => command)) {
+      const fix = hook?.usersOwn ? "Correct that command: it is your own." : fixFor(file, context.agent);
       if (hook?.superseded) {
         findings.push(error({ problem: `${file.path} still runs the Rust rtk's hook: ${command}`, fix }));
       } else if (installer.probe) {

@@ -1,5 +1,6 @@
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { realPath } from "../../../init/core/plan.ts";
+import { leadsHere, rtksOnPath } from "../../../init/core/target.ts";
 import { isOn } from "../../config/config.ts";
 import { readConfigFolder } from "../../config/files.ts";
 import { projectFiles, readPins, whyIgnored } from "../../config/trust.ts";
@@ -24,15 +25,16 @@ export function examineMachine(cwd: string): Finding[] {
   return [...checkPath(), ...checkSwitches(), ...checkStore(), ...checkConfig(cwd)];
 }
 
-/** A copy counts, as the plugin carries one. */
+/** A copy counts, as the plugin carries one, and so does a package manager's script on the PATH. */
 export function isThisProgram(path: string): boolean {
   if (realPath(path) === realPath(process.execPath)) return true;
   const sameSize = statSync(path).size === statSync(process.execPath).size;
-  return sameSize && readFileSync(path).equals(readFileSync(process.execPath));
+  if (sameSize && readFileSync(path).equals(readFileSync(process.execPath))) return true;
+  return rtksOnPath().includes(path) && leadsHere(path);
 }
 
 function checkPath(): Finding[] {
-  const found = (process.env.PATH ?? "").split(delimiter).flatMap((PATH) => (PATH && Bun.which("rtk", { PATH })) || []);
+  const found = rtksOnPath();
   if (found.length === 0) {
     const problem = `rtk is not on the PATH, so an agent may not find "rtk recall".`;
     return [warning({ problem, fix: `Link ${process.execPath} into a folder on the PATH.` })];

@@ -8,8 +8,8 @@ import {
 } from "../../../init/core/installer.ts";
 import { readContent, realPath } from "../../../init/core/plan.ts";
 import { isSetUp } from "../../../init/core/status.ts";
+import { targetIn } from "../../../init/core/target.ts";
 import { messageOf } from "../../system/errors.ts";
-import { rtkWords } from "../../system/self.ts";
 import { error, type Finding } from "./finding.ts";
 
 /** A file that makes the agent call rtk. */
@@ -18,13 +18,6 @@ export interface Registration extends HookFile {
   /** Only for a file that `rtk init` writes. */
   target?: Target | undefined;
 }
-
-export const targetIn = (project: string | undefined): Target => ({
-  project,
-  hookOnly: false,
-  rtk: rtkWords().absolute,
-  env: process.env,
-});
 
 /** Looks in every file that the agent takes hooks from, the user's first. `unusable` are those that it rejects. */
 export function findRegistrations(

@@ -1,0 +1,67 @@
+import { PROJECT_FLAG } from "../../protocols/agents.ts";
+import { quote } from "../../src/system/quote.ts";
+import type { Target } from "./installer.ts";
+
+export interface HookLineSpec {
+  /** The name in `rtk hook <agent>`. */
+  agent: string;
+  /** The shell that runs the agent's hooks on Windows. Without it, that is Git's bash. */
+  onWindows?: "powershell";
+  /** With rtk gone, the answer is `{}` and not empty. */
+  neverEmpty?: boolean;
+  /** The answer is rtk's status and its stderr. */
+  answersByStatus?: boolean;
+}
+
+/** A project's files are read on every platform, and there PowerShell's syntax would make sh block each command. */
+export const usesPowerShell = ({ windows, project }: Target): boolean => windows === true && !project;
+
+/** The command that an agent's settings hold. A failing hook may block every command, so this one never fails. */
+export const hookLine = (spec: HookLineSpec, target: Target): string =>
+  (spec.onWindows && usesPowerShell(target) ? powerShellLine : shLine)(spec, target);
+
+function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Target): string {
+  const call = (program: string): string => `${quote(program)} ${hookArguments(agent, target)}`;
+  if (answersByStatus) {
+    const missing = target.project ? "! command -v rtk >/dev/null" : `[ ! -x ${quote(target.rtk)} ]`;
+    return `${missing} || ${call(target.rtk)}`;
+  }
+  const calls = programsOf(target).map((program) => `${call(program)} 2>/dev/null`);
+  return [...calls, neverEmpty ? "echo {}" : "true"].join(" || ");
+}
+
+/** Keeps to Windows PowerShell 5.1, which has no `||`, and has no double quotes, which its command line drops. */
+export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Target): string {
+  const end = answersByStatus ? "; exit $LASTEXITCODE" : "";
+  const attempts = programsOf(target).reduceRight(
+    (otherwise, program) => {
+      const literal = `'${program.replace(/['\u2018-\u201B]/g, "$&$&")}'`;
+      return `try { & ${literal} ${hookArguments(agent, target)}${end} } catch { ${otherwise} }`;
+    },
+    neverEmpty ? "'{}'" : "",
+  );
+  return `${attempts}; exit 0`;
+}
+
+export const isPowerShellLine = (command: string): boolean => command.startsWith("try { & ");
+
+export const programsOf = ({ rtk, fallback }: Target): string[] => (fallback ? [rtk, fallback] : [rtk]);
+
+const hookArguments = (agent: string, { project }: Target): string =>
+  `hook ${agent}${project ? ` ${PROJECT_FLAG}` : ""}`;
+
+/** Whether any part of a command runs rtk's hook. */
+export const callsHook = (command: string, agent: string): boolean =>
+  new RegExp(String.raw`(^|[\s/\\'";&|(])rtk[\w.-]*['"]? hook ${agent}\b`).test(command);
+
+/** One shell word. */
+export const WORD = String.raw`(?:[^\s'"\\;&|<>()]|\\.|'[^']*'|"[^"]*")+`;
+
+/** Whether a command does nothing but run rtk's hook. One that does more is the user's own. */
+export function isOnlyHook(command: string, agent: string): boolean {
+  const call = `${WORD} +hook ${agent}( ${PROJECT_FLAG})?( 2> ?/dev/null)?`;
+  const missing = String.raw`(\[ ! -x ${WORD} \]|! command -v rtk >/dev/null) \|\| `;
+  const sh = String.raw`(${missing})?${call}( \|\| ${call})?( \|\| (true|:|exit 0|echo \{\}))?`;
+  const powerShell = String.raw`(try \{ & ${call}(; exit \$LASTEXITCODE)? \} catch \{ )+('\{\}')?( \})+; exit 0`;
+  return callsHook(command, agent) && new RegExp(`^(${sh}|${powerShell})$`).test(command.trim());
+}
