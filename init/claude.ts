@@ -4,7 +4,7 @@ import { otherHookFiles, switchedOff } from "./claude-checks.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
-import { importedInstructions, PRE_APPROVED, preApprovedWith } from "./core/text-files.ts";
+import { importedInstructions, PRE_APPROVED } from "./core/text-files.ts";
 
 const command = (target: Target): string => hookLine({ agent: "claude" }, target);
 
@@ -13,7 +13,6 @@ export const claude: Installer = {
   trace: claudeFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".claude") : claudeFolder(target.env);
-    const approved = target.offPath ? preApprovedWith(target) : PRE_APPROVED;
     const settings = settingsFile({
       path: join(folder, "settings.json"),
       dialect: { comments: false, byteOrderMark: true },
@@ -23,7 +22,7 @@ export const claude: Installer = {
       lists: [
         {
           path: ["permissions", "allow"],
-          values: approved.map((prefix) => `Bash(${prefix}:*)`),
+          values: PRE_APPROVED.map((prefix) => `Bash(${prefix}:*)`),
           earlier: /^Bash\(['"]?\/.*\/rtk[\w.-]*['"]? save:\*\)$/,
         },
       ],

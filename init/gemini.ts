@@ -4,7 +4,7 @@ import { existsSync } from "../src/system/fs.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
-import { importedInstructions, ownFile, preApprovedWith } from "./core/text-files.ts";
+import { importedInstructions, ownFile, PRE_APPROVED } from "./core/text-files.ts";
 import { otherHookFiles, switchedOff } from "./gemini-checks.ts";
 
 const TOOL = "run_shell_command";
@@ -12,10 +12,10 @@ const POLICY_FILE = "policies/rtk.toml";
 const command = (target: Target): string => hookLine({ agent: "gemini", onWindows: "powershell" }, target);
 
 /** A policy file, because an entry in `tools.allowed` would deny every shell command that is not listed. */
-const policyFor = (target: Target): string => `# Written by rtk init. These commands run no other program.
+const POLICY = `# Written by rtk init. These commands run no other program.
 [[rule]]
 toolName = "${TOOL}"
-commandPrefix = ${JSON.stringify(preApprovedWith(target))}
+commandPrefix = ${JSON.stringify(PRE_APPROVED)}
 decision = "allow"
 # The lowest, so that any rule of your own outranks it.
 priority = 0
@@ -38,7 +38,7 @@ export const gemini: Installer = {
         ...(target.events ?? []),
       ],
     });
-    const policy = ownFile(join(folder, POLICY_FILE), "pre-approvals", policyFor(target));
+    const policy = ownFile(join(folder, POLICY_FILE), "pre-approvals", POLICY);
     return [settings, policy, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "GEMINI.md"))];
   },
   probe: {
@@ -49,7 +49,7 @@ export const gemini: Installer = {
   todo({ project, env }) {
     const own = join(geminiFolder(env), POLICY_FILE);
     if (!project || existsSync(own)) return [];
-    const problem = "It ignores a project's policies, so rtk recall and rtk save will need your approval.";
+    const problem = "It ignores a project's policies, so rtk recall will need your approval.";
     return [{ problem, fix: `Copy .gemini/${POLICY_FILE} to ${own}.`, minor: true }];
   },
   otherHookFiles,

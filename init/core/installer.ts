@@ -65,8 +65,6 @@ export interface Target {
   rtk: string;
   fallback?: string | undefined;
   windows?: boolean;
-  /** The PATH does not find it, or may not have at the time of the install. */
-  offPath?: boolean;
   env: Environment;
   /** Features to turn on or off. One that is not named stays as it is. */
   features?: Readonly<Record<string, boolean>>;

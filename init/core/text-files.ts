@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { quote } from "../../src/system/quote.ts";
 import type { ManagedFile, Target } from "./installer.ts";
 
 /** Read by the model at the start of every session, so it stays under 100 tokens. */
@@ -24,9 +23,6 @@ export const typedInstructions = ({ project }: Target): string =>
 
 /** The subcommands that run nothing, and so are the only ones that an install approves in advance. */
 export const PRE_APPROVED: readonly string[] = ["rtk recall", "rtk save"];
-
-/** Where the PATH does not find rtk, the backup step names it by its absolute path. */
-export const preApprovedWith = ({ rtk }: Target): string[] => [...new Set([...PRE_APPROVED, `${quote(rtk)} save`])];
 
 const IMPORT_LINE = /^\uFEFF?@RTK\.md[ \t]*\r?$/m;
 

@@ -7,7 +7,6 @@ import { isSetUp } from "../../init/core/status.ts";
 import { leadsHere, rtksOnPath, targetIn } from "../../init/core/target.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { AGENTS } from "../../protocols/agents.ts";
-import { isOnPath } from "../system/self.ts";
 import { planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 import { notesOf, otherAgents, ownHooksOf, printDiff, printManual, show } from "./init-report.ts";
 
@@ -62,7 +61,7 @@ async function uninstall(options: Pick<InitOptions, "project" | "dryRun">): Prom
   const agent: string[] = [];
   for (const name of AGENTS.keys()) if (isSetUp(await installerOf(name), target)) agent.push(name);
   await init({ ...options, agent, uninstall: true, patch: true });
-  if (!options.dryRun) console.log(`Still there: the stored data (rtk purge deletes it), and ${process.execPath}.`);
+  if (!options.dryRun) console.log(`Still there: the stored data, and ${process.execPath}.`);
 }
 
 async function init(options: InitOptions): Promise<void> {
@@ -77,7 +76,6 @@ async function init(options: InitOptions): Promise<void> {
   const target: Target = {
     ...targetIn(project),
     hookOnly: options.hookOnly ?? false,
-    offPath: options.uninstall || !isOnPath(),
     features: Object.fromEntries((options.with ?? []).map((name) => [name, !options.uninstall])),
   };
   const files = installers.flatMap((installer) => installer.files(target));
