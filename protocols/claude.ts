@@ -83,6 +83,7 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
     ...session,
     command: input.command,
     handsOff: input.run_in_background ? "it runs in the background" : strict,
+    inBackground: !!input.run_in_background,
     unwrappable: [...(isolated ? ["git"] : []), ...(env.CLAUDE_PID ? BUILT_IN_TOOLS : [])],
     answer: (decision) => answer(decision, input),
   };

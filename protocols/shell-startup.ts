@@ -4,6 +4,7 @@ import type { AgentSettings } from "./decision.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
 
 const DEFINITION = /^[ \t]*(?:eval \$')?(?:function +([\w.+-]+)|([\w.+-]+) *\(\)|alias (?:-- )?([\w.+-]+)=(.*))/gm;
+const AUTOLOAD = /\bautoload(?: [+-]\w+)* (\w[\w. +-]*)/g;
 
 /** The files in which the user's shell gets its functions and aliases. */
 export function startupFiles(env: Environment): SettingsSource[] {
@@ -17,5 +18,6 @@ export function readFunctions(text: string): Partial<AgentSettings> {
     const onlyColours = value.replace(/^['"]| --color=(auto|tty)['"]$/g, "") === alias;
     return onlyColours ? [] : [keyword ?? plain ?? alias ?? ""];
   });
-  return { functions };
+  const autoloaded = [...text.matchAll(AUTOLOAD)].flatMap(([, names = ""]) => names.split(" "));
+  return { functions: [...functions, ...autoloaded] };
 }

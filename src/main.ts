@@ -6,7 +6,9 @@ const saved = first === "save" ? args.findIndex((arg, at) => at > 0 && arg !== "
 if (first === "hook" && second !== undefined && !second.startsWith("-")) {
   await (await import("./routes/hook.ts")).runHook(second);
 } else if (first === "shell-functions") {
-  await (await import("./routes/shell-functions.ts")).printShellFunctions(second ?? "");
+  await (await import("./routes/shell/functions.ts")).printShellFunctions(second ?? "");
+} else if (first === "shell-filter") {
+  await (await import("./routes/shell/filter.ts")).filterFunctionOutput(args.slice(1));
 } else if (/^[^-]/.test(args[saved] ?? "-")) {
   await (await import("./routes/save.ts")).runSave(args.slice(saved), { invert: second === "--invert" });
 } else {

@@ -175,9 +175,6 @@ function readLauncher(
 export const readLeadingOptions = ({ program, args }: Call): Arguments =>
   readArguments(args, { options: LAUNCHERS.get(program)?.options ?? [], inOrder: true });
 
-export const launcherNames = (...kinds: LauncherKind[]): string[] =>
-  [...LAUNCHERS].flatMap(([name, { kind }]) => (kinds.includes(kind) ? name : []));
-
 /** The program's own words, with their marks. */
 export const argvOf = ({ words, index }: LaunchedCall): string[] => words.slice(index);
 

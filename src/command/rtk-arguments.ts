@@ -22,6 +22,7 @@ const SUBCOMMANDS = new Set([
   "save",
   "self",
   "send",
+  "shell-filter",
   "shell-functions",
   "status",
   "trust",
@@ -40,6 +41,8 @@ export interface WrappedProgram {
   compact: boolean;
   /** The rule to compact by, where the argv would not tell. */
   rule?: string | undefined;
+  /** A program that no rule covers is left alone, and not filtered by its content. The `shell` route asks for this. */
+  onlyIfCovered?: boolean;
 }
 
 /** The program that `rtk` runs when given these arguments; undefined if they ask for something of rtk's own. */
@@ -53,6 +56,8 @@ export function wrappedProgram(args: readonly string[]): WrappedProgram | undefi
       ? undefined
       : { lead: [], kept: indicesFrom(args, start), compact: true };
   }
+  if (first === "run" && second === "--if-covered" && args[start + 2] === "--" && args.length > start + 3)
+    return { lead: [], kept: indicesFrom(args, start + 3), compact: true, onlyIfCovered: true };
   const kept = indicesFrom(args, start + (second === "--" ? 2 : 1));
   const isOption = second !== "--" && second.startsWith("-");
   return kept.length === 0 || isOption ? undefined : { lead: [], kept, compact: first === "run" };

@@ -1,5 +1,6 @@
 import { AGENTS } from "../../protocols/agents.ts";
 import { readArgv } from "../command/launchers.ts";
+import type { Ledger } from "../compact/core/ledger.ts";
 import type { Compaction, Outcome } from "../run/runner.ts";
 import { statusOf } from "../run/spawn.ts";
 import { recordRun } from "../run/statistics.ts";
@@ -22,8 +23,7 @@ export async function programEnded(
   compaction: Compaction | undefined,
 ): Promise<void> {
   try {
-    const agent = [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0];
-    const ended = { cwd: process.cwd(), agent, exit: statusOf(child) };
+    const ended = { cwd: process.cwd(), agent: callingAgent(), exit: statusOf(child) };
     recordRun({
       call: readArgv(argv),
       ...ended,
@@ -37,3 +37,12 @@ export async function programEnded(
     if (codeOf(error) !== "ENOENT") logError("recording statistics", error);
   }
 }
+
+/** Tells the statistics of output that came from a shell function. Its status is not known here. */
+export function outputFiltered({ match: { call, rule } }: Compaction, ledger: Ledger): void {
+  const compaction = { rule: rule.id, ledgers: [ledger] };
+  recordRun({ call, cwd: process.cwd(), agent: callingAgent(), exit: 0, durationMs: performance.now(), compaction });
+}
+
+const callingAgent = (): string | undefined =>
+  [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0];

@@ -2,10 +2,11 @@ import { baseName } from "../command/call.ts";
 import { isHostile, pastWrappers, variablesOf } from "../command/launchers.ts";
 import type { Line } from "../command/line.ts";
 import { type Command, callOf, valuesOf } from "../command/line.ts";
-import { isRelay } from "../compact/commands/kinds.ts";
 import { selectForCommand, sourceOf } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
 import { mayDestroy } from "../undo/forms.ts";
+import type { ShellCode } from "./sourced.ts";
+import { showsWrapping } from "./visible.ts";
 
 export type Coverage =
   | {
@@ -19,7 +20,21 @@ export type Coverage =
   | { covered: false; rule: `skip.${string}` };
 
 /** These would move rtk's store out of reach of `rtk recall`, or load foreign code into rtk itself. */
-export const AFFECTS_RTK = /^(HOME|TMPDIR|XDG_(DATA|CONFIG)_HOME|BUN_(OPTIONS|BE_BUN|INSPECT\w*)|LD_PRELOAD|DYLD_\w+)$/;
+const AFFECTS_RTK = /^(HOME|TMPDIR|XDG_(DATA|CONFIG)_HOME|BUN_(OPTIONS|BE_BUN|INSPECT\w*)|LD_PRELOAD|DYLD_\w+)$/;
+
+/** Which commands of a line are compacted. The `rewrite` and `shell` routes both act on this. */
+export function coverageOfLine(code: ShellCode, config: Config): Map<Command, Coverage> {
+  const { line, firstUnread } = code;
+  const coverages = new Map<Command, Coverage>();
+  let obstacle: `skip.${string}` | undefined = showsWrapping(code) ? "skip.shell-would-notice" : undefined;
+  for (const command of line.commands) {
+    // Code that rtk could not read may define a function of any name.
+    if (command === firstUnread) obstacle ??= "skip.own-function";
+    const coverage = coverageOf(command, line, config);
+    coverages.set(command, coverage.covered && obstacle ? { covered: false, rule: obstacle } : coverage);
+  }
+  return coverages;
+}
 
 /** Whether one command's output should be compacted, judged on the line's syntax alone. */
 export function coverageOf(command: Command, line: Line, config: Config): Coverage {
@@ -65,6 +80,3 @@ function ruleFor(command: Command, line: Line, config: Config): string | undefin
   const keepsStart = stages.every((stage) => stage && ["head", "cat", "tee"].includes(callOf(stage).program));
   return !match.rule.exact || (keepsStart && match.rule.recognisable?.(match.call)) ? match.rule.id : undefined;
 }
-
-/** Whether the command only hands on what it reads. */
-export const isRelayStage = (command: Command): boolean => isRelay(callOf(command));

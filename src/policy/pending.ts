@@ -3,6 +3,7 @@ import type { Line } from "../command/line.ts";
 import { readLine } from "../command/read.ts";
 import type { Config, Route } from "../config/config.ts";
 import type { RtkWords } from "../system/self.ts";
+import type { ReadFile } from "./sourced.ts";
 
 /** A command that an agent is about to run, and all that the engine may know about its circumstances. */
 export interface PendingCommand {
@@ -21,6 +22,8 @@ export interface PendingCommand {
   handsOff?: string | undefined;
   /** Programs that the agent must see under their own name in this call. */
   unwrappable?: readonly string[] | undefined;
+  /** For the files that the line sources. */
+  readFile?: ReadFile;
   /** Read only when the decision depends on it. */
   settings(): Promise<AgentSettings>;
 }

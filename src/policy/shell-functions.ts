@@ -1,45 +1,49 @@
-import type { Command, Line } from "../command/line.ts";
-import { valuesOf } from "../command/line.ts";
+import { type Command, callOf } from "../command/line.ts";
 import { readLine } from "../command/read.ts";
-import { coveredPrograms } from "../compact/commands/match.ts";
+import { isRelay } from "../compact/commands/kinds.ts";
 import type { Config } from "../config/config.ts";
-import { coverageOf, isRelayStage } from "./coverage.ts";
+import { coverageOfLine } from "./coverage.ts";
+import type { ShellCode } from "./sourced.ts";
+import { showsFunctions } from "./visible.ts";
 
-export const FUNCTION_NAME = /^[\w./][\w./+-]*$/;
+const FUNCTION_NAME = /^[\w./][\w./+-]*$/;
+/** A function finds these out for itself, from its descriptors and its arguments. */
+const SEEN_AT_RUN_TIME = /^skip\.(not-for-the-model|no-rule|destructive)$/;
 
-/**
- * The `shell` route: the names to define as functions for one run of the agent's shell. `shellLine` is all that the
- * shell was given; an agent puts the model's command in a final `eval`. Where that cannot be seen, every covered
- * program that `isInstalled` gets a function.
- */
-export function namesToWrap(shellLine: string, config: Config, isInstalled: (name: string) => boolean): string[] {
-  const { script, complete } = modelScript(shellLine);
-  if (!script || script.variables.has("RTK_DISABLED") || script.commands.some(wouldNoticeFunctions)) return [];
-  const names = new Set(complete ? [] : coveredPrograms().filter(isInstalled));
+export interface ShellFunctions {
+  /** The names that get a function. */
+  wrapped: string[];
+  /** Every name that the line calls. Only the shell knows which of them are the user's functions. */
+  called: string[];
+  timed: boolean;
+}
+
+/** The `shell` route: the functions that do for one line what the `rewrite` route would do; undefined for none. */
+export function functionsFor(code: ShellCode, config: Config): ShellFunctions | undefined {
+  if (code.line.problem || showsFunctions(code)) return undefined;
+  const wrapped = new Set<string>();
   const unsafe = new Set<string>();
-  for (const command of script.commands) {
-    const name = command.words[0]?.value ?? "";
-    const { covered, rule } = coverageOf(command, script, config);
-    if (covered) names.add(name);
+  for (const [command, { covered, rule }] of coverageOfLine(code, config)) {
+    if (covered) wrapped.add(nameOf(command));
     // A function cannot tell `pytest | tail` from `cat file | tail`, so one use that must stay exact rules it out.
-    else if (rule === "skip.environment" || (command.reachesModel && isRelayStage(command))) unsafe.add(name);
+    else if (!SEEN_AT_RUN_TIME.test(rule) || (command.reachesModel && isRelay(callOf(command))))
+      unsafe.add(nameOf(command));
   }
-  return [...names].filter((name) => FUNCTION_NAME.test(name) && !unsafe.has(name));
+  const names = [...wrapped].filter((name) => FUNCTION_NAME.test(name) && !unsafe.has(name));
+  if (names.length === 0) return undefined;
+  const called = new Set(code.commands.map(nameOf));
+  return {
+    wrapped: names,
+    called: [...called].filter((name) => FUNCTION_NAME.test(name)),
+    timed: code.commands.some(({ pipeline }) => pipeline?.timed),
+  };
 }
 
-/** The model's own command if it can be found in the shell's line (`complete`), else the line itself. */
-export function modelScript(shellLine: string): { script: Line | undefined; complete: boolean } {
-  const outer = readLine(shellLine);
-  if (outer.problem) return { script: undefined, complete: false };
-  const [, code, more] = outer.commands.findLast(({ words }) => words[0]?.text === "eval")?.words ?? [];
-  if (!code?.literal || more) return { script: outer, complete: false };
-  const inner = readLine(code.value);
-  return { script: inner.problem ? undefined : inner, complete: true };
+/** The model's own command, out of all that the agent gave its shell: an agent puts it in a final `eval`. */
+export function modelsCommand(shellLine: string): string {
+  const evals = readLine(shellLine).commands.filter(({ words }) => words[0]?.text === "eval");
+  const [, code, more] = evals.at(-1)?.words ?? [];
+  return code?.literal && !more ? code.value : shellLine;
 }
 
-/** `$!` would be a subshell and not the job, `command -v` would print no path, and `set -x` would trace rtk. */
-export function wouldNoticeFunctions(command: Command): boolean {
-  const [name = "", option = ""] = valuesOf(command);
-  if (command.background || ["type", "which", "whence", "where", "hash"].includes(name)) return true;
-  return (name === "command" && /^-\w*v/i.test(option)) || (name === "set" && /^-\w*x/.test(option));
-}
+const nameOf = ({ words }: Command): string => words[0]?.value ?? "";

@@ -2,9 +2,11 @@ import type { Ruling } from "../../protocols/decision.ts";
 import { type Command, callOf, valuesOf } from "../command/line.ts";
 import { wrappedProgram } from "../command/rtk-arguments.ts";
 import { type Edit, insertAt } from "../command/splice.ts";
-import { coverageOf } from "./coverage.ts";
+import { coverageOfLine } from "./coverage.ts";
 import type { PendingCommand } from "./pending.ts";
 import { firstMatch, ruleForLine, spellingsOf } from "./permissions.ts";
+import { withSourcedFiles } from "./sourced.ts";
+import { inDeletedFolder } from "./visible.ts";
 
 export interface Wrapping {
   edits: Edit[];
@@ -13,24 +15,22 @@ export interface Wrapping {
   reason: string;
 }
 
-/** Scripts that are sourced to set variables. Any other may define functions that rtk cannot see. */
-const SETS_VARIABLES_ONLY = /(^|\/)(activate|\.?env(\.[\w.]+)?|nvm\.sh|conda\.sh)$/;
-
 /** The `rewrite` route: an `rtk ` before each covered command, unless that could change a permission's outcome. */
 export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
-  const { line } = pending;
+  const code = withSourcedFiles(pending.line, pending.readFile);
+  const { line } = code;
   const rulings: Ruling[] = [];
   const candidates: { command: Command; index: number; rtk: string; ruling: Ruling }[] = [];
-  let unseenFunctions = false;
-  for (const command of line.commands) {
-    const argv = valuesOf(command);
-    const coverage = coverageOf(command, line, pending.config);
+  // The `shell` route's functions check for these as they run.
+  const rewrites = pending.route === "rewrite";
+  const misleads = mayMisleadRuntime({ ...pending, line });
+  const stranded = inDeletedFolder(line);
+  for (const [command, coverage] of coverageOfLine(code, pending.config)) {
     const ruling = { command: line.text.slice(command.start, command.end), rule: coverage.rule };
     rulings.push(ruling);
-    unseenFunctions ||= mayDefineFunctions(argv);
     if (!coverage.covered) continue;
-    if (unseenFunctions) ruling.rule = "skip.own-function";
-    else if (pending.unwrappable?.includes(callOf(command).program)) ruling.rule = "skip.agent-needs-name";
+    if (rewrites && (misleads || stranded.has(command))) ruling.rule = "skip.rtk-may-not-start";
+    else if (rewrites && pending.unwrappable?.includes(callOf(command).program)) ruling.rule = "skip.agent-needs-name";
     else {
       const rtk = coverage.pathChanged ? pending.rtk.absolute : pending.rtk.usual;
       candidates.push({ command, index: coverage.index, rtk, ruling });
@@ -38,7 +38,7 @@ export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
   }
   const standDown = (reason: string): Wrapping => ({ edits: [], rulings, reason });
   if (candidates.length === 0) return standDown("nothing here is compacted");
-  if (pending.route !== "rewrite") return standDown(`compaction is left to the route "${pending.route}"`);
+  if (!rewrites) return standDown(`compaction is left to the route "${pending.route}"`);
   if (pending.handsOff) return standDown(pending.handsOff);
 
   const { rules, functions } = await pending.settings();
@@ -58,8 +58,9 @@ export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
   return { edits, rulings, reason: "the shell has a function or alias of that name" };
 }
 
-function mayDefineFunctions([name, file = ""]: readonly string[]): boolean {
-  return name === "eval" || ((name === "source" || name === ".") && !SETS_VARIABLES_ONLY.test(file));
+/** rtk's runtime obeys these two variables, which an `export $(cat .env)` may set too. */
+function mayMisleadRuntime({ line, env }: PendingCommand): boolean {
+  return !!(env.BUN_OPTIONS || env.BUN_BE_BUN) || [...line.variables].some((name) => /[$`]/.test(name));
 }
 
 /** Whether rtk would take the program for a subcommand of its own, as it would `log` or `test`. */

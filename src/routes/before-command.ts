@@ -10,6 +10,7 @@ import { hasCheckedIn } from "../store/sessions.ts";
 import { rtkWords } from "../system/self.ts";
 import { mayDestroy } from "../undo/forms.ts";
 import { readAgentSettings } from "./agent-settings.ts";
+import { readSourcedFile } from "./sourced-file.ts";
 
 export function beforeCommand(
   line: Line,
@@ -31,6 +32,7 @@ export function beforeCommand(
     rtk: ownPath ? { ...rtk, usual: rtk.absolute } : rtk,
     handsOff: isOn(process.env.RTK_DISABLED) ? "RTK_DISABLED is set" : event.handsOff,
     unwrappable: event.unwrappable,
+    readFile: readSourcedFile,
     settings: () => {
       settings ??= readAgentSettings(context);
       return settings;

@@ -2,6 +2,7 @@ import { AGENTS, PROJECT_FLAG } from "../../protocols/agents.ts";
 import type { Answer, ForeignCall, HookContext, HookEvent, Protocol } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
+import { noteWhereLineRuns } from "../store/background.ts";
 import { logError, swallow } from "../store/error-log.ts";
 import { isFirstWarning } from "../store/sessions.ts";
 import { stampFiring } from "../store/stamps.ts";
@@ -64,6 +65,8 @@ async function handle(
     stampFiring(agent, route);
     const line = readAgentsLine(event.command, context);
     const decision = await backedUp(await beforeCommand(line, event, context, route), line, context);
+    if (route === "shell")
+      noteWhereLineRuns(decision.action === "rewrite" ? decision.command : event.command, event.inBackground === true);
     if (!config.fault || decision.action === "deny") return event.answer(decision);
     // A broken config must not switch the built-in guard or undo off. All else runs as typed.
     return isFirstWarning(agent, event.sessionId)

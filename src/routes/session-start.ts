@@ -3,7 +3,7 @@ import type { HookContext } from "../../protocols/protocol.ts";
 import { checkIn } from "../store/sessions.ts";
 import { appendFileSync, readText } from "../system/fs.ts";
 import { rtkWords } from "../system/self.ts";
-import { loaderLine } from "./shell-template.ts";
+import { loaderLine } from "./shell/templates.ts";
 
 /** Sets up the agent's better route, and tells the pre-tool hook that this session has it. */
 export function setUpRoute(event: SessionStart, context: HookContext): void {

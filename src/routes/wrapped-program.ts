@@ -15,13 +15,11 @@ export async function runWrapped(
   const words = programWords(wrapped, args, String);
   const needlessNpx = wrapped.lead[0] === NPX[0] && Bun.which(words[NPX.length] ?? "") !== null;
   const argv = needlessNpx ? words.slice(NPX.length) : words;
-  const compaction = wrapped.compact
-    ? chooseCompaction(argv, await loadConfig(process.cwd()), wrapped.rule)
-    : undefined;
+  const compaction = wrapped.compact ? chooseCompaction(argv, await loadConfig(process.cwd()), wrapped) : undefined;
   try {
     const outcome = await runProgram(argv, compaction);
     await programEnded(argv, outcome, compaction);
-    exitLike(outcome.child);
+    exitLike(outcome.child, argv);
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
     const mistyped = error.missing && !compaction?.match.rule.programs.length && args[0] === argv[0];

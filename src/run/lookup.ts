@@ -28,11 +28,14 @@ export function fileOnOddPath(name: string): string | undefined {
   return undefined;
 }
 
-/** The shell that started rtk. One whose last command was rtk has made way for it, and only SHELL is left to go by. */
-export function callingShell(): string {
+/** The shell that started rtk, if it is still there. */
+export function parentShell(): string | undefined {
   const parent = basename(processAt(process.ppid)?.argv[0] ?? "").replace(/^-/, "");
-  return /^(ba|da|z|k)?sh$/.test(parent) ? parent : basename(process.env.SHELL ?? "bash");
+  return /^(ba|da|z|k)?sh$/.test(parent) ? parent : undefined;
 }
+
+/** A shell whose last command was rtk has made way for it, and then only SHELL is left to go by. */
+const callingShell = (): string => parentShell() ?? basename(process.env.SHELL ?? "bash");
 
 /** A failure to start `name`, in a shell's words. */
 export function startError(name: string, error: unknown): StartError {

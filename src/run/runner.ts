@@ -1,10 +1,12 @@
 import { toCall } from "../command/call.ts";
 import { readArgv } from "../command/launchers.ts";
+import type { WrappedProgram } from "../command/rtk-arguments.ts";
+import { isRelay } from "../compact/commands/kinds.ts";
 import type { Match } from "../compact/commands/match.ts";
 import { ruleNamed } from "../compact/commands/match.ts";
 import type { Ledger } from "../compact/core/ledger.ts";
 import { loadPlan } from "../compact/plan.ts";
-import { selectForRun } from "../compact/select.ts";
+import { selectForRun, selectRule } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
 import { isOn } from "../config/config.ts";
 import { logError } from "../store/error-log.ts";
@@ -125,11 +127,18 @@ async function pump(streams: readonly OutputStream[], child?: Child): Promise<vo
 }
 
 /** How to compact a program that rtk was told to run; undefined to leave its output alone. */
-export function chooseCompaction(argv: readonly string[], config: Config, ruleId?: string): Compaction | undefined {
+export function chooseCompaction(
+  argv: readonly string[],
+  config: Config,
+  { rule: ruleId, onlyIfCovered }: Pick<WrappedProgram, "rule" | "onlyIfCovered"> = {},
+): Compaction | undefined {
   if (config.fault || isOn(process.env.RTK_DISABLED)) return undefined;
   try {
     const rule = ruleId === undefined ? undefined : ruleNamed(ruleId);
-    const match = rule ? { rule, call: toCall(argv) } : selectForRun(readArgv(argv), config);
+    const call = readArgv(argv);
+    // Whether a pipeline's last stage is covered depends on its source, so that was decided for the whole line.
+    const select = onlyIfCovered && !isRelay(call) ? selectRule : selectForRun;
+    const match = rule ? { rule, call: toCall(argv) } : select(call, config);
     return match && { match, config };
   } catch (error) {
     return logError("choosing a filter", error);

@@ -2,7 +2,7 @@ import { codeOf } from "../system/errors.ts";
 import { byteSafeArgv } from "../system/helper-program.ts";
 import { undecodableArguments } from "./inherited.ts";
 import { describeSignal, isIgnored, restoreDefault } from "./libc.ts";
-import { callingShell, fileOnOddPath, startError } from "./lookup.ts";
+import { fileOnOddPath, parentShell, startError } from "./lookup.ts";
 
 /** Signals that `nohup` and background jobs ignore. Their numbers are the same everywhere. */
 const INHERITABLE: readonly [NodeJS.Signals, number][] = [
@@ -52,23 +52,18 @@ function signalOf({ signalCode }: Child): number | undefined {
 /** The status that a shell would report. */
 export const statusOf = (child: Child): number => child.exitCode ?? 128 + (signalOf(child) ?? 0);
 
-/** Ends this process as the child ended: by the same signal, or with the same status. */
-export function exitLike(child: Child): never {
-  const signal = signalOf(child);
-  if (signal) {
-    restoreDefault(signal);
-    process.kill(process.pid, signal);
-  }
-  process.exit(statusOf(child));
-}
-
 /** Bash reports these without the command's text, or not at all. It also stops a loop only for a real SIGINT. */
 const UNNAMED_ENDS: readonly Child["signalCode"][] = ["SIGINT", "SIGPIPE", "SIGTERM"];
 
-/** As `exitLike`, for a shell function: bash would report a crash with the function's text, which names rtk. */
-export function exitNamingProgram(child: Child, argv: readonly string[]): never {
+/** Ends this process as the child ended: by the same signal, or with the same status. */
+export function exitLike(child: Child, argv: readonly string[]): never {
   const signal = signalOf(child);
-  if (!signal || UNNAMED_ENDS.includes(child.signalCode) || callingShell() !== "bash") exitLike(child);
-  console.error(`bash: ${child.pid} ${describeSignal(signal).padEnd(23)} ${argv.join(" ")}`);
+  if (signal && !UNNAMED_ENDS.includes(child.signalCode) && parentShell() === "bash") {
+    // Bash would report the crash under rtk's name.
+    console.error(`bash: ${child.pid} ${describeSignal(signal).padEnd(23)} ${argv.join(" ")}`);
+  } else if (signal) {
+    restoreDefault(signal);
+    process.kill(process.pid, signal);
+  }
   process.exit(statusOf(child));
 }

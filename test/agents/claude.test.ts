@@ -78,3 +78,36 @@ test("recall works inside Claude's sandbox, where the home folder is read-only",
   expect(calls[1].result).toContain("sums 17 items");
   expect(calls[2].result).toContain("Read-only");
 });
+
+test.each(["/bin/bash", "/bin/zsh"])(
+  "Claude's own grep and find are compacted and behave as before, and a background run is left alone (%s)",
+  async (SHELL) => {
+    const SAME = [
+      "grep -rn absent src",
+      "grep -n a gone.txt",
+      "grep -rn lamp src | wc -l",
+      "grep -rl secret .",
+      "find gone",
+    ];
+    const session = async (install) => {
+      const box = project({ install });
+      box.write(".gitignore", "ignored.txt\n");
+      for (const name of ["ignored.txt", "seen.txt"]) box.write(name, "secret\n");
+      box.write("src/app.min.js", `${"var a=1;".repeat(1500)}fetchUser(id);${"var b=2;".repeat(1500)}\n`);
+      for (let index = 0; index < 40; index++) box.write(`src/parts/of/the/app/file${index}.js`, "lamp\n");
+      const background = { command: "ls -l src/parts/of/the/app", run_in_background: true };
+      const steps = [background, "grep -rn fetchUser src", "find src -name '*.js'", ...SAME];
+      const { calls } = await driveClaude(box, steps, { env: { SHELL } });
+      const log = () => box.read(/\/\S+\.output/.exec(calls[0].result)[0]);
+      await expect.poll(log, { timeout: 30_000 }).toContain("file9.js");
+      const [grep, find, ...same] = calls.slice(1).map(({ result }) => result);
+      return { log: log(), grep, find, same, outcomes: calls.map(outcomeOf) };
+    };
+    const [bare, hooked] = [await session(false), await session(true)];
+    expect(hooked).toMatchObject({ same: bare.same, outcomes: bare.outcomes });
+    expect(hooked.log.match(/^-rw.* file\d+\.js$/gm)).toHaveLength(40);
+    expect(hooked.grep).toMatch(/^src\/app.min.js:1:.{0,500}fetchUser\(id\).{0,200}\n.*rtk recall \w+$/);
+    expect(hooked.find).toContain("file39.js");
+    expect(hooked.find.length).toBeLessThan(bare.find.length / 2);
+  },
+);

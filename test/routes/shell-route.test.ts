@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { quote } from "../../src/system/quote.ts";
 import { claudeRuns, NOISY, NOISY_OUTPUT, recorded } from "../support/hooks.ts";
-import { has, RTK, SYSTEM_PATH, sandbox } from "../support/sandbox.ts";
+import { SHELLS } from "../support/routes.ts";
+import { RTK, SYSTEM_PATH, sandbox } from "../support/sandbox.ts";
 
 function checkedIn() {
   const box = sandbox();
@@ -25,7 +26,7 @@ test("without an env file the session does not check in", () => {
   expect(claudeRuns(box, "make")).toBe("rtk make");
 });
 
-describe.each(["bash", "zsh"].filter(has))("in %s", (shell) => {
+describe.each(SHELLS)("in %s", (shell) => {
   /** As Claude does it: the user's snapshot, the env file's text, then the command in an eval. */
   const run = (box, command, { snapshot = ":", env } = {}) =>
     box.run(shell, ["-c", `exec 2>&1; ${snapshot}\n${box.read("env.sh")}: && eval ${quote(command)}`], { env });
@@ -79,10 +80,62 @@ describe.each(["bash", "zsh"].filter(has))("in %s", (shell) => {
     expect(run(box, recall, { env }).stdout).toBe(NOISY_OUTPUT);
   });
 
-  test("it works where the shell reads its commands from a file", () => {
+  test("it works where the line is not in an eval, but not where rtk cannot see it", () => {
     const box = checkedIn();
     box.write("script", ". ./env.sh\nmake");
-    expect(box.run(shell, ["script"]).stdout).toContain("rtk recall");
+    expect(box.run(shell, ["-c", box.read("script")]).stdout).toContain("rtk recall");
+    expect(box.run(shell, ["script"]).stdout).toBe(NOISY_OUTPUT);
+  });
+
+  test("a second install's line changes nothing", () => {
+    const box = checkedIn();
+    expect(run(box, "make", { snapshot: box.read("env.sh") }).stdout).toMatch(
+      /^.*\n.*100 times.*\n.*rtk recall \w+\n$/,
+    );
+  });
+
+  test.each([
+    ["a script that is not covered", "bash test.sh; bash show.sh"],
+    ["the line's function", "show() { cat noisy.txt | head -100; }; ./test.sh | head -5; show"],
+    ["the user's function", "./test.sh | head -5; show", "show() { cat noisy.txt | head -100; }"],
+    [
+      "the user's alias",
+      "./test.sh | head -5; show",
+      "shopt -s expand_aliases 2>&-; alias show='cat noisy.txt | head -100'",
+    ],
+    ["a tool's own script", "./test.sh | head -5; . ./bin/activate"],
+  ])("a name's function leaves alone a file that is read by %s", (_, command, snapshot) => {
+    const box = checkedIn();
+    box.write("noisy.txt", NOISY_OUTPUT);
+    box.write("test.sh", "#!/bin/sh", 0o755);
+    for (const name of ["show.sh", "bin/activate"]) box.write(name, "cat noisy.txt | head -100");
+    expect(run(box, command, { snapshot }).stdout).toBe(NOISY_OUTPUT);
+  });
+
+  test("a line that was sent to the background is left alone, until it runs in the foreground", () => {
+    const box = checkedIn();
+    claudeRuns(box, "make", { tool_input: { command: "make", run_in_background: true } });
+    expect(run(box, "make").stdout).toBe(NOISY_OUTPUT);
+    claudeRuns(box, "make");
+    expect(run(box, "make").stdout).toContain("rtk recall");
+  });
+
+  test("the agent's stand-in for grep runs as it is, and only the model's copy is compacted", () => {
+    const box = checkedIn();
+    const minified = `${"var a=1;".repeat(1500)}fetchUser(id);\n`;
+    box.write("app.js", minified);
+    const snapshot = 'function grep { echo "own $1" >&2; ARGV0=ugrep command grep "$@"; }';
+    const output = (command) => run(box, command, { snapshot }).stdout;
+    expect(output("grep -rn fetchUser app.js; echo $?")).toMatch(
+      /^own -rn\n.{0,600}fetchUser\(id\);\n.*rtk recall \w+\n0\n$/,
+    );
+    expect(output("grep -rn absent . 2>/dev/null; echo $?; grep -n a gone 2>/dev/null; echo $?")).toBe("1\n2\n");
+    expect(output("grep -n absent app.js; grep -h fetch app.js >copy; grep fetch <copy")).toBe(
+      `own -n\nown -h\nown fetch\n${minified}`,
+    );
+    expect(output("set -e; grep -n absent app.js || echo on; grep -n absent app.js; echo no")).toBe(
+      "own -n\non\nown -n\n",
+    );
   });
 
   test("commands run as typed once rtk is gone", () => {

@@ -1,7 +1,7 @@
 import type { Call } from "../../command/call.ts";
 import { toCall } from "../../command/call.ts";
 import type { LaunchedCall } from "../../command/launchers.ts";
-import { isBehind, launcherNames } from "../../command/launchers.ts";
+import { isBehind } from "../../command/launchers.ts";
 import { BUILD_RULES } from "./builds.ts";
 import { FILE_RULES } from "./files.ts";
 import { GIT_RULES } from "./git.ts";
@@ -52,10 +52,4 @@ function runsScript({ program, args, words, index }: LaunchedCall): boolean {
   if (program === "python") return args.some((arg) => !arg.startsWith("-"));
   if (program === "sh" || program === "bash") return CHECK_SCRIPT.test(toCall(args).program);
   return (words[index] ?? "").includes("/") && CHECK_SCRIPT.test(program);
-}
-
-/** Every name under which a covered command is usually started. */
-export function coveredPrograms(): string[] {
-  const names = [RULES.flatMap((rule) => rule.programs), launcherNames("wrapper", "tool"), "python3", "pip3"];
-  return [...new Set(names.flat())];
 }
