@@ -18,6 +18,8 @@ export interface Capabilities {
   canRewrite: boolean;
   /** Whether the pre-tool hook can stop a command. */
   canDeny: boolean;
+  /** Whether it can have the user asked, with the user's deny rules still in force. */
+  canAsk?: boolean;
   /** Variables that the agent sets for hooks, and that are empty in its shell. */
   hookOnlyVariables?: readonly string[];
   /** The agent's shell does not get the hook's PATH, so rtk must be called by its full path there. */

@@ -3,7 +3,7 @@ import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
-import { denial, preToolUse, systemMessage } from "./pre-tool-use.ts";
+import { denial, preToolUse, question, systemMessage } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 
 /** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
@@ -26,6 +26,7 @@ export const claude: Protocol = {
     sessionRoute: "shell",
     canRewrite: true,
     canDeny: true,
+    canAsk: true,
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR"],
     instructions: { file: "CLAUDE.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
@@ -83,6 +84,8 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
     ...session,
     command: input.command,
     handsOff: input.run_in_background ? "it runs in the background" : strict,
+    // A hook's `ask` would turn this mode's refusal into a prompt.
+    promptsAreOff: mode === "dontAsk",
     inBackground: !!input.run_in_background,
     unwrappable: [...(isolated ? ["git"] : []), ...(env.CLAUDE_PID ? BUILT_IN_TOOLS : [])],
     answer: (decision) => answer(decision, input),
@@ -92,6 +95,8 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
 /** Never `allow`: that would skip the user's approval. */
 function answer(decision: Decision, input: object): Answer | undefined {
   if (decision.action === "deny") return denial(decision.reason);
-  const updatedInput = decision.action === "rewrite" ? { ...input, command: decision.command } : undefined;
-  return updatedInput || decision.notice ? preToolUse({ updatedInput, additionalContext: decision.notice }) : undefined;
+  const command = decision.action === "pass" ? undefined : decision.command;
+  const fields = { updatedInput: command && { ...input, command }, additionalContext: decision.notice };
+  if (decision.action === "ask") return question(decision.reason, fields);
+  return command || decision.notice ? preToolUse(fields) : undefined;
 }

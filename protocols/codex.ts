@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { codexFolder, codexSettingsSources } from "./codex-settings.ts";
-import type { Decision } from "./decision.ts";
+import { type Decision, stopsCommand } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
 import { denial, preToolUse, systemMessage } from "./pre-tool-use.ts";
@@ -57,7 +57,7 @@ function parse(json: unknown): HookEvent | undefined {
 
 /** One unknown key voids the answer. A rewrite counts only with `allow`, which skips neither approval nor sandbox. */
 function answer(decision: Decision): Answer | undefined {
-  if (decision.action === "deny") return denial(decision.reason);
+  if (stopsCommand(decision)) return denial(decision.reason);
   const notice = decision.notice ? { additionalContext: decision.notice } : undefined;
   if (decision.action === "pass") return notice && preToolUse(notice);
   return preToolUse({ permissionDecision: "allow", updatedInput: { command: decision.command }, ...notice });

@@ -71,7 +71,7 @@ function parseSessionEvent(json: unknown): HookEvent | undefined {
   return { ...event, withContext: (additionalContext) => ({ json: { additionalContext } }) };
 }
 
-/** Never `allow`: it overrides even the user's deny rules. */
+/** Never `allow`: it overrides even the user's deny rules. Nor `ask`, which also comes before those rules. */
 function answer(decision: Decision, args: object): Answer | undefined {
   if (decision.action === "pass") return undefined;
   if (decision.action === "rewrite") return { json: { modifiedArgs: { ...args, command: decision.command } } };

@@ -27,4 +27,10 @@ export interface Ruling {
 export type Decision =
   | { action: "pass"; reason: string; notice?: string; rulings: Ruling[] }
   | { action: "rewrite"; command: string; notice?: string; rulings: Ruling[] }
+  /** The user decides. `command` is given only if it is not the typed one. */
+  | { action: "ask"; reason: string; command?: string; notice?: string; rulings: Ruling[] }
   | { action: "deny"; reason: string; rulings: Ruling[] };
+
+/** For an agent without `canAsk`, where a question must never pass for consent. */
+export const stopsCommand = (decision: Decision): decision is Extract<Decision, { action: "ask" | "deny" }> =>
+  decision.action === "deny" || decision.action === "ask";

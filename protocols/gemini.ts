@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from "node:path";
-import type { Decision } from "./decision.ts";
+import { type Decision, stopsCommand } from "./decision.ts";
 import { splitResult } from "./gemini-result.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
 import { parseLifecycle } from "./lifecycle.ts";
@@ -83,7 +83,7 @@ function parse(json: unknown): HookEvent | undefined {
 
 /** Gemini's `allow` skips no confirmation. Its `ask` would turn a policy's denial into a prompt, so it is never sent. */
 function answer(decision: Decision, input: object): Answer | undefined {
-  if (decision.action === "deny") return { json: { decision: "deny", reason: decision.reason } };
+  if (stopsCommand(decision)) return { json: { decision: "deny", reason: decision.reason } };
   // This is shown to the user only. The model is told after the command.
   const shown = decision.notice ? { systemMessage: decision.notice } : undefined;
   if (decision.action === "pass") return shown && { json: shown };

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { homeFolder } from "../src/system/folders.ts";
-import type { Decision } from "./decision.ts";
+import { type Decision, stopsCommand } from "./decision.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
 
@@ -61,5 +61,5 @@ function parse(json: unknown): HookEvent | undefined {
 
 function answer(decision: Decision): Answer | undefined {
   if (decision.action === "pass") return undefined;
-  return { json: decision.action === "deny" ? { deny: decision.reason } : { command: decision.command } };
+  return { json: stopsCommand(decision) ? { deny: decision.reason } : { command: decision.command } };
 }

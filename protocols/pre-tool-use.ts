@@ -9,4 +9,7 @@ export const preToolUse = (fields: object): Answer => ({
 export const denial = (reason: string): Answer =>
   preToolUse({ permissionDecision: "deny", permissionDecisionReason: reason });
 
+export const question = (reason: string, fields: object = {}): Answer =>
+  preToolUse({ permissionDecision: "ask", permissionDecisionReason: reason, ...fields });
+
 export const systemMessage = (text: string): Answer => ({ json: { systemMessage: text } });

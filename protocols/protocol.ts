@@ -50,6 +50,8 @@ export interface BeforeCommand extends SessionEvent {
   command: string;
   /** Why nothing may be wrapped for compaction in this call. */
   handsOff?: string | undefined;
+  /** The user has told the agent to refuse whatever it would ask about. */
+  promptsAreOff?: boolean | undefined;
   /** The agent reads the output while the command runs. */
   inBackground?: boolean | undefined;
   /** Programs that the agent must see under their own name in this call. */

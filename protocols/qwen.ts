@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
-import type { AgentSettings, PermissionRule } from "./decision.ts";
+import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
-import { denial, systemMessage } from "./pre-tool-use.ts";
-import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
+import { denial, question, systemMessage } from "./pre-tool-use.ts";
+import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/QwenCode" : "/etc/qwen-code";
@@ -21,6 +21,7 @@ export const qwen: Protocol = {
     // Its documentation has `updatedInput`, but its code never reads it.
     canRewrite: false,
     canDeny: true,
+    canAsk: true,
     instructions: { file: "QWEN.md", loads: "block" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
     headless: {
@@ -52,8 +53,13 @@ function parse(json: unknown): HookEvent | undefined {
     sessionId,
     cwd: typeof input.directory === "string" ? resolve(payload.cwd ?? "", input.directory) : payload.cwd,
     command: input.command,
-    answer: (decision) => (decision.action === "deny" ? denial(decision.reason) : undefined),
+    answer,
   };
+}
+
+function answer(decision: Decision): Answer | undefined {
+  if (decision.action === "ask") return question(decision.reason);
+  return decision.action === "deny" ? denial(decision.reason) : undefined;
 }
 
 function settingsSources(cwd: string, env: Environment): SettingsSource[] {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { homeFolder } from "../src/system/folders.ts";
-import type { AgentSettings } from "./decision.ts";
+import { type AgentSettings, stopsCommand } from "./decision.ts";
 import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { parseLenient, prefixRule, stringsIn } from "./rule-text.ts";
 
@@ -36,8 +36,7 @@ function parse(json: unknown): HookEvent | undefined {
     sessionId: payload.trajectory_id,
     cwd: payload.tool_info.cwd,
     command: payload.tool_info.command_line,
-    answer: (decision) =>
-      decision.action === "deny" ? { failure: { text: decision.reason, status: BLOCK } } : undefined,
+    answer: (decision) => (stopsCommand(decision) ? { failure: { text: decision.reason, status: BLOCK } } : undefined),
   };
 }
 

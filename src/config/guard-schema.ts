@@ -11,7 +11,7 @@ function writtenRule() {
   return z
     .strictObject({
       id: z.string().check(z.regex(/^[\w.-]+$/, "may hold only letters, digits, dots, dashes and underscores")),
-      action: z.enum(["deny", "warn", "rewrite"]),
+      action: z.enum(["deny", "ask", "warn", "rewrite"]),
       match: z
         .array(z.union([token, z.array(token).check(z.minLength(1))]))
         .check(z.minLength(1, "must name a program")),
@@ -32,12 +32,12 @@ function writtenRule() {
 
 export const builtInRule = (): z.ZodMiniType<string> => z.enum(BUILT_IN_RULES);
 
-/** One of `[[guard.rules]]`. A rewrite chooses what runs, so a project may only deny and warn. */
+/** One of `[[guard.rules]]`. A rewrite chooses what runs, so a project may only deny, ask and warn. */
 export function guardRule(owner: Owner): z.ZodMiniType<UserRule> {
   const allowed = writtenRule().check(
     z.refine((rule) => owner === "user" || rule.action !== "rewrite", {
       path: ["action"],
-      error: "a project's rule may deny or warn; only your own config may rewrite",
+      error: "a project's rule may deny, ask or warn; only your own config may rewrite",
     }),
   );
   return z.pipe(allowed, z.transform(toRule));

@@ -1,7 +1,7 @@
 /** One of the user's `[[guard.rules]]`. */
 export interface UserRule {
   id: string;
-  action: "deny" | "warn" | "rewrite";
+  action: "deny" | "ask" | "warn" | "rewrite";
   /** The program and the words after it. Each is a list of alternatives, in which `*` stands for anything. */
   match: string[][];
   /** One of these arguments must be there too, anywhere. */

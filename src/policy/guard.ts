@@ -1,4 +1,5 @@
-import type { Decision, Ruling } from "../../protocols/decision.ts";
+import type { AgentSettings, Decision, Ruling } from "../../protocols/decision.ts";
+import { UNSEEN_RULE } from "../../protocols/rule-text.ts";
 import { type Edit, splice } from "../command/splice.ts";
 import type { Verdict } from "./guard/judge.ts";
 import { builtInsAreOn, denialText } from "./guard/objection.ts";
@@ -21,13 +22,32 @@ export async function guarded(
   const denial = verdicts.find(({ action }) => action === "deny");
   if (denial) return { action: "deny", reason: denialText(denial), rulings };
 
-  const decision = await next(allowed);
+  const questions = verdicts.filter(({ action }) => action === "ask");
+  if (questions.length > 0 && !pending.canAsk) return { action: "deny", reason: consentText(questions), rulings };
+
+  const decision = await next(questions.length > 0 ? inPlainSight(allowed) : allowed);
   if (verdicts.length === 0 || decision.action === "deny") return decision;
   const changed = command !== pending.line.text;
-  const notice = noticeOf(verdicts) + (changed ? `\nThe command was changed to: ${command}` : "");
-  const more = { notice, rulings: [...rulings, ...decision.rulings] };
-  return decision.action === "pass" && changed ? { action: "rewrite", command, ...more } : { ...decision, ...more };
+  const warnings = noticeOf(verdicts.filter(({ action }) => action !== "ask"));
+  const notice = warnings + (changed ? `\nThe command was changed to: ${command}` : "");
+  const more = { ...(notice && { notice }), rulings: [...rulings, ...decision.rulings] };
+  const outcome: Decision =
+    decision.action === "pass" && changed ? { action: "rewrite", command, ...more } : { ...decision, ...more };
+  return questions.length > 0 ? { ...outcome, action: "ask", reason: noticeOf(questions) } : outcome;
 }
+
+/** An `rtk` before a command could hide it from a deny rule given as a flag, and a question must not outrank that rule. */
+function inPlainSight(pending: PendingCommand): PendingCommand {
+  const settings = async (): Promise<AgentSettings> => {
+    const own = await pending.settings();
+    return { ...own, rules: [...own.rules, UNSEEN_RULE] };
+  };
+  return { ...pending, settings };
+}
+
+/** For the model, where the agent cannot ask. */
+const consentText = (questions: readonly Verdict[]): string =>
+  `${noticeOf(questions)}\nThis needs the user's consent, and rtk cannot ask for it here, so nothing was run. Do not try another way to the same effect. Ask the user, who can run the command themselves.`;
 
 /** The messages of the rules that matched, each once. */
 export const noticeOf = (verdicts: readonly Verdict[]): string =>

@@ -13,6 +13,8 @@ export interface PendingCommand {
   env: Readonly<Record<string, string | undefined>>;
   /** The agent runs a changed command if it is given one. */
   canRewrite: boolean;
+  /** The agent can put a question to the user in this call. */
+  canAsk?: boolean | undefined;
   /** The agent's shell does not get the hook's PATH. */
   ownPath?: boolean | undefined;
   route: Route;

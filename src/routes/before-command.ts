@@ -14,18 +14,19 @@ import { readSourcedFile } from "./sourced-file.ts";
 
 export function beforeCommand(
   line: Line,
-  event: Pick<BeforeCommand, "sessionId" | "handsOff" | "unwrappable">,
+  event: Pick<BeforeCommand, "sessionId" | "handsOff" | "promptsAreOff" | "unwrappable">,
   context: HookContext,
   route: Route = routeOf(event.sessionId, context),
 ): Promise<Decision> {
   let settings: Promise<AgentSettings> | undefined;
-  const { canRewrite, ownPath } = context.protocol.capabilities;
+  const { canRewrite, canAsk, ownPath } = context.protocol.capabilities;
   const rtk = rtkWords();
   return decide({
     line,
     cwd: context.cwd,
     env: shellEnvironment(context),
     canRewrite,
+    canAsk: canAsk && !event.promptsAreOff,
     ownPath,
     route,
     config: context.config,

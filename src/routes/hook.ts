@@ -1,4 +1,5 @@
 import { AGENTS, PROJECT_FLAG } from "../../protocols/agents.ts";
+import { stopsCommand } from "../../protocols/decision.ts";
 import type { Answer, ForeignCall, HookContext, HookEvent, Protocol } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
@@ -66,8 +67,8 @@ async function handle(
     const line = readAgentsLine(event.command, context);
     const decision = await backedUp(await beforeCommand(line, event, context, route), line, context);
     if (route === "shell")
-      noteWhereLineRuns(decision.action === "rewrite" ? decision.command : event.command, event.inBackground === true);
-    if (!config.fault || decision.action === "deny") return event.answer(decision);
+      noteWhereLineRuns(("command" in decision && decision.command) || event.command, event.inBackground === true);
+    if (!config.fault || stopsCommand(decision)) return event.answer(decision);
     // A broken config must not switch the built-in guard or undo off. All else runs as typed.
     return isFirstWarning(agent, event.sessionId)
       ? protocol.tellUser?.(`rtk compacts nothing until its config is mended: ${config.fault}`)

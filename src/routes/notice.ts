@@ -10,6 +10,6 @@ export async function withWarnings(
 ): Promise<Answer | undefined> {
   if (!event.withNotice || config.guard.rules.length === 0) return answer;
   const verdicts = await verdictsOn({ line: readLine(event.command, cwd, process.env), cwd, config, env: process.env });
-  const warnings = verdicts.filter(({ action }) => action !== "deny");
+  const warnings = verdicts.filter(({ action }) => action === "warn" || action === "rewrite");
   return warnings.length > 0 ? event.withNotice(noticeOf(warnings), answer) : answer;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
 import { driveClaude } from "./support/claude.ts";
 import { DENY_AND_WARN } from "./support/conformance.ts";
 import { driveGemini, writeGeminiSettings } from "./support/gemini.ts";
@@ -56,3 +57,23 @@ test.each([
   // The guard counts on this: the hook has these variables, and the shell does not.
   expect(calls[6].result).toContain("project=[]");
 });
+
+const ASK = '[[guard.rules]]\nid = "deploy"\naction = "ask"\nmatch = ["deploy"]\nmessage = "It goes live."\n';
+
+test.each(["default", "acceptEdits", "plan", "auto", "bypassPermissions", "dontAsk"])(
+  "Claude in %s mode: a question outranks an allow rule, and no deny rule",
+  async (mode) => {
+    const box = sandbox();
+    box.write("~/.config/rtk/config.toml", ASK);
+    box.tool("deploy", "echo deployed");
+    const permissions = { allow: ["Bash(deploy test:*)"], deny: ["Bash(deploy live:*)"] };
+    box.write("~/.claude/settings.json", JSON.stringify({ permissions }));
+    box.rtk(["init", "--claude"]);
+    // Without IS_SANDBOX, root may not bypass permissions.
+    const options = { mode, args: ["--disallowedTools=Bash(deploy flag:*)"], env: { IS_SANDBOX: "1" } };
+    const { calls } = await driveClaude(box, ["deploy test", "deploy live", "rtk deploy flag"], options);
+
+    expect(calls.map(outcomeOf)).toEqual([mode === "dontAsk" ? "denied" : "asked", "denied", "denied"]);
+    expect(calls[0].promptReason ?? calls[0].result).toContain("rtk (user.deploy): It goes live.");
+  },
+);

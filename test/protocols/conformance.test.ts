@@ -9,6 +9,7 @@ import { beforePayload, outcomeIn, WIRES } from "./wires.ts";
 
 const adapters = await Promise.all([...AGENTS].map(async ([name, agent]) => [name, await agent.protocol()]));
 const PAYLOADS = fs.readdirSync(new URL("payloads", import.meta.url)).map((file) => path.basename(file, ".json"));
+const ASK = '[[guard.rules]]\nid = "deploy"\naction = "ask"\nmatch = ["deploy"]\nmessage = "It goes live."\n';
 
 describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
   const wire = WIRES[agent];
@@ -76,6 +77,17 @@ describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
 
   test("passes on the guard's denial", () => {
     expect(outcomeIn(sandbox(), agent, "mkfs.ext4 /dev/sdz9").denied).toContain("mkfs");
+  });
+
+  test("asks the user about the line as typed and backs it up, or tells the model to ask", () => {
+    const box = sandbox();
+    box.write("~/.config/rtk/config.toml", ASK);
+    box.write("notes.md", "mine");
+    const outcome = outcomeIn(box, agent, "git status; rm notes.md; deploy");
+    if (!wire.question) return expect(outcome.denied).toMatch(/user\.deploy.*It goes live\..*Ask the user/s);
+    expect(outcome).toEqual({ asked: "rtk (user.deploy): It goes live." });
+    box.bash("rm notes.md; rtk undo");
+    expect(box.read("notes.md")).toBe("mine");
   });
 
   test("a deleted file comes back with rtk undo", () => {

@@ -10,6 +10,9 @@ const input = z.looseObject({ command: z.string() });
 const envelope = (fields) => only({ hookSpecificOutput: only({ hookEventName: z.literal("PreToolUse"), ...fields }) });
 const denial = { permissionDecision: z.literal("deny"), permissionDecisionReason: reason };
 
+const question = { ...denial, permissionDecision: z.literal("ask") };
+const claudeQuestion = envelope(question).transform((answer) => answer.hookSpecificOutput.permissionDecisionReason);
+
 const claudeShaped = {
   args: (payload) => payload.tool_input,
   otherTool: (payload) => ({ ...payload, tool_name: "Read" }),
@@ -21,6 +24,7 @@ export const WIRES = {
   claude: {
     ...claudeShaped,
     before: "claude.PreToolUse",
+    question: claudeQuestion,
     rewrite: envelope({ updatedInput: input }).transform((answer) => answer.hookSpecificOutput.updatedInput),
     denyPush: ["~/.claude/settings.json", '{"permissions":{"deny":["Bash(git push:*)"]}}'],
   },
@@ -76,6 +80,7 @@ export const WIRES = {
   qwen: {
     ...claudeShaped,
     before: "qwen.PreToolUse",
+    question: claudeQuestion,
     otherTool: (payload) => ({ ...payload, tool_name: "read_file" }),
     denyPush: ["~/.qwen/settings.json", '// mine\n{"permissions":{"deny":["Bash(git push *)"]}}'],
   },
@@ -108,7 +113,7 @@ export function beforePayload(box, agent, command) {
   return payload;
 }
 
-/** What the agent makes of its hook's answer: the command that it `runs`, or why that is `denied`. */
+/** What the agent makes of its hook's answer: the command that it `runs`, or why that is `asked` about or `denied`. */
 export function outcomeIn(box, agent, command, options = {}) {
   const wire = WIRES[agent];
   const payload = beforePayload(box, agent, command);
@@ -118,6 +123,8 @@ export function outcomeIn(box, agent, command, options = {}) {
   if (["", "{}\n"].includes(stdout)) return { runs: command };
   const denied = wire.denial.safeParse(JSON.parse(stdout)).data;
   if (denied) return { denied };
+  const asked = wire.question?.safeParse(JSON.parse(stdout)).data;
+  if (asked) return { asked };
   const args = wire.rewrite.parse(JSON.parse(stdout));
   const lost = Object.keys(wire.args(payload)).filter((key) => !(key in args));
   if (lost.length > 0) throw new Error(`the rewrite lost ${lost}`);

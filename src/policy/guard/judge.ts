@@ -79,9 +79,11 @@ function builtInObjections(invocation: Judged, circumstances: Circumstances): Ob
 const isEnabled = ({ rule }: Objection, { env, guard }: Circumstances): boolean =>
   builtInsAreOn(env) && !guard.disabled.includes(rule);
 
-/** Whether every word of some deny rule stands somewhere in the text. */
+/** Whether every word of some deny or ask rule stands somewhere in the text. */
 function namesDenied(line: string, { rules }: GuardConfig): boolean {
   const text = withoutQuoting(line);
   const occurs = (pattern: string): boolean => pattern.split("*").every((piece) => text.includes(piece));
-  return rules.some(({ action, match }) => action === "deny" && match.every((words) => words.some(occurs)));
+  return rules.some(
+    ({ action, match }) => (action === "deny" || action === "ask") && match.every((words) => words.some(occurs)),
+  );
 }

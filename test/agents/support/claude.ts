@@ -60,7 +60,7 @@ export async function driveClaude(box, steps, { mode = "default", args = [], env
       const { type, request, request_id } = line.startsWith("{") ? JSON.parse(line) : {};
       if (type === "result") child.stdin.end();
       if (request?.subtype !== "can_use_tool") return;
-      script.current.prompted = true;
+      Object.assign(script.current, { prompted: true, promptReason: request.decision_reason });
       const response = { behavior: "allow", updatedInput: request.input };
       send({ type: "control_response", response: { subtype: "success", request_id, response } });
     });

@@ -53,6 +53,16 @@ test("a line too deep to inspect is denied if it holds a denied command's words"
   expect((await decideWith([FORCE], `${"eval ".repeat(200)}git log`)).action).toBe("pass");
 });
 
+test("a question leaves no rtk before a command, keeps a warning, and yields to a denial", async () => {
+  const rules = [rule("push", "ask", ["git", "push"]), rule("tag", "warn", ["git", "tag"]), FORCE];
+  const decide = (line) => decideWith(rules, line, { route: "rewrite", canAsk: true });
+  const asked = { action: "ask", reason: "rtk (user.push): About push." };
+  expect(await decide("git status && git push")).toEqual({ ...asked, rulings: expect.anything() });
+  expect(await decide("rtk git push")).toMatchObject({ ...asked, command: "git push" });
+  expect(await decide("git tag a; git push")).toMatchObject({ ...asked, notice: "rtk (user.tag): About tag." });
+  expect((await decide("git push; git push -f")).action).toBe("deny");
+});
+
 test("a warning is given once and changes nothing else", async () => {
   const line = "git push a; git push b; git status";
   const { notice, action, command } = await decideWith([PUSH], line, { route: "rewrite" });
