@@ -9,7 +9,7 @@ export async function loadPlan(matches: readonly Match[]): Promise<Plan> {
   // Next to a file's content, a format that expects only its own tool could take that content for noise.
   for (const { rule, call } of matches.filter(({ rule }) => rule.exact || !exact)) {
     for (const format of (await rule.formats?.()) ?? []) {
-      chosen.set(format.id, () => format.start(call));
+      chosen.set(format.id, (nest) => format.start(call, nest));
       document ??= format.document;
     }
   }

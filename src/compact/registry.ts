@@ -14,6 +14,7 @@ import { prisma } from "./builds/prisma.ts";
 import { pythonMessages, ruff } from "./builds/python-linters.ts";
 import { rustc } from "./builds/rustc.ts";
 import { sphinx } from "./builds/sphinx.ts";
+import { labelledLines, turbo } from "./builds/tasks.ts";
 import { tsc } from "./builds/tsc.ts";
 import { vite } from "./builds/vite.ts";
 import type { Format } from "./core/format.ts";
@@ -92,6 +93,8 @@ export const RECOGNISED: readonly Format[] = [
   prisma,
   vite,
   next,
+  turbo,
+  labelledLines,
   // Installs
   pip,
   apt,

@@ -27,6 +27,10 @@ const HISTORY = [
   subcommand("show", (args) => none(OWN_LAYOUT)(args) && none(NAMES_A_BLOB)(args)),
   subcommand("stash", (args) => args[0] === "show" && none(OWN_LAYOUT)(args)),
 ];
+const LISTS_FILES = [
+  subcommand("ls-files", none(/^(?:-[a-z]*[zstuvf]|--(?:stage|unmerged|eol|debug|format))/)),
+  subcommand("ls-tree", (args) => args.includes("--name-only") && !args.includes("-z")),
+];
 /** Only calls that open no editor and ask no questions. */
 const CHANGES = [
   subcommand("commit", (args) => some(/^(?:-[a-z]*[mF]|--(?:message|file|no-edit))/)(args) && none(INTERACTIVE)(args)),
@@ -61,6 +65,15 @@ export const GIT_RULES: readonly CommandRule[] = [
           ? /^(?:--|-[pnw]|-[nU]?\d+|--(?:cached|staged|all|follow|no-merges|(?:author|since|grep)=.*))$/.test(arg)
           : !arg.includes("*") && !GENERATED_FILE.test(arg),
       ),
+  },
+  {
+    id: "git.files",
+    programs: ["git"],
+    when: (call) => LISTS_FILES.some((covers) => covers(call)),
+    formats: async () => [(await import("../files/paths.ts")).pathList],
+    exact: true,
+    alone: true,
+    recognisable: () => true,
   },
   { id: "git.transfer", programs: ["git"], when: subcommand("push pull fetch clone"), formats: reports },
   { id: "git.change", programs: ["git"], when: (call) => CHANGES.some((covers) => covers(call)), formats: reports },

@@ -1,15 +1,25 @@
-import { type Format, offerLine, type Plan, type Reader } from "./format.ts";
+import { type Format, type Nest, offerLine, type Plan, type Reader } from "./format.ts";
 import type { Page } from "./page.ts";
 import { keepUnknownLine } from "./repeats.ts";
+
+/** A test run in a task in a CI log is as deep as outputs nest. */
+const DEEPEST = 3;
 
 /** Offers each line to the readers at work, and starts a format when its signature appears. */
 export class Dispatcher {
   private readonly readers: Reader[];
   private readonly chosenCount: number;
   private waiting: readonly Format[];
+  private readonly nest: Nest = (...readers) => {
+    const recognised = this.depth < DEEPEST ? this.plan.recognised : [];
+    return new Dispatcher({ ...this.plan, readers: readers.map((reader) => () => reader), recognised }, this.depth + 1);
+  };
 
-  constructor(private readonly plan: Plan) {
-    this.readers = plan.readers.map((start) => start());
+  constructor(
+    private readonly plan: Plan,
+    private readonly depth = 0,
+  ) {
+    this.readers = plan.readers.map((start) => start(this.nest));
     this.chosenCount = this.readers.length;
     this.waiting = plan.recognised;
   }
@@ -41,7 +51,7 @@ export class Dispatcher {
     if (found.length === 0) return false;
     this.waiting = this.waiting.filter((format) => !found.includes(format));
     // The newest format is the likeliest owner of what follows, after those that the command chose.
-    this.readers.splice(this.chosenCount, 0, ...found.map((format) => format.start()));
+    this.readers.splice(this.chosenCount, 0, ...found.map((format) => format.start(undefined, this.nest)));
     return this.offer(page);
   }
 }

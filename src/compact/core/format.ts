@@ -9,8 +9,11 @@ export interface Format {
   /** It reads a document whole, so its first page is larger. */
   document?: Document;
   /** `call` is given when the command chose this format, and absent when a signature did. */
-  start(call?: Call): Reader;
+  start(call?: Call, nest?: Nest): Reader;
 }
+
+/** Starts the reading of an output within the output, such as one task's lines: by `readers`, then by its content. */
+export type Nest = (...readers: Reader[]) => { read(page: Page): void; summary(exit: number | undefined): string[] };
 
 interface Document {
   maxBytes: number;
@@ -58,7 +61,7 @@ export interface Plan {
   /** The id of the rule that chose it. */
   rule: string;
   /** Read from the first line on. */
-  readers: (() => Reader)[];
+  readers: ((nest: Nest) => Reader)[];
   /** Started by their signatures. */
   recognised: readonly Format[];
   /** Lines that no reader takes stay byte for byte: they may be a file's content. */

@@ -139,6 +139,22 @@ export class Page {
     this.restate(count, lines);
   }
 
+  /** Runs `read`, and takes back the lines that it showed, for the caller to show in another form. */
+  capture(read: () => void): string[] {
+    const from = this.output.length;
+    read();
+    return this.output.splice(from);
+  }
+
+  /** Gets past the lines that were read as a page of their own, and counts what was left out there. */
+  pass(part: Page): void {
+    if (part.lastOmission)
+      this.lastOmission = { index: this.position + part.lastOmission.index, outputLength: this.output.length };
+    this.omitted += part.omitted;
+    this.shortened += part.shortened;
+    this.drop(part.position);
+  }
+
   /** Puts the rest of this page at the start of the next. False if the lines cannot wait and must be dealt with now. */
   defer(): boolean {
     if (!this.mayDefer) return false;

@@ -1,6 +1,20 @@
 import type { Format } from "../core/format.ts";
+import { FOLDERS, sharingStarts } from "../parts/shared-start.ts";
 import { joiningSiblings } from "../parts/siblings.ts";
 import { atEveryLine, formatOf } from "../parts/steps.ts";
 
-/** One path a line, as from `find` or `grep -l`. */
-export const pathList: Format = formatOf("files.paths", [], () => [atEveryLine(joiningSiblings(() => 0))]);
+const joinSiblings = joiningSiblings(() => 0);
+
+/** One path a line, as from `find` or `grep -l`: neighbours in braces, under the folder that they share. */
+export const pathList: Format = formatOf("files.paths", [], () => [
+  atEveryLine((page) => {
+    const lines = page.capture(() => {
+      while (page.remaining > 0) {
+        const { position } = page;
+        joinSiblings(page);
+        if (page.position === position) page.verbatim();
+      }
+    });
+    page.restate(0, sharingStarts(lines, FOLDERS));
+  }),
+]);

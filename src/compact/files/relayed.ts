@@ -29,5 +29,5 @@ function formatsFor(page: Page): Format[] {
   if (/^(?:diff --git |commit [\da-f]{40})/.test(page.line)) return [gitDiff, gitLog];
   if (TOTAL.test(page.line)) return [longListing];
   if (allMatch(NUMBERED_MATCH)) return [searchResults];
-  return allMatch(/^[A-Za-z._/][^\s:]*$/) ? [pathList] : [];
+  return allMatch(/^[\w.@/][^\s:]*$/) ? [pathList] : [];
 }

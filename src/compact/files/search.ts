@@ -2,6 +2,7 @@ import type { Call } from "../../command/call.ts";
 import { readSearch, type Search } from "../commands/search-options.ts";
 import type { Action, Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
+import { type Block, FOLDERS, sayingStartsOnce } from "../parts/shared-start.ts";
 import { atEveryLine, formatOf } from "../parts/steps.ts";
 import { excerpting } from "./excerpt.ts";
 
@@ -25,20 +26,29 @@ export const searchResults: Format = formatOf("files.search", [], (call) => {
   };
   const isFile = call && search ? fileTest(call, search) : () => true;
   const start = search?.options.has("C") ? MATCH_OR_CONTEXT : MATCH;
-  const group: Action = (page) => {
+  const pathAt = (page: Page): string | undefined => {
     const path = start.exec(page.rawLine)?.[1];
-    if (path === undefined || !LIKE_A_PATH.test(path) || !isFile(path)) return;
+    return path !== undefined && LIKE_A_PATH.test(path) && isFile(path) ? path : undefined;
+  };
+  const readFile = (page: Page, path: string): Block[] => {
     const rows = rowsOf(page, path, start === MATCH_OR_CONTEXT);
     // Without a match among them, the path may have been cut at one of its own dashes.
-    if (path.length * (rows.length - 1) < FEWEST_SAVED || !rows.some((row) => row.startsWith(":"))) {
-      for (const _ of rows) show(page, page.rawLine);
-      return;
-    }
+    if (path.length * (rows.length - 1) < FEWEST_SAVED || !rows.some((row) => row.startsWith(":")))
+      return rows.map(() => page.capture(() => show(page, page.rawLine)));
     const numbered = rows.every((row) => row === GAP || NUMBERED.test(row));
-    page.note(`${path}:`);
-    for (const row of rows) show(page, numbered && row !== GAP ? row.slice(1) : row);
-    // Ends the group, so that nothing after it seems to come from this file.
-    page.note("");
+    const shown = page.capture(() => {
+      for (const row of rows) show(page, numbered && row !== GAP ? row.slice(1) : row);
+    });
+    // The empty line ends the group, so that nothing after it seems to come from this file.
+    return [[`${path}:`, ...shown, ""]];
+  };
+  const group: Action = (page) => {
+    const blocks: Block[] = [];
+    for (let path = pathAt(page); path !== undefined; path = pathAt(page)) {
+      for (const block of readFile(page, path)) blocks.push(block);
+      if (page.rawLine === GAP) blocks.push([...(blocks.pop() ?? []), ...page.capture(() => page.verbatim())]);
+    }
+    page.restate(0, sayingStartsOnce(blocks, FOLDERS));
   };
   const cutLine: Action = (page) => {
     const cut = excerpt(page.rawLine);

@@ -28,8 +28,7 @@ test.each([
 test("on_empty shows only when the command is known to have succeeded", async () => {
   const config = configOf("strip_lines_matching = ['.']\non_empty = 'deploy: ok'");
   expect(await compact("deploy", RAW, 0, config)).toBe(`deploy: ok\n${recall("41 lines left out")}`);
-  for (const exit of [1, 137, null])
-    expect(await compact("deploy", RAW, exit, config)).toBe(recall("41 lines left out"));
+  for (const exit of [1, 2, null]) expect(await compact("deploy", RAW, exit, config)).toBe(recall("41 lines left out"));
 });
 
 test("tail_lines and max_lines count over an output of many pages", async () => {
