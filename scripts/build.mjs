@@ -1,3 +1,4 @@
 import { buildRtk } from "./compile.mjs";
 
-buildRtk();
+// CI builds while it installs other things, and then runs `npm test`.
+if (process.env.RTK_BUILD !== "skip") buildRtk();

@@ -1,20 +1,29 @@
+import os from "node:os";
 import { defineConfig } from "vitest/config";
 
 const root = new URL("..", import.meta.url).pathname;
 
 export default defineConfig({
   test: {
+    // Most tests wait for a child process part of the time, so it takes two workers to fill a core.
+    maxWorkers: os.availableParallelism() * 2,
     projects: [
       {
         root,
-        test: { name: "main", include: ["test/**/*.test.ts"], exclude: ["test/agents/**"], testTimeout: 60_000 },
+        test: {
+          name: "main",
+          isolate: false,
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/agents/**"],
+          testTimeout: 60_000,
+        },
       },
       {
         root,
         test: {
           name: "agents",
+          isolate: false,
           include: ["test/agents/*.test.ts"],
-          retry: 2,
           testTimeout: 300_000,
           hookTimeout: 300_000,
         },

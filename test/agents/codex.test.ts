@@ -1,7 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { rtkHooks } from "../../init/codex-trust.ts";
-import { ROOT } from "../support/sandbox.ts";
 import { driveCodex } from "./support/codex.ts";
 import { testRealAgent } from "./support/conformance.ts";
 import { failingProject, recallFirst } from "./support/project.ts";
@@ -14,7 +13,7 @@ prefix_rule(pattern = ["rm", "private.txt"], decision = "forbidden")
 
 /** Outside /tmp, which the sandbox leaves writable. The login shell's PATH has Node, and no rtk. */
 function project() {
-  const box = failingProject(path.join(ROOT, ".cache"));
+  const box = failingProject("/var/tmp");
   box.write("~/.profile", `PATH=${path.dirname(process.execPath)}:/usr/bin:/bin\n`);
   box.write("~/.codex/rules/default.rules", RULES);
   // In this sandbox `node --test` loses its own children's output, with or without rtk.

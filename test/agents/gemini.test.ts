@@ -9,6 +9,7 @@ const POLICY = Object.entries({ "npm test": "allow", "git log": "ask_user", "git
       `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = 100\n`,
   )
   .join("\n");
+const FIRST = ["npm test", recallFirst];
 const COMMANDS = ["npm test", "git log -1", "git push", "git status", "ls -l", "git status && git push", "git tag v1"];
 
 function project({ install, settings }) {
@@ -19,40 +20,32 @@ function project({ install, settings }) {
   return box;
 }
 
-test.each([false, true])(
-  "a failing npm test is halved with its failure intact, and recall needs no prompt (terminal: %s)",
-  async (terminal) => {
-    const [raw] = (await driveGemini(project({ install: false }), ["npm test"], { terminal })).calls;
-    const { calls, requests, screen } = await driveGemini(project({ install: true }), ["npm test", recallFirst], {
-      terminal,
-    });
-    const [run, recall] = calls;
+/** `script` began with `npm test` and a recall; `raw` is that first call without rtk. */
+function expectCompacted({ calls: [run, recall], requests }, raw) {
+  expect(run.result.length).toBeLessThan(raw.result.length / 2);
+  for (const fact of FAILURE) expect(run.result).toContain(fact);
+  expect(run.result).toMatch(/^<untrusted_context>\nOutput: [\s\S]*\nExit Code: 1\n[\s\S]*<\/untrusted_context>$/);
+  expect([run, recall].map(outcomeOf)).toEqual(["ran", "ran"]);
+  expect(recall.result).toContain("sums 17 items");
+  expect(JSON.stringify(requests)).toContain("Shell output is compacted for you");
+}
 
-    expect(run.result.length).toBeLessThan(raw.result.length / 2);
-    for (const fact of FAILURE) expect(run.result).toContain(fact);
-    expect(run.result).toMatch(/^<untrusted_context>\nOutput: [\s\S]*\nExit Code: 1\n[\s\S]*<\/untrusted_context>$/);
-    expect(calls.map(outcomeOf)).toEqual(["ran", "ran"]);
-    expect(recall.result).toContain("sums 17 items");
-    expect(JSON.stringify(requests)).toContain("Shell output is compacted for you");
-    if (terminal) expect(screen).toContain("6664");
-  },
-);
-
-test.each([
-  { terminal: true, mode: "default", expected: ["ran", "asked", "denied", "ran"] },
-  { terminal: false, mode: "yolo", expected: ["ran", "denied", "denied", "ran"] },
-])("permissions decide as without rtk in $mode mode", async ({ expected, ...options }) => {
-  const outcomes = async (install) => (await driveGemini(project({ install }), COMMANDS, options)).calls.map(outcomeOf);
-  const baseline = await outcomes(false);
-  expect(baseline.slice(0, 4)).toEqual(expected);
-  expect(await outcomes(true)).toEqual(baseline);
+test("in the terminal a failing npm test is halved, recall needs no prompt, and permissions decide as without rtk", async () => {
+  const baseline = (await driveGemini(project({ install: false }), COMMANDS, { terminal: true })).calls;
+  const script = await driveGemini(project({ install: true }), [...FIRST, ...COMMANDS], { terminal: true });
+  expectCompacted(script, baseline[0]);
+  expect(script.screen).toContain("6664");
+  expect(baseline.slice(0, 4).map(outcomeOf)).toEqual(["ran", "asked", "denied", "ran"]);
+  expect(script.calls.slice(FIRST.length).map(outcomeOf)).toEqual(baseline.map(outcomeOf));
 });
 
-test("an rtk typed by the model does not get round a deny rule", async () => {
-  const { calls } = await driveGemini(project({ install: true }), ["rtk git push", "rtk proxy git push"], {
-    mode: "yolo",
-  });
-  expect(calls.map(outcomeOf)).toEqual(["denied", "denied"]);
+test("headless the same holds, and an rtk typed by the model does not get round a deny rule", async () => {
+  const baseline = (await driveGemini(project({ install: false }), COMMANDS, { mode: "yolo" })).calls;
+  expectCompacted(await driveGemini(project({ install: true }), FIRST), baseline[0]);
+  const typed = ["rtk git push", "rtk proxy git push"];
+  const { calls } = await driveGemini(project({ install: true }), [...COMMANDS, ...typed], { mode: "yolo" });
+  expect(baseline.slice(0, 4).map(outcomeOf)).toEqual(["ran", "denied", "denied", "ran"]);
+  expect(calls.map(outcomeOf)).toEqual([...baseline.map(outcomeOf), "denied", "denied"]);
 });
 
 test("without read_file the after route stands down", async () => {

@@ -1,7 +1,8 @@
 // Installs the real agents at pinned versions into .cache/agents, apart from the project's own dependencies.
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 
 const dependencies = {
   "@anthropic-ai/claude-code": "2.1.358",
@@ -16,20 +17,26 @@ const folder = path.resolve(import.meta.dirname, "../../.cache/agents");
 const manifest = JSON.stringify({ private: true, dependencies });
 const stamp = path.join(folder, "installed.json");
 
-if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== manifest) {
-  fs.mkdirSync(folder, { recursive: true });
+const run = promisify(execFile);
+
+async function installAgents() {
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === manifest) return;
   fs.writeFileSync(path.join(folder, "package.json"), manifest);
-  execFileSync("npm", ["install", "--no-package-lock", "--no-audit", "--no-fund"], { cwd: folder, stdio: "inherit" });
+  await run("npm", ["install", "--no-package-lock", "--no-audit", "--no-fund"], { cwd: folder });
   fs.writeFileSync(stamp, manifest);
 }
 
-// Qwen Code needs Node 22.
-const node22 = path.join(folder, "node22");
-if (Number.parseInt(process.versions.node, 10) < 22 && !fs.existsSync(path.join(node22, "bin/node"))) {
+/** Qwen Code needs Node 22. */
+async function installNode22() {
+  const node22 = path.join(folder, "node22");
+  if (Number.parseInt(process.versions.node, 10) >= 22 || fs.existsSync(path.join(node22, "bin/node"))) return;
   try {
-    execFileSync("micromamba", ["create", "-qy", "-p", node22, "-c", "conda-forge", "nodejs=22"], { stdio: "inherit" });
+    await run("micromamba", ["create", "-qy", "-p", node22, "-c", "conda-forge", "nodejs=22"]);
   } catch (error) {
     if (error.code !== "ENOENT") throw error;
     console.warn("Qwen Code's tests will be skipped. Run them with Node 22, or install micromamba to fetch it.");
   }
 }
+
+fs.mkdirSync(folder, { recursive: true });
+await Promise.all([installAgents(), installNode22()]);

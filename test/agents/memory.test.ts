@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { codex } from "../../protocols/codex.ts";
@@ -8,7 +7,7 @@ import { driveClaude } from "./support/claude.ts";
 import { driveCodex } from "./support/codex.ts";
 import { driveCopilot } from "./support/copilot.ts";
 import { driveGemini } from "./support/gemini.ts";
-import { inTerminalUi, MODELS, QUESTION, skipFirstRun } from "./support/interactive.ts";
+import { inTerminalUi, MODELS, skipFirstRun } from "./support/interactive.ts";
 import { failingProject } from "./support/project.ts";
 import { driveQwen, writeQwenSettings } from "./support/qwen.ts";
 import { agentProgram, finish, NO_INPUT, Script, withModel } from "./support/scripted-model.ts";
@@ -53,13 +52,7 @@ describe.each([
   test("after it compacts itself the model has the checkpoint", async () => {
     const box = project(agent, "memory", "self");
     const script = new Script(["npm test", `rtk self '${compact}'`]);
-    await inTerminalUi(box, agent, script, (ui) =>
-      ui.until(async () => {
-        if (!QUESTION.test(ui.screen())) return sentIn(script).includes("[rtk self]");
-        await sleep(1000);
-        ui.press("Enter");
-      }),
-    );
+    await inTerminalUi(box, agent, script, (ui) => ui.approveUntil(() => sentIn(script).includes("[rtk self]")));
     const afterNotice = script.requests.filter((request) => JSON.stringify(request).includes("[rtk self]"));
     expect(JSON.stringify(afterNotice)).toMatch(FAILED);
   });

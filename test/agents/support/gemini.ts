@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { agentProgram, finish, Script, sendEvents, withModel } from "./scripted-model.ts";
-import { startInTerminal } from "./terminal.ts";
+import { agentProgram, finish, NO_INPUT, NODE_OPTIONS, Script, sendEvents, withModel } from "./scripted-model.ts";
+import { withTerminal } from "./terminal.ts";
 
 /** Without an auth type Gemini does not start against another base URL. */
 export const GEMINI_SETTINGS = {
@@ -19,6 +18,7 @@ export const geminiEnvironment = (url) => ({
   GEMINI_API_KEY: "dummy",
   GEMINI_CLI_TRUST_WORKSPACE: "true",
   GEMINI_CLI_NO_RELAUNCH: "true",
+  NODE_OPTIONS,
 });
 
 export const googleApi = (script) => (url, body, response) => {
@@ -41,8 +41,6 @@ export const googleApi = (script) => (url, body, response) => {
   else response.end(JSON.stringify(reply));
 };
 
-const QUESTION = /Allow execution of|Allow once/;
-
 /** One session of the real Gemini CLI in a sandbox: headless, or in its terminal UI with a user who always says yes. */
 export async function driveGemini(
   box,
@@ -50,28 +48,19 @@ export async function driveGemini(
   { mode = "default", terminal = false, args = [], env = {}, done = (script) => script.finished } = {},
 ) {
   const script = new Script(steps);
-  await withModel(script, googleApi(script), async (url) => {
-    const argv = ["-m", "gemini-2.5-pro", "--approval-mode", mode, ...args, terminal ? "-i" : "-p", "go"];
-    const environment = { ...geminiEnvironment(url), ...env };
-    if (!terminal) {
-      return finish(
-        box.start(agentProgram("gemini"), argv, { env: environment, stdio: ["ignore", "pipe", "pipe"] }),
-        script,
-      );
-    }
-    const ui = startInTerminal(box, [agentProgram("gemini"), ...argv], environment);
-    await ui.until(async () => {
-      const call = script.current;
-      if (!call || !QUESTION.test(ui.screen())) return done(script);
-      // The previous call's prompt may still be on the screen.
-      await sleep(1000);
-      if (call !== script.current || call.result !== undefined || !QUESTION.test(ui.screen())) return false;
-      call.prompted = true;
-      ui.press("Enter");
+  const argv = ["-m", "gemini-2.5-pro", "--approval-mode", mode, ...args, terminal ? "-i" : "-p", "go"];
+  const environment = (url) => ({ ...geminiEnvironment(url), ...env });
+  if (terminal) {
+    const session = { script, api: googleApi, argv: [agentProgram("gemini"), ...argv], environment };
+    await withTerminal(box, session, async (ui) => {
+      await ui.approveUntil(() => done(script));
+      await ui.until(() => /✦ done/.test(ui.screen()));
+      script.screen = ui.history();
     });
-    await sleep(1000);
-    script.screen = ui.screen();
-    await ui.close();
-  });
+  } else {
+    await withModel(script, googleApi(script), (url) =>
+      finish(box.start(agentProgram("gemini"), argv, { env: environment(url), stdio: NO_INPUT }), script),
+    );
+  }
   return script;
 }

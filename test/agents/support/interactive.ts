@@ -1,7 +1,7 @@
 import { anthropicApi, claudeEnvironment } from "./claude.ts";
 import { geminiEnvironment, googleApi, writeGeminiSettings } from "./gemini.ts";
-import { agentProgram, withModel } from "./scripted-model.ts";
-import { startInTerminal } from "./terminal.ts";
+import { agentProgram } from "./scripted-model.ts";
+import { withTerminal } from "./terminal.ts";
 
 export const MODELS = {
   claude: {
@@ -11,8 +11,6 @@ export const MODELS = {
   },
   gemini: { api: googleApi, environment: geminiEnvironment, args: ["-m", "gemini-2.5-pro", "-i", "go"] },
 };
-
-export const QUESTION = /Do you want to proceed|Allow once/;
 
 /** Settings with which both agents start without their first-run dialogs. */
 export function skipFirstRun(box) {
@@ -28,9 +26,5 @@ export function skipFirstRun(box) {
 /** Runs the real agent's terminal UI in tmux, while `use` acts as its user. */
 export function inTerminalUi(box, agent, script, use) {
   const { api, environment, args } = MODELS[agent];
-  return withModel(script, api(script), async (url) => {
-    const ui = startInTerminal(box, [agentProgram(agent), ...args], environment(url));
-    await use(ui);
-    await ui.close();
-  });
+  return withTerminal(box, { script, api, argv: [agentProgram(agent), ...args], environment }, use);
 }

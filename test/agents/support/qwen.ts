@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import readline from "node:readline";
 import { chatApi } from "./chat-api.ts";
-import { AGENTS_FOLDER, agentProgram, finish, Script, withModel } from "./scripted-model.ts";
+import { AGENTS_FOLDER, agentProgram, finish, NODE_OPTIONS, Script, withModel } from "./scripted-model.ts";
 
 const NODE_22 = path.join(AGENTS_FOLDER, "node22/bin");
 export const QWEN_RUNS = Number.parseInt(process.versions.node, 10) >= 22 || fs.existsSync(NODE_22);
@@ -25,6 +25,7 @@ export function qwenEnvironment(url, box) {
   const PATH = fs.existsSync(NODE_22) ? `${NODE_22}:${box.env.PATH}` : box.env.PATH;
   return {
     PATH,
+    NODE_OPTIONS,
     QWEN_CODE_NO_RELAUNCH: "true",
     OPENAI_API_KEY: "dummy",
     OPENAI_BASE_URL: `${url}/v1`,

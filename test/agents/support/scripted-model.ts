@@ -4,6 +4,8 @@ import { ROOT } from "../../support/sandbox.ts";
 
 export const AGENTS_FOLDER = path.join(ROOT, ".cache/agents");
 export const agentProgram = (name) => path.join(AGENTS_FOLDER, "node_modules/.bin", name);
+/** For the agents that run on Node: less time in the optimiser and the garbage collector. */
+export const NODE_OPTIONS = `--max-semi-space-size=128 --require "${path.join(import.meta.dirname, "short-lived.cjs")}"`;
 export const NO_INPUT = ["ignore", "pipe", "pipe"];
 
 /** The shell calls that the "model" makes, one per turn, and what came back from each. */
