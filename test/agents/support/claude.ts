@@ -28,7 +28,7 @@ export const anthropicApi = (script) => (url, body, response) => {
   if (!body.stream) return response.end(JSON.stringify({ ...message, content: [{ type: "text", text: "done" }] }));
   const [block, delta] = call
     ? [
-        { type: "tool_use", id: call.id, name: "Bash", input: {} },
+        { type: "tool_use", id: call.id, name: call.tool ?? "Bash", input: {} },
         { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
       ]
     : [

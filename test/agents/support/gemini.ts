@@ -31,7 +31,7 @@ export const googleApi = (script) => (url, body, response) => {
     Object.assign(script.current, { result: result.error ?? result.output, refused: "error" in result });
   const call = mainTurn ? script.next() : undefined;
   const part = call
-    ? { functionCall: { name: "run_shell_command", args: call.input } }
+    ? { functionCall: { name: call.tool ?? "run_shell_command", args: call.input } }
     : { text: streaming ? "done" : "{}" };
   const reply = {
     candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP", index: 0 }],

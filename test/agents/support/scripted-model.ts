@@ -8,14 +8,17 @@ export const agentProgram = (name) => path.join(AGENTS_FOLDER, "node_modules/.bi
 export const NODE_OPTIONS = `--max-semi-space-size=128 --require "${path.join(import.meta.dirname, "short-lived.cjs")}"`;
 export const NO_INPUT = ["ignore", "pipe", "pipe"];
 
-/** The shell calls that the "model" makes, one per turn, and what came back from each. */
+/** The tool calls that the "model" makes, one per turn, and what came back from each. */
 export class Script {
   calls = [];
   /** The body of every request that the agent sent to the model. */
   requests = [];
   finished = false;
 
-  /** A step is a command, a whole tool input, or a function from the calls so far to one of these. */
+  /**
+   * A step is a command, a whole tool input, or a function from the calls so far to one of these.
+   * For Claude and Gemini, an input's `$tool` names a tool other than the shell.
+   */
   constructor(private steps) {}
 
   get current() {
@@ -26,9 +29,10 @@ export class Script {
     const step = this.steps[this.calls.length];
     this.finished = step === undefined;
     if (this.finished) return undefined;
-    const input = typeof step === "function" ? step(this.calls) : step;
+    const given = typeof step === "function" ? step(this.calls) : step;
+    const { $tool: tool, ...input } = typeof given === "string" ? { command: given } : given;
     const id = `toolu_${crypto.randomUUID().replaceAll("-", "")}`;
-    this.calls.push({ id, input: typeof input === "string" ? { command: input } : input, prompted: false });
+    this.calls.push({ id, tool, input, prompted: false });
     return this.current;
   }
 }
