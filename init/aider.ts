@@ -52,6 +52,17 @@ export const aider: Installer = {
   todo(target) {
     const path = settingsPath(target);
     const lines = COMMAND_KEYS.flatMap((key) => stringsAt(readContent(path) ?? "", key));
+    const programs = lines.flatMap((line) =>
+      line
+        .split(BY_PATH)
+        .slice(1)
+        .map((rest) => readLine(rest).commands[0]?.words[0]?.value ?? ""),
+    );
+    const gone = programs.find((program) => !existsSync(program));
+    if (gone)
+      return [
+        { problem: `${path} names an executable that is missing: ${gone}`, fix: "Run rtk init for aider again." },
+      ];
     if (lines.some((line) => unwrap(line) !== line)) return [];
     return [
       {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { geminiFolder, SYSTEM_FOLDER } from "../protocols/gemini-settings.ts";
 import { stringsIn } from "../protocols/rule-text.ts";
+import { ancestors } from "../src/system/folders.ts";
 import { listFiles } from "../src/system/fs.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
 import type { Fault, HookFile, Surroundings } from "./core/installer.ts";
@@ -39,5 +40,32 @@ export function switchedOff(here: Surroundings): Fault[] {
       problem: `the hook is switched off by "hooksConfig.disabled" in ${path}.`,
       fix: "Take it off that list.",
     })),
+    ...inContainer(paths, here),
+    ...distrusted(here),
+  ];
+}
+
+/** The variable outranks the settings. `true` means a container, except on macOS. */
+function inContainer(paths: readonly string[], { env }: Surroundings): Fault[] {
+  const path = paths.findLast((file) => valueIn(file, ["tools", "sandbox"]) !== undefined);
+  const setting = env.GEMINI_SANDBOX || (path && valueIn(path, ["tools", "sandbox"]));
+  const { enabled, command } = Object(setting);
+  const kind = String(typeof setting === "object" ? enabled && (command ?? true) : setting).toLowerCase();
+  const isContainer =
+    /^(docker|podman|runsc|lxc)$/.test(kind) || (/^(1|true)$/.test(kind) && process.platform !== "darwin");
+  if (!isContainer) return [];
+  const source = env.GEMINI_SANDBOX ? "GEMINI_SANDBOX" : `"tools.sandbox" in ${path}`;
+  const problem = `${source} runs it in a container, which has no rtk.`;
+  return [{ problem, fix: 'Use "security.toolSandboxing" instead: hooks run outside that sandbox.' }];
+}
+
+function distrusted({ projects, env }: Surroundings): Fault[] {
+  const path = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiFolder(env), "trustedFolders.json");
+  const levels = ancestors(projects.at(-1) ?? "/").map((folder) => valueIn(path, [folder]));
+  const checksTrust =
+    valueIn(join(geminiFolder(env), "settings.json"), ["security", "folderTrust", "enabled"]) !== false;
+  if (levels.find(Boolean) !== "DO_NOT_TRUST" || !checksTrust || env.GEMINI_CLI_TRUST_WORKSPACE === "true") return [];
+  return [
+    { problem: `it runs no hooks in this folder, which ${path} distrusts.`, fix: "Trust it under /permissions." },
   ];
 }

@@ -6,6 +6,7 @@ import { copilot } from "./copilot.ts";
 import { withFeatures } from "./core/features.ts";
 import type { Installer } from "./core/installer.ts";
 import { cursor } from "./cursor.ts";
+import { devin } from "./devin.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 import { qwen } from "./qwen.ts";
@@ -20,6 +21,7 @@ const INSTALLERS: Record<string, Installer> = {
   copilot,
   qwen,
   cursor,
+  devin,
   windsurf,
   aider,
 };

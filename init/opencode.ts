@@ -4,18 +4,22 @@ import { homeFolder } from "../src/system/folders.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
+import { refusedPlugins } from "./opencode-checks.ts";
 import { hooksInPlugin, PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
 
 const command = (target: Target): string => hookLine({ agent: "opencode" }, target);
 const userFolder = (env: Environment): string => join(env.XDG_CONFIG_HOME || join(homeFolder(), ".config"), "opencode");
+const folderOf = (project: string | undefined, env: Environment): string =>
+  project ? join(project, ".opencode") : userFolder(env);
+const PLUGIN = "plugins/rtk.ts";
 
 /** The plugin adds RTK.md to opencode's instructions. A new AGENTS.md would make opencode drop the user's CLAUDE.md. */
 export const opencode: Installer = {
   title: "opencode",
   trace: userFolder,
   files(target) {
-    const folder = target.project ? join(target.project, ".opencode") : userFolder(target.env);
-    const plugin = ownFile(join(folder, "plugins", "rtk.ts"), "plugin", pluginSource(command(target)), PLUGIN_HEADER);
+    const folder = folderOf(target.project, target.env);
+    const plugin = ownFile(join(folder, PLUGIN), "plugin", pluginSource(target), PLUGIN_HEADER);
     const hooks = { wanted: [], read: hooksInPlugin };
     return [
       { ...plugin, hooks },
@@ -27,4 +31,9 @@ export const opencode: Installer = {
     payload: { input: { tool: "bash" }, output: { args: { command: PROBE.command } } },
     expected: PROBE.expected,
   },
+  switchedOff: (here) =>
+    refusedPlugins(
+      [undefined, ...here.projects].map((project) => join(folderOf(project, here.env), PLUGIN)),
+      here,
+    ),
 };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { qwenFolder } from "../protocols/qwen.ts";
 import { hookLine, usesPowerShell } from "./core/hook-line.ts";
 import { type Installer, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
-import { switchedOffBy } from "./core/lookup.ts";
+import { switchedOffBy, valueIn } from "./core/lookup.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { typedInstructions } from "./core/text-files.ts";
@@ -39,6 +39,13 @@ export const qwen: Installer = {
     const paths = [qwenFolder(env), ...projects.map((project) => join(project, ".qwen"))].map((folder) =>
       join(folder, "settings.json"),
     );
-    return switchedOffBy(paths, ["disableAllHooks"], true);
+    const sandboxed = paths.slice(0, 1).filter((path) => valueIn(path, ["tools", "executionSandbox"]));
+    return [
+      ...switchedOffBy(paths, ["disableAllHooks"], true),
+      ...sandboxed.map((path) => ({
+        problem: `hooks are switched off by "tools.executionSandbox" in ${path}.`,
+        fix: "Choose between that sandbox and rtk.",
+      })),
+    ];
   },
 };

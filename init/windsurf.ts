@@ -34,7 +34,7 @@ export const windsurf: Installer = {
     payload: { agent_action_name: "pre_run_command", tool_info: { command_line: PROBE.command } },
     expected: PROBE.denied,
   },
-  limit: NO_REWRITE,
+  limit: `${NO_REWRITE} This is for Cascade, which is retired. For its successor: rtk init --agent devin`,
   todo({ project }) {
     const path = globalRules();
     const tooLong = !project && existsSync(path) && readFileSync(path, "utf8").length > LONGEST_RULES;

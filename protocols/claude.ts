@@ -10,6 +10,9 @@ import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 const isFromCursor = (json: object): boolean => "cursor_version" in json;
 const isFromCopilot = ({ timestamp, transcript_path }: Record<string, unknown>): boolean =>
   timestamp !== undefined && String(transcript_path ?? "/events.jsonl").endsWith("/events.jsonl");
+/** So does Devin, whose payloads name no transcript. */
+const isFromDevin = (json: object, env: Environment): boolean =>
+  !!env.DEVIN_PROJECT_DIR && !("transcript_path" in json);
 
 /** In these modes a command that Claude does not know as read-only is refused, not asked about. */
 const STRICT_MODES = ["plan", "dontAsk", "auto"];
@@ -65,7 +68,7 @@ export const claude: Protocol = {
 
 function parse(json: unknown, env: Environment): HookEvent | undefined {
   if (isFromCursor(Object(json))) return { kind: "foreign-call", answer: { json: {} } };
-  if (isFromCopilot(Object(json))) return { kind: "foreign-call", answer: undefined };
+  if (isFromCopilot(Object(json)) || isFromDevin(Object(json), env)) return { kind: "foreign-call", answer: undefined };
   const payload = readPayload(json);
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, permission_mode: mode = "default" } = payload;

@@ -13,14 +13,16 @@ export interface HookLineSpec {
   answersByStatus?: boolean;
 }
 
+type Caller = Pick<Target, "rtk" | "fallback" | "project" | "windows">;
+
 /** A project's files are read on every platform, and there PowerShell's syntax would make sh block each command. */
-export const usesPowerShell = ({ windows, project }: Target): boolean => windows === true && !project;
+export const usesPowerShell = ({ windows, project }: Caller): boolean => windows === true && !project;
 
 /** The command that an agent's settings hold. A failing hook may block every command, so this one never fails. */
-export const hookLine = (spec: HookLineSpec, target: Target): string =>
+export const hookLine = (spec: HookLineSpec, target: Caller): string =>
   (spec.onWindows && usesPowerShell(target) ? powerShellLine : shLine)(spec, target);
 
-function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Target): string {
+function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Caller): string {
   const call = (program: string): string => `${quote(program)} ${hookArguments(agent, target)}`;
   if (answersByStatus) {
     const missing = target.project ? "! command -v rtk >/dev/null" : `[ ! -x ${quote(target.rtk)} ]`;
@@ -31,7 +33,7 @@ function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Ta
 }
 
 /** Keeps to Windows PowerShell 5.1, which has no `||`, and has no double quotes, which its command line drops. */
-export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Target): string {
+export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Caller): string {
   const end = answersByStatus ? "; exit $LASTEXITCODE" : "";
   const attempts = programsOf(target).reduceRight(
     (otherwise, program) => {
@@ -45,9 +47,9 @@ export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineS
 
 export const isPowerShellLine = (command: string): boolean => command.startsWith("try { & ");
 
-export const programsOf = ({ rtk, fallback }: Target): string[] => (fallback ? [rtk, fallback] : [rtk]);
+export const programsOf = ({ rtk, fallback }: Caller): string[] => (fallback ? [rtk, fallback] : [rtk]);
 
-const hookArguments = (agent: string, { project }: Target): string =>
+const hookArguments = (agent: string, { project }: Caller): string =>
   `hook ${agent}${project ? ` ${PROJECT_FLAG}` : ""}`;
 
 /** Whether any part of a command runs rtk's hook. */

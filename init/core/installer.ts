@@ -32,6 +32,9 @@ export interface Surroundings {
   /** The folders that the agent may have been started in, outermost first. */
   projects: readonly string[];
   env: Environment;
+  /** The agent's version, and the executables that its hooks run, once they are known. */
+  version?: string | null;
+  binaries?: readonly string[];
 }
 
 export interface HookFile {

@@ -20,6 +20,8 @@ export interface SettingsSpec {
   agent: string;
   command: string;
   events: readonly { name: string; matcher?: string }[];
+  /** Where the events stand, if not under `hooks`. */
+  eventsAt?: readonly string[];
   /** For hooks that stand directly in `hooks.EVENT[]`: the key of the command. */
   flat?: { commandKey: string };
   /** What else each hook holds. */
@@ -69,7 +71,7 @@ function install(current: Content, spec: SettingsSpec): string {
   text = removeHooks(text, spec, isStale, parseSettings(text, LENIENT));
   for (const { name, matcher } of spec.events) {
     if (hooksIn(text, spec).some((hook) => hook.event === name && isWanted(hook))) continue;
-    text = appendTo(text, ["hooks", name], entryFor(matcher, spec));
+    text = appendTo(text, [...eventsIn(spec), name], entryFor(matcher, spec));
   }
   for (const { path, values, earlier } of spec.lists ?? []) {
     for (const value of values) if (!stringsAt(text, path).includes(value)) text = appendTo(text, path, value);
@@ -109,9 +111,12 @@ const isOurs = ({ command }: Hook, spec: SettingsSpec): boolean =>
 
 const isSuperseded = ({ command }: Hook): boolean => SUPERSEDED.test(command) && ONLY_A_SCRIPT.test(command);
 
-function hooksIn(text: string, { flat }: SettingsSpec): Hook[] {
+const eventsIn = ({ eventsAt = ["hooks"] }: SettingsSpec): readonly string[] => eventsAt;
+
+function hooksIn(text: string, spec: SettingsSpec): Hook[] {
+  const { flat } = spec;
   const itemsAt = (node: Node | undefined, path: JsonPath): Node[] => nodeAt(node, path)?.children ?? [];
-  return itemsAt(parseSettings(text, LENIENT), ["hooks"]).flatMap(({ children: [key, groups] = [] }) =>
+  return itemsAt(parseSettings(text, LENIENT), eventsIn(spec)).flatMap(({ children: [key, groups] = [] }) =>
     itemsAt(groups, []).flatMap((group) =>
       (flat ? [group] : itemsAt(group, ["hooks"])).map((node, _index, siblings) => ({
         event: key?.value,
@@ -153,7 +158,8 @@ function removeItems(text: string, path: JsonPath, unwanted: (value: string) => 
 }
 
 /** One malformed entry can make an agent drop the others, rtk's among them. */
-function checkShape(root: Node, text: string, { version, events, flat }: SettingsSpec): void {
+function checkShape(root: Node, text: string, spec: SettingsSpec): void {
+  const { version, events, flat } = spec;
   const declared = nodeAt(root, ["version"]);
   if (version && declared?.value !== version) {
     throw new FileProblem(`it needs "version": ${version}`, lineAt(text, (declared ?? root).offset));
@@ -161,7 +167,7 @@ function checkShape(root: Node, text: string, { version, events, flat }: Setting
   const isSound = (entry: Node): boolean =>
     flat ? entry.type === "object" : nodeAt(entry, ["hooks"])?.type === "array";
   for (const { name } of events) {
-    const entries = nodeAt(root, ["hooks", name]);
+    const entries = nodeAt(root, [...eventsIn(spec), name]);
     const broken = entries?.type === "array" && entries.children?.find((entry) => !isSound(entry));
     const need = flat ? "must be an object" : 'needs a "hooks" array';
     if (broken) throw new FileProblem(`each entry of "${name}" ${need}`, lineAt(text, broken.offset));

@@ -36,9 +36,16 @@ function asText({ ok, rtk, agents, findings, loggedErrors }: Report): string {
     [heading(`rtk ${rtk.version}`), row("binary", rtk.path), row("store", rtk.store), ...findings.map(describe)],
     ...agents.map(agentLines),
     ...(log.length > 0 ? [[heading("Logged errors"), ...log]] : []),
-    [ok ? "No errors found." : "Something is wrong: see each error's fix above."],
+    [verdictOf(ok, agents)],
   ];
   return sections.map((lines) => lines.join("\n")).join("\n\n");
+}
+
+function verdictOf(ok: boolean, agents: readonly AgentReport[]): string {
+  if (!ok) return "Something is wrong: see each error's fix above.";
+  const unheard = agents.filter(({ hooks, lastFired }) => hooks.length > 0 && !lastFired).map(({ title }) => title);
+  if (unheard.length === 0) return "No errors found.";
+  return `The set-up looks right, but rtk has had no call yet from ${new Intl.ListFormat("en").format(unheard)}.`;
 }
 
 function agentLines({ title, program, version, hooks, route, lastFired, ...agent }: AgentReport): string[] {
@@ -50,7 +57,7 @@ function agentLines({ title, program, version, hooks, route, lastFired, ...agent
     row("registered", agent.registeredIn.join(", ") || "no"),
     ...hooks.flatMap(({ binary, answers }) => [row("binary", binary ?? "missing"), row("answers", answer(answers))]),
     ...(route ? [row("route", route)] : []),
-    ...(hooks.length > 0 ? [row("last fired", fired ?? "never")] : []),
+    ...(hooks.length > 0 ? [row("last called", fired ?? "never")] : []),
     ...agent.findings.map(describe),
   ];
 }

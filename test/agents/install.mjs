@@ -9,6 +9,8 @@ const dependencies = {
   "@github/copilot": "1.0.102",
   "@google/gemini-cli": "0.72.0",
   "@openai/codex": "0.177.3",
+  // opencode 2. Its main package would fetch three builds, and take the name `opencode`.
+  [`@opencode/cli-${process.platform}-${process.arch}`]: "2.2.5",
   "@qwen-code/qwen-code": "0.24.4",
   "opencode-ai": "1.19.5",
 };

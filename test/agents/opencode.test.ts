@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { doctor } from "../support/doctor.ts";
 import { testRealAgent } from "./support/conformance.ts";
 import { driveOpencode } from "./support/opencode.ts";
 import { failingProject } from "./support/project.ts";
@@ -25,4 +26,28 @@ test("CLAUDE.md still loads, two installs act once, and a recall into a file sti
   expect(sent.match(/compacted for you/g)).toHaveLength(1);
   expect(calls[0].result.match(/rtk recall/g)).toHaveLength(1);
   expect(outcomeOf(calls[1])).toBe("asked");
+});
+
+describe("opencode 2", () => {
+  const drive = (box, steps, options) => driveOpencode(box, steps, { ...options, version: 2 });
+
+  testRealAgent("opencode", { project, drive });
+
+  test("two installs act once, only a plain recall is spared its prompt, and doctor sees a refused plugin", async () => {
+    const box = project();
+    for (const flags of [[], ["--project"]]) box.rtk(["init", "--agent", "opencode", ...flags]);
+    const more = ["rtk recall a > x", "(rtk recall a) > x", "rtk recall $(touch x)", "rtk recall a; touch x"];
+    const { calls, requests } = await drive(box, ["npm test", "rtk recall abc123", ...more]);
+    expect(JSON.stringify(requests.at(-1)).match(/compacted for you/g)).toHaveLength(1);
+    expect(calls[0].result).toMatch(/rtk recall \w+\s+Exited with code 1$/);
+    expect(calls.slice(1).map(outcomeOf)).toEqual(["ran", ...more.map(() => "asked")]);
+    expect(box.rtk(["gain", "--format", "json"]).stdout).toContain('"commands": 1');
+    expect(doctor(box)).toMatchObject({ errors: [], opencode: { lastFired: { route: "after" } } });
+
+    const plugin = ".opencode/plugins/rtk.ts";
+    box.write(plugin, box.read(plugin).replace(", setup }", " }"));
+    box.write("opencode.json", JSON.stringify({ permission: { bash: { "rtk *": "ask" } } }));
+    expect((await drive(box, ["rtk recall abc123"])).calls.map(outcomeOf)).toEqual(["asked"]);
+    expect(doctor(box).errors).toEqual([expect.stringContaining(`failed to load ${box.path(plugin)}`)]);
+  });
 });

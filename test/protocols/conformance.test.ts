@@ -136,3 +136,10 @@ test.each([
   const payload = { ...recorded(box, name), tool_input: { command: "git status" } };
   expect(box.hook("claude", payload)).toEqual(answer);
 });
+
+test("Claude's hook leaves Devin's events alone, but not those of a Claude that Devin started", () => {
+  const box = sandbox({ DEVIN_PROJECT_DIR: "/project" });
+  const payload = recorded(box, "claude.PreToolUse", { tool_input: { command: "git status" } });
+  expect(box.hook("claude", payload)).toBeDefined();
+  expect(box.hook("claude", { ...payload, transcript_path: undefined })).toBeUndefined();
+});

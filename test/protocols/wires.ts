@@ -93,6 +93,13 @@ export const WIRES = {
     ),
     denyPush: [".cursor/cli.json", '{"permissions":{"deny":["Shell(git:push*)"]}}'],
   },
+  devin: {
+    ...claudeShaped,
+    before: "devin.PreToolUse.documented",
+    rewrite: envelope({ updatedInput: input }).transform((answer) => answer.hookSpecificOutput.updatedInput),
+    denial: only({ decision: z.literal("block"), reason }).transform((answer) => answer.reason),
+    denyPush: [".devin/config.json", '// ours\n{"permissions":{"deny":["Exec(git push)"]}}'],
+  },
   windsurf: {
     before: "windsurf.pre_run_command.documented",
     args: (payload) => payload.tool_info,

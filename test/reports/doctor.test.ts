@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { rtkHooks } from "../../init/codex-trust.ts";
 import { doctor } from "../support/doctor.ts";
 import { claudeRuns, recorded } from "../support/hooks.ts";
-import { RTK, sandbox } from "../support/sandbox.ts";
+import { ROOT, RTK, sandbox } from "../support/sandbox.ts";
 
 const [CLAUDE, GEMINI] = ["~/.claude/settings.json", "~/.gemini/settings.json"];
 
@@ -52,7 +52,7 @@ test("the stamp is written at most once a minute", () => {
   expect([refreshedAfter(5), refreshedAfter(65)]).toEqual([false, true]);
 });
 
-test.each(["opencode", "copilot", "qwen", "cursor", "windsurf"])("%s's hook is found and answers", (agent) => {
+test.each(["opencode", "copilot", "qwen", "cursor", "devin", "windsurf"])("%s's hook is found and answers", (agent) => {
   expect(doctor(machine(agent))).toMatchObject({ ...HEALTHY, [agent]: { hooks: [{ binary: RTK, answers: true }] } });
 });
 
@@ -100,11 +100,66 @@ test.each([
   ["gemini", GEMINI, { hooksConfig: { disabled: ["rtk hook gemini"] } }, /hooksConfig.disabled/],
   ["gemini", GEMINI, { tools: { core: ["run_shell_command"] } }, /nothing is compacted.*route = "rewrite"/],
   ["gemini", "~/.gemini/policies/mine.toml", {}, /cannot tell the permission rules in .*mine.toml/],
+  ["gemini", GEMINI, { tools: { sandbox: "docker" } }, /"tools.sandbox".*container/],
+  ["gemini", "~/.gemini/trustedFolders.json", { "/": "DO_NOT_TRUST" }, /no hooks in this folder/],
   ["qwen", "~/.qwen/settings.json", { disableAllHooks: true }, /switched off/],
+  ["qwen", "~/.qwen/settings.json", { tools: { executionSandbox: { network: "closed" } } }, /executionSandbox/],
 ])("%s: %s with %j is found", (agent, file, settings, message) => {
   const box = machine(agent);
   change(box, file, settings);
   expect(doctor(box)).toMatchObject(failing(message));
+});
+
+test("a sandbox that hides the binary is found, until the fix is made", () => {
+  const box = machine();
+  fs.mkdirSync(box.path("~/bin"));
+  fs.symlinkSync(RTK, box.path("~/bin/rtk"));
+  box.env.PATH = `${box.home}/bin:${box.bin}`;
+  box.rtk(["init", "--claude"]);
+  const errorsWith = (settings) => {
+    box.write(".claude/settings.json", JSON.stringify(settings));
+    return doctor(box).errors;
+  };
+  const hidden = [expect.stringMatching(/sandbox hides .*home\/bin\/rtk.*allowRead/)];
+  expect(errorsWith({ sandbox: { enabled: true, filesystem: { denyRead: ["~/"], allowRead: ["."] } } })).toEqual(
+    hidden,
+  );
+  expect(errorsWith({ sandbox: { enabled: true }, permissions: { deny: ["Read(~/bin/**)"] } })).toEqual(hidden);
+  expect(errorsWith({ sandbox: { enabled: true, filesystem: { denyRead: ["~"], allowRead: ["~/bin"] } } })).toEqual([]);
+  expect(errorsWith({ sandbox: { filesystem: { denyRead: ["~/"] } } })).toEqual([]);
+});
+
+test("a dead path is found in every kind of file", () => {
+  const box = machine();
+  box.write("~/.aider.conf.yml", "test-cmd: pytest\n");
+  const files = { opencode: "~/.config/opencode/plugins/rtk.ts", aider: "~/.aider.conf.yml", gemini: GEMINI };
+  for (const [agent, file] of Object.entries(files)) {
+    box.rtk(["init", "--agent", agent]);
+    box.write(file, box.read(file).replaceAll(RTK, "/gone/rtk"));
+  }
+  expect(doctor(box)).toMatchObject(failing(...Array(3).fill(/missing: \/gone\/rtk/)));
+});
+
+test("a plugin for opencode 1 alone is an error under opencode 2", () => {
+  const box = machine();
+  const { after } = JSON.parse(fs.readFileSync(`${ROOT}/test/store/samples/version-1-set-ups.json`, "utf8"));
+  const plugin = after["home/.config/opencode/plugins/rtk.ts"].replace("@ROOT@/old/rtk", RTK);
+  box.write("~/.config/opencode/plugins/rtk.ts", plugin);
+  box.tool("opencode", "echo 1.19.5");
+  expect(doctor(box)).toMatchObject({ ...HEALTHY, warnings: [expect.stringContaining("opencode 2 refuses")] });
+  box.tool("opencode", "echo opencode v2.2.5");
+  expect(doctor(box)).toMatchObject(failing(/opencode 2 refuses.*rtk init/));
+  box.rtk(["init", "--agent", "opencode"]);
+  expect(doctor(box)).toMatchObject({ ...HEALTHY, warnings: [] });
+});
+
+test("an agent that is used but never calls is not passed as working", () => {
+  const box = machine("claude");
+  expect(box.rtk(["doctor"]).stdout).toMatch(/no call yet from Claude Code.\n$/);
+  box.write("~/.claude/projects/shop/session.jsonl", "{}\n");
+  expect(doctor(box).warnings).toEqual([expect.stringContaining("never called the hook")]);
+  claudeRuns(box, "true");
+  expect(box.rtk(["doctor"]).stdout).toMatch(/last called .*\n\nNo errors found.\n$/);
 });
 
 test("a project can switch hooks back on", () => {

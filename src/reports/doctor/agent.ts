@@ -7,11 +7,11 @@ import { agentNamed } from "../../../protocols/agents.ts";
 import type { Capabilities } from "../../../protocols/capabilities.ts";
 import type { Config, Route } from "../../config/config.ts";
 import { lastFiring } from "../../store/stamps.ts";
-import { existsSync } from "../../system/fs.ts";
+import { existsSync, listFiles, statSync } from "../../system/fs.ts";
 import { error, type Finding, graded, warning } from "./finding.ts";
 import type { Trial } from "./hook-trial.ts";
 import { checkHooks, initCommand } from "./hooks.ts";
-import { findRegistrations } from "./registrations.ts";
+import { findRegistrations, type Registration } from "./registrations.ts";
 
 export interface AgentReport {
   name: string;
@@ -42,8 +42,9 @@ export async function examineAgent(name: string, here: Surroundings, config: Con
   const version = program && (await versionOf(program));
   const context = { agent: name, protocol, cwd: process.cwd(), config };
   const checked = registered ? await checkHooks(registrations, installer, context) : undefined;
+  const binaries = checked?.trials.flatMap(({ binary }) => binary ?? []) ?? [];
   const faults = [
-    ...(registered ? (installer.switchedOff?.(here) ?? []) : []),
+    ...(registered ? (installer.switchedOff?.({ ...here, version, binaries }) ?? []) : []),
     ...registrations.flatMap(({ target }) => (target && installer.todo?.(target)) ?? []),
   ];
   const fired = lastFiring(name);
@@ -61,6 +62,7 @@ export async function examineAgent(name: string, here: Surroundings, config: Con
       ...unusable,
       ...(checked?.findings ?? (unusable.length > 0 ? [] : [notRegistered(name, installer)])),
       ...faults.map(graded),
+      ...(fired ? [] : neverCalled(registrations, protocol.capabilities, here)),
       ...tooOld(version, protocol.capabilities),
     ],
   };
@@ -73,6 +75,24 @@ function notRegistered(name: string, installer: Installer): Finding {
   if (!left) return warning({ problem: "rtk's hook is not registered.", fix: `Run: ${initCommand(name)}` });
   const problem = `rtk's hook is not registered, though ${left.path} is still set up for it.`;
   return error({ problem, fix: `Run: ${initCommand(name)} (with --uninstall to remove the rest)` });
+}
+
+/** The causes that no file shows, such as a flag, leave this one trace. */
+function neverCalled(
+  registrations: readonly Registration[],
+  { transcripts }: Capabilities,
+  here: Surroundings,
+): Finding[] {
+  const usersOwn = registrations.find(({ project }) => !project);
+  const sessions = transcripts?.(here.env);
+  if (!usersOwn || !sessions) return [];
+  const changed = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const setUp = changed(usersOwn.path);
+  if (!listFiles(sessions.folder, sessions.glob).some((path) => changed(path) > setUp)) return [];
+  const problem = "it has been used since rtk was set up, but has never called the hook.";
+  const fix =
+    "Have it run a command in a new session. If this stays, it runs in a mode without hooks: see docs/troubleshooting.md.";
+  return [warning({ problem, fix })];
 }
 
 async function versionOf(program: string): Promise<string | null> {

@@ -81,7 +81,16 @@ function fires({ name, matcher }: RegisteredHook, wanted: HookEntry): boolean {
   }
 }
 
-function judge({ command, binary, answers }: Trial, path: string, fix: string): Finding[] {
+function judge({ command, binary, fellBack, answers }: Trial, path: string, fix: string): Finding[] {
+  if (answers && binary && !isThisProgram(binary))
+    return [warning({ problem: `the hook in ${path} runs another rtk than this one: ${binary}`, fix })];
+  if (answers && fellBack)
+    return [
+      warning({
+        problem: `the hook in ${path} names an executable that is missing, and falls back on ${binary}.`,
+        fix,
+      }),
+    ];
   if (answers) return [];
   if (!binary) return [error({ problem: `the hook in ${path} names an executable that is missing: ${command}`, fix })];
   if (answers === null)

@@ -29,7 +29,6 @@ export function findRegistrations(
     return path ? { path, project: target.project, target } : [];
   });
   const files: Omit<Registration, "hooks">[] = [...usual, ...(installer.otherHookFiles?.(here) ?? [])];
-  const reader = installer.files(targetIn(undefined))[0]?.hooks;
   const [registrations, unusable]: [Registration[], Finding[]] = [[], []];
   // In the home folder, the project's file is the user's.
   for (const [file] of Map.groupBy(files, ({ path }) => realPath(path)).values()) {
@@ -38,6 +37,7 @@ export function findRegistrations(
       const text = readContent(file.path);
       const isOthersPlugin = file.variables && !text?.includes("rtk");
       if (!text?.trim() || isOthersPlugin) continue;
+      const reader = installer.files(file.target ?? targetIn(undefined))[0]?.hooks;
       const hooks = reader?.read(text) ?? [];
       if (reader ? hooks.length > 0 : file.target && isSetUp(installer, file.target))
         registrations.push({ ...file, hooks });

@@ -1,5 +1,5 @@
 import { chatApi } from "./chat-api.ts";
-import { agentProgram, finish, NO_INPUT, Script, withModel } from "./scripted-model.ts";
+import { AGENTS_FOLDER, agentProgram, finish, NO_INPUT, Script, withModel } from "./scripted-model.ts";
 
 const environment = (url) => ({
   SHELL: "/bin/bash",
@@ -19,18 +19,25 @@ const environment = (url) => ({
   }),
 });
 
+const VERSIONS = {
+  1: { program: agentProgram("opencode"), tool: "bash", flags: [], defaults: { description: "step" } },
+  2: {
+    program: `${AGENTS_FOLDER}/node_modules/@opencode/cli-${process.platform}-${process.arch}/bin/opencode`,
+    tool: "shell",
+    // Otherwise it leaves a service running.
+    flags: ["--standalone"],
+  },
+};
+
 /** One headless session of the real opencode. */
-export async function driveOpencode(box, steps, { turn = ["run", "go"] } = {}) {
+export async function driveOpencode(box, steps, { turn: [command, ...turn] = ["run", "go"], version = 1 } = {}) {
+  const { program, tool, flags, defaults } = VERSIONS[version];
   const script = new Script(steps);
-  const refusal = /^The user (rejected permission|has specified a rule)|^rtk (denied|blocked)/;
-  await withModel(
-    script,
-    chatApi(script, { tool: "bash", refusal, defaults: { description: "step" } }),
-    async (url) => {
-      const child = box.start(agentProgram("opencode"), turn, { env: environment(url), stdio: NO_INPUT });
-      script.printed = await finish(child, script);
-    },
-  );
-  for (const call of script.calls) call.prompted = call.result?.includes("rejected permission");
+  const refusal = /^The user (rejected permission|has specified a rule)|^rtk (denied|blocked)|^\{"error"/;
+  await withModel(script, chatApi(script, { tool, refusal, defaults }), async (url) => {
+    const child = box.start(program, [command, ...flags, ...turn], { env: environment(url), stdio: NO_INPUT });
+    script.printed = await finish(child, script);
+  });
+  for (const call of script.calls) call.prompted = /rejected permission|cannot ask the user/.test(call.result);
   return script;
 }

@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { devinFolder } from "../protocols/devin.ts";
+import { hookLine } from "./core/hook-line.ts";
+import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { markedBlock } from "./core/marked-block.ts";
+import { settingsFile } from "./core/settings-file.ts";
+import { INSTRUCTIONS } from "./core/text-files.ts";
+
+const command = (target: Target): string => hookLine({ agent: "devin" }, target);
+
+export const devin: Installer = {
+  title: "Devin",
+  trace: devinFolder,
+  files(target) {
+    const { project, env } = target;
+    const hooks = settingsFile({
+      path: project ? join(project, ".devin", "hooks.v1.json") : join(devinFolder(env), "config.json"),
+      dialect: { comments: true, byteOrderMark: true },
+      agent: "devin",
+      command: command(target),
+      events: [{ name: "PreToolUse", matcher: "exec" }],
+      eventsAt: project ? [] : ["hooks"],
+    });
+    const instructions = markedBlock(join(project ?? devinFolder(env), "AGENTS.md"), INSTRUCTIONS);
+    return target.hookOnly ? [hooks] : [hooks, instructions];
+  },
+  probe: {
+    command,
+    payload: { hook_event_name: "PreToolUse", tool_name: "exec", tool_input: { command: PROBE.command } },
+    expected: PROBE.expected,
+  },
+  limit: "rtk follows its documented hook format, and has never been run in it.",
+  otherHookFiles: ({ projects }) =>
+    projects.flatMap((project) =>
+      ["config.json", "config.local.json"].map((name) => ({ path: join(project, ".devin", name), project })),
+    ),
+};
