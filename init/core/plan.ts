@@ -12,7 +12,7 @@ import {
   realpathSync,
 } from "../../src/system/fs.ts";
 import { type Content, FileProblem, type ManagedFile } from "./installer.ts";
-import { type Receipt, readReceipt } from "./receipts.ts";
+import { createdFolders, type Receipt, readReceipt } from "./receipts.ts";
 
 /** What is to become of one file. */
 export interface Change {
@@ -27,11 +27,14 @@ export interface Change {
 }
 
 export function planInstall(files: readonly ManagedFile[]): Change[] {
+  // Two agents can share a folder that rtk created, such as ~/.config. It goes with the last of them.
+  const created = createdFolders();
+  const isRtks = (folder: string): boolean => !existsSync(folder) || created.includes(folder);
   const changes = plan(files, (sharing, path, before, earlier) => {
     const after = sharing.reduce<Content>((text, file) => file.install(text), before) ?? "";
     if (earlier && after === before) return { after, receipt: earlier };
     const original = earlier ? uninstalled(sharing, before, earlier) : before;
-    const createdFolder = earlier?.createdFolder ?? ancestors(dirname(path)).findLast((folder) => !existsSync(folder));
+    const createdFolder = earlier?.createdFolder ?? ancestors(dirname(path)).findLast(isRtks);
     return { after, receipt: { path, original, installed: after, createdFolder } };
   });
   // Files that came with a clone hold rtk's part already, which a receipt would take for the user's own text.

@@ -4,7 +4,7 @@ import { writeFileSync } from "atomically";
 import * as z from "zod/mini";
 import { inWritableStore, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readableFolders } from "../../src/store/location.ts";
 import { UserError } from "../../src/system/errors.ts";
-import { existsSync, mkdirSync, readFileSync, rmSync } from "../../src/system/fs.ts";
+import { existsSync, listFiles, mkdirSync, readFileSync, rmSync } from "../../src/system/fs.ts";
 
 /** Version 1: one folder per file, holding `receipt.json` and a backup from before rtk's last change. */
 const AREA = "installs-v1";
@@ -28,8 +28,18 @@ export function readReceipt(path: string): Receipt | undefined {
   const file = foldersOf(path)
     .map((folder) => join(folder, "receipt.json"))
     .find(existsSync);
+  return file ? parse(file) : undefined;
+}
+
+/** The folders that the installs so far have created. */
+export const createdFolders = (): string[] =>
+  readableFolders(AREA)
+    .flatMap((area) => listFiles(area, "*/receipt.json"))
+    .flatMap((file) => parse(file)?.createdFolder ?? []);
+
+function parse(file: string): Receipt | undefined {
   try {
-    return file ? Receipt.parse(JSON.parse(readFileSync(file, "utf8"))) : undefined;
+    return Receipt.parse(JSON.parse(readFileSync(file, "utf8")));
   } catch {
     return undefined;
   }
