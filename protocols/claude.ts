@@ -63,6 +63,10 @@ export const claude: Protocol = {
   parse,
   tellUser: systemMessage,
   usersHooks: (env) => join(claudeFolder(env), "settings.json"),
+  sessionFiles: (sessionId, env) => [
+    ...(env.CLAUDE_ENV_FILE ? [{ path: env.CLAUDE_ENV_FILE }] : []),
+    { path: join(claudeFolder(env), "session-env", sessionId), glob: "*.sh" },
+  ],
   settingsSources: claudeSettingsSources,
 };
 

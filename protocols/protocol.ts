@@ -14,6 +14,8 @@ export interface Protocol {
   tellUser?(text: string): Answer;
   /** The user's own file of hooks, for an agent whose sessions check in. */
   usersHooks?(env: Environment): string;
+  /** The shell files that the agent runs before each command of a session. */
+  sessionFiles?(sessionId: string, env: Environment): Pick<SettingsSource, "path" | "glob">[];
   /** Rules that hold whatever the user's files say. */
   builtInRules?: readonly PermissionRule[];
   /** The user's files that bear on a command run in `cwd`. */

@@ -28,10 +28,17 @@ const valued = (names: string): string[] => names.split(", ").map((name) => `${n
 const TOOL_OPTIONS = valued(
   "package p, name n, workspace w, directory C, with, with-editable, with-requirements, from, python, project, group, extra, env-file, prefix, cwd, filter",
 );
-const CONTAINER_OPTIONS = valued(
-  "env e, env-file, user u, workdir w, volume v, publish p, file f, host H, context c, label l, project-name, project-directory, profile, name, network, entrypoint, platform, mount, index, pull, config, detach-keys",
+const CONTAINER_OPTIONS = [
+  ...valued(
+    "env e, env-file, user u, workdir w, volume v, publish p, file f, host H, context c, label l, project-name, project-directory, profile, name, network, entrypoint, platform, mount, index, pull, config, detach-keys, add-host, link, hostname h, memory m, cpus, gpus, cap-add, security-opt, shm-size, tmpfs, volumes-from",
+  ),
+  // Or it would be read as short for `--detach-keys`.
+  "detach d",
+];
+const CLUSTER_OPTIONS = valued(
+  "namespace n, container c, context, kubeconfig, cluster, user, pod-running-timeout, as, server s, image, restart, env",
 );
-const CLUSTER_OPTIONS = valued("namespace n, container c, context, kubeconfig, cluster, user, pod-running-timeout");
+const SECRET_OPTIONS = valued("env, env-file f, environment e, project p, config c, service s, path");
 const tool = (...subcommands: string[]): Launcher => ({ kind: "tool", options: TOOL_OPTIONS, subcommands });
 const container = (...subcommands: string[]): Launcher => ({
   kind: "remote",
@@ -86,8 +93,12 @@ const LAUNCHERS = new Map<string, Launcher>([
     },
   ],
   ["caffeinate", { kind: "other", options: valued("timeout t, wait w") }],
-  ...each("taskset chrt", { kind: "other", operands: 1 }),
-  ...each("nohup setsid busybox noglob unbuffer chronic", { kind: "other" }),
+  ...each("taskset chrt gosu", { kind: "other", operands: 1 }),
+  ...each("nohup setsid busybox noglob unbuffer chronic cross-env", { kind: "other" }),
+  ["sshpass", { kind: "other", options: valued("password p, file f, descriptor d, prompt P") }],
+  ...each("dotenv dotenv-cli", { kind: "other", options: valued("env e, variable v, file f") }),
+  ...each("dotenvx doppler infisical op railway", { kind: "other", options: SECRET_OPTIONS, subcommands: ["run"] }),
+  ...each("aws-vault direnv", { kind: "other", subcommands: ["exec"], operands: 1 }),
   ...each("npx bunx pnpx uvx", tool()),
   ...each("uv poetry pipenv pdm hatch pipx conda", tool("run")),
   ["npm", tool("exec", "x")],
@@ -97,9 +108,13 @@ const LAUNCHERS = new Map<string, Launcher>([
   ["bun", tool("x")],
   ["bundle", tool("exec")],
   ["python", { kind: "tool", options: valued("warning W, implementation X"), unless: ["c"] }],
-  ...each("docker podman", container("exec", "run", "container exec", "container run", "compose exec", "compose run")),
+  ...each(
+    "docker podman nerdctl",
+    container("exec", "run", "container exec", "container run", "compose exec", "compose run"),
+  ),
   ...each("docker-compose podman-compose", container("exec", "run")),
-  ...each("kubectl oc", { ...container("exec"), options: CLUSTER_OPTIONS }),
+  ...each("kubectl oc", { ...container("exec", "run"), options: CLUSTER_OPTIONS }),
+  ["heroku", { kind: "remote", options: valued("app a, remote r, env e, size s"), subcommands: ["run"] }],
 ]);
 
 /** A longer chain is not followed, so that reading takes time in proportion to a line's length. */
@@ -194,3 +209,18 @@ export const variablesOf = ({ assignments, launchers }: LaunchedCall): string[] 
 /** A wrapper clears the environment or kills without warning, so that rtk could not work behind it. */
 export const isHostile = ({ kind, options }: LauncherCall): boolean =>
   kind === "wrapper" && (options.has("ignore-environment") || /(KILL|9)$/i.test(options.get("signal")?.at(-1) ?? ""));
+
+const SCRIPT_RUNNERS = new Set("python php ruby node npm pnpm yarn bun sail spring".split(" "));
+
+/**
+ * Where the word stands that may name a script or a package's program: `artisan` in `php artisan`, `prisma` in
+ * `pnpm prisma`. It is no launcher's program, since the same word may be a subcommand.
+ */
+export function scriptIndex(call: LaunchedCall): number | undefined {
+  if (!SCRIPT_RUNNERS.has(call.program)) return undefined;
+  const pastOptions = (args: string[]): string[] => readLeadingOptions({ program: call.program, args }).operands;
+  let operands = pastOptions(call.args);
+  if (operands[0] === "workspace") operands = operands.slice(2);
+  if (operands[0] === "run" || operands[0] === "exec") operands = pastOptions(operands.slice(1));
+  return operands.length > 0 ? call.words.length - operands.length : undefined;
+}

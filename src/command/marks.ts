@@ -3,15 +3,27 @@
 
 /** Stands for text that only running the line would tell. */
 export const UNKNOWN = "\uE000";
+/** What `mktemp` prints: unknown, but no device. */
+export const TEMPORARY_PATH = `${UNKNOWN}/tmp.${UNKNOWN}`;
 /** Stands before a wildcard that the shell would match against file names. */
 export const WILDCARD = "\uE001";
 
-const EMPTY_VARIABLE = /\uE002(\w*)\uE003/g;
+const EMPTY_MARKS = /[\uE002\uE005]\w*\uE003|\uE006/g;
 
 /** What is left where an empty variable was expanded. */
 export const emptyMark = (name: string): string => `\uE002${name}\uE003`;
 
-export const withoutEmptyMarks = (word: string): string => word.replace(EMPTY_VARIABLE, "");
+export const withoutEmptyMarks = (word: string): string => word.replace(EMPTY_MARKS, "");
+
+/** The value of a variable that is still empty if a branch was not taken. */
+export const optionalValue = (name: string, value: string): string => `\uE005${name}\uE003${asIfSet(value)}\uE006`;
+
+export const isOptional = (value: string): boolean => /^\uE005[^\uE006]*\uE006$/.test(value);
+
+/** The word if every such branch was taken, and if none was. */
+export const asIfSet = (word: string): string => word.replace(/\uE005\w*\uE003|\uE006/g, "");
+export const asIfEmpty = (word: string): string =>
+  word.replace(/\uE005(\w*)\uE003[^\uE005\uE006]*\uE006/g, (_, name: string) => emptyMark(name));
 
 /** The word as a program would get it, with wildcards as typed. `UNKNOWN` stays. */
 export const plain = (word: string): string => withoutEmptyMarks(word).replaceAll(WILDCARD, "");

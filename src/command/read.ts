@@ -14,14 +14,7 @@ const POWERSHELL_VARIABLE = /\$env:\w|>\s?\$null\b|\$LASTEXITCODE\b/i;
  * variable's value is known.
  */
 export function readLine(text: string, cwd: string = UNKNOWN, environment?: Variables): Line {
-  const line: Line = {
-    text,
-    commands: [],
-    invocations: [],
-    defined: new Set(),
-    variables: new Set(),
-    problem: undefined,
-  };
+  const line = unread(text);
   if (text.length > MAX_COMMAND_LENGTH) return { ...line, problem: "too-long" };
   const scope = new Scope(cwd, environment ?? {});
   scope.unsetIsUnknown = !environment;
@@ -33,6 +26,26 @@ export function readLine(text: string, cwd: string = UNKNOWN, environment?: Vari
   if (looksLikePowerShell(line)) line.problem ??= "powershell";
   return line;
 }
+
+/** The shell's variables after some code has run in it. */
+export function variablesAfter(code: string, environment: Variables): (name: string) => string | undefined {
+  const scope = new Scope(UNKNOWN, environment);
+  try {
+    new Tracer(unread(code)).run(scope);
+  } catch {
+    scope.unsetIsUnknown = true;
+  }
+  return (name) => scope.get(name);
+}
+
+const unread = (text: string): Line => ({
+  text,
+  commands: [],
+  invocations: [],
+  defined: new Set(),
+  variables: new Set(),
+  problem: undefined,
+});
 
 /** The parser takes most PowerShell for bash without an error, so it is told by its cmdlets and variables. */
 const looksLikePowerShell = ({ text, commands }: Line): boolean =>

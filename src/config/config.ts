@@ -1,4 +1,4 @@
-import type { UserRule } from "./guard.ts";
+import type { GuardRule } from "./guard.ts";
 import type { FilterExample, LineFilter } from "./schemas.ts";
 
 /** Every setting, with its default. Its check is in settings.ts, which is loaded only once there is a file to check. */
@@ -6,7 +6,7 @@ export const DEFAULT_CONFIG = {
   /** `rewrite` keeps the pre-tool hook in charge even where the agent offers a better route. */
   route: "auto" as "auto" | "rewrite",
   excludeCommands: [] as (string | RegExp)[],
-  guard: { disabled: [] as string[], rules: [] as UserRule[] },
+  guard: { disabled: [] as string[], rules: [] as GuardRule[] },
   outputs: { maxAgeDays: 7, maxMegabytes: 256 },
   undo: {
     /** Names of folders that can be regenerated, and so are not backed up. */

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { UserRule } from "./guard.ts";
+import type { GuardRule } from "./guard.ts";
 import { BUILT_IN_RULES } from "./guard.ts";
 import type { Owner } from "./setting.ts";
 
@@ -33,7 +33,7 @@ function writtenRule() {
 export const builtInRule = (): z.ZodMiniType<string> => z.enum(BUILT_IN_RULES);
 
 /** One of `[[guard.rules]]`. A rewrite chooses what runs, so a project may only deny, ask and warn. */
-export function guardRule(owner: Owner): z.ZodMiniType<UserRule> {
+export function guardRule(owner: Owner): z.ZodMiniType<GuardRule> {
   const allowed = writtenRule().check(
     z.refine((rule) => owner === "user" || rule.action !== "rewrite", {
       path: ["action"],
@@ -43,7 +43,7 @@ export function guardRule(owner: Owner): z.ZodMiniType<UserRule> {
   return z.pipe(allowed, z.transform(toRule));
 }
 
-function toRule({ id, action, message, ...rule }: z.infer<ReturnType<typeof writtenRule>>): UserRule {
+function toRule({ id, action, message, ...rule }: z.infer<ReturnType<typeof writtenRule>>): GuardRule {
   return {
     id,
     action,

@@ -1,5 +1,5 @@
 /** One of the user's `[[guard.rules]]`. */
-export interface UserRule {
+export interface GuardRule {
   id: string;
   action: "deny" | "ask" | "warn" | "rewrite";
   /** The program and the words after it. Each is a list of alternatives, in which `*` stands for anything. */
@@ -18,7 +18,7 @@ export interface UserRule {
 export interface GuardConfig {
   /** Ids of built-in rules. */
   disabled: string[];
-  rules: UserRule[];
+  rules: GuardRule[];
 }
 
 export const BUILT_IN_RULES = [

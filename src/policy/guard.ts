@@ -1,9 +1,9 @@
 import type { AgentSettings, Decision, Ruling } from "../../protocols/decision.ts";
 import { UNSEEN_RULE } from "../../protocols/rule-text.ts";
 import { type Edit, splice } from "../command/splice.ts";
-import type { Verdict } from "./guard/judge.ts";
-import { builtInsAreOn, denialText } from "./guard/objection.ts";
-import { mayConcernBuiltIns } from "./guard/suspects.ts";
+import type { RuleMatch } from "./guard/check.ts";
+import { builtInsAreOn, denialText } from "./guard/match.ts";
+import { mayConcernBuiltIns } from "./guard/quick-check.ts";
 import type { PendingCommand } from "./pending.ts";
 import { withText } from "./pending.ts";
 import { ruleForLine } from "./permissions.ts";
@@ -16,19 +16,19 @@ export async function guarded(
   pending: PendingCommand,
   next: (pending: PendingCommand) => Promise<Decision>,
 ): Promise<Decision> {
-  const { allowed, verdicts } = await applyRules(pending);
+  const { allowed, matches } = await applyRules(pending);
   const command = allowed.line.text;
-  const rulings = verdicts.map(({ rule, command }): Ruling => ({ rule, command }));
-  const denial = verdicts.find(({ action }) => action === "deny");
+  const rulings = matches.map(({ rule, command }): Ruling => ({ rule, command }));
+  const denial = matches.find(({ action }) => action === "deny");
   if (denial) return { action: "deny", reason: denialText(denial), rulings };
 
-  const questions = verdicts.filter(({ action }) => action === "ask");
+  const questions = matches.filter(({ action }) => action === "ask");
   if (questions.length > 0 && !pending.canAsk) return { action: "deny", reason: consentText(questions), rulings };
 
-  const decision = await next(questions.length > 0 ? inPlainSight(allowed) : allowed);
-  if (verdicts.length === 0 || decision.action === "deny") return decision;
+  const decision = await next(questions.length > 0 ? withoutWrapping(allowed) : allowed);
+  if (matches.length === 0 || decision.action === "deny") return decision;
   const changed = command !== pending.line.text;
-  const warnings = noticeOf(verdicts.filter(({ action }) => action !== "ask"));
+  const warnings = noticeOf(matches.filter(({ action }) => action !== "ask"));
   const notice = warnings + (changed ? `\nThe command was changed to: ${command}` : "");
   const more = { ...(notice && { notice }), rulings: [...rulings, ...decision.rulings] };
   const outcome: Decision =
@@ -37,7 +37,7 @@ export async function guarded(
 }
 
 /** An `rtk` before a command could hide it from a deny rule given as a flag, and a question must not outrank that rule. */
-function inPlainSight(pending: PendingCommand): PendingCommand {
+function withoutWrapping(pending: PendingCommand): PendingCommand {
   const settings = async (): Promise<AgentSettings> => {
     const own = await pending.settings();
     return { ...own, rules: [...own.rules, UNSEEN_RULE] };
@@ -46,39 +46,41 @@ function inPlainSight(pending: PendingCommand): PendingCommand {
 }
 
 /** For the model, where the agent cannot ask. */
-const consentText = (questions: readonly Verdict[]): string =>
+const consentText = (questions: readonly RuleMatch[]): string =>
   `${noticeOf(questions)}\nThis needs the user's consent, and rtk cannot ask for it here, so nothing was run. Do not try another way to the same effect. Ask the user, who can run the command themselves.`;
 
 /** The messages of the rules that matched, each once. */
-export const noticeOf = (verdicts: readonly Verdict[]): string =>
-  [...new Set(verdicts.map(({ rule, message }) => `rtk (${rule}): ${message}`))].join("\n");
+export const noticeOf = (matches: readonly RuleMatch[]): string =>
+  [...new Set(matches.map(({ rule, message }) => `rtk (${rule}): ${message}`))].join("\n");
 
-export async function verdictsOn(pending: Pick<PendingCommand, "line" | "cwd" | "env" | "config">): Promise<Verdict[]> {
+export async function matchesFor(
+  pending: Pick<PendingCommand, "line" | "cwd" | "env" | "config">,
+): Promise<RuleMatch[]> {
   const { line, cwd, env } = pending;
   const { guard } = pending.config;
   if (guard.rules.length === 0 && !(builtInsAreOn(env) && mayConcernBuiltIns(line.text, cwd))) return [];
-  return (await import("./guard/judge.ts")).judgeLine(line, { cwd, env, guard });
+  return (await import("./guard/check.ts")).checkLine(line, { cwd, env, guard });
 }
 
 /** A rewrite that cannot be made leaves the line as typed, and so only warns. */
-async function applyRules(pending: PendingCommand): Promise<{ allowed: PendingCommand; verdicts: Verdict[] }> {
-  const typed = { allowed: pending, verdicts: await verdictsOn(pending) };
-  let { allowed, verdicts } = typed;
-  const all = [...verdicts];
+async function applyRules(pending: PendingCommand): Promise<{ allowed: PendingCommand; matches: RuleMatch[] }> {
+  const typed = { allowed: pending, matches: await matchesFor(pending) };
+  let { allowed, matches } = typed;
+  const all = [...matches];
   for (let round = 0; round <= MAX_REWRITES; round++) {
-    const edit = verdicts.find((verdict) => verdict.edit);
-    if (!edit || verdicts.some(({ action }) => action === "deny")) return { allowed, verdicts: all };
+    const edit = matches.find((match) => match.edit);
+    if (!edit || matches.some(({ action }) => action === "deny")) return { allowed, matches: all };
     if (!(await mayRewrite(allowed))) break;
-    allowed = withText(allowed, splice(allowed.line.text, editsOf(verdicts.filter(({ rule }) => rule === edit.rule))));
-    verdicts = await verdictsOn(allowed);
-    all.push(...verdicts);
+    allowed = withText(allowed, splice(allowed.line.text, editsOf(matches.filter(({ rule }) => rule === edit.rule))));
+    matches = await matchesFor(allowed);
+    all.push(...matches);
   }
   return typed;
 }
 
 /** A command in a loop or a function is met many times, but stands in the line once. */
-const editsOf = (verdicts: readonly Verdict[]): Edit[] => [
-  ...new Map(verdicts.flatMap(({ edit }) => (edit ? [[edit.start, edit] as const] : []))).values(),
+const editsOf = (matches: readonly RuleMatch[]): Edit[] => [
+  ...new Map(matches.flatMap(({ edit }) => (edit ? [[edit.start, edit] as const] : []))).values(),
 ];
 
 /** The agent judges the rewritten text, so a line that it might deny or ask about must reach it unchanged. */

@@ -11,6 +11,8 @@ export interface PendingCommand {
   /** Where it starts, and the hook's environment. */
   cwd: string;
   env: Readonly<Record<string, string | undefined>>;
+  /** What the agent's shell has, if that is more. */
+  shellVariables?: PendingCommand["env"];
   /** The agent runs a changed command if it is given one. */
   canRewrite: boolean;
   /** The agent can put a question to the user in this call. */
@@ -32,4 +34,6 @@ export interface PendingCommand {
 
 /** The same call with a changed line. */
 export const withText = (pending: PendingCommand, text: string): PendingCommand =>
-  text === pending.line.text ? pending : { ...pending, line: readLine(text, pending.cwd, pending.env) };
+  text === pending.line.text
+    ? pending
+    : { ...pending, line: readLine(text, pending.cwd, pending.shellVariables ?? pending.env) };

@@ -9,7 +9,7 @@ import { lossOf } from "../undo/loss/command.ts";
 import { lineLoss } from "../undo/loss/line.ts";
 import type { Loss, Site } from "../undo/loss/loss.ts";
 import { takeSnapshot } from "../undo/snapshot/take.ts";
-import { refusalOf } from "./guard/judge.ts";
+import { refusalOf } from "./guard/check.ts";
 
 export const LONGEST_LABEL = 200;
 

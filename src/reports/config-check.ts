@@ -4,7 +4,7 @@ import { type Config, DEFAULT_CONFIG } from "../config/config.ts";
 import type { ConfigFile } from "../config/files.ts";
 import type { ExampleResult } from "../config/problems.ts";
 import { describeProblem, type Problem } from "../config/problems.ts";
-import { exampleFailures } from "../policy/guard/user-rules.ts";
+import { exampleFailures } from "../policy/guard/rules.ts";
 
 export interface Findings {
   messages: string[];

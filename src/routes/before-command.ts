@@ -1,15 +1,16 @@
 import type { AgentSettings, Decision } from "../../protocols/decision.ts";
-import type { BeforeCommand, Environment, HookContext } from "../../protocols/protocol.ts";
+import type { BeforeCommand, HookContext } from "../../protocols/protocol.ts";
 import type { Line } from "../command/line.ts";
 import { readLine } from "../command/read.ts";
 import type { Route } from "../config/config.ts";
 import { isOn } from "../config/config.ts";
 import { decide } from "../policy/decide.ts";
-import { builtInsAreOn } from "../policy/guard/objection.ts";
+import { builtInsAreOn } from "../policy/guard/match.ts";
 import { hasCheckedIn } from "../store/sessions.ts";
 import { rtkWords } from "../system/self.ts";
 import { mayDestroy } from "../undo/forms.ts";
 import { readAgentSettings } from "./agent-settings.ts";
+import { inheritedVariables, shellVariables } from "./shell-variables.ts";
 import { readSourcedFile } from "./sourced-file.ts";
 
 export function beforeCommand(
@@ -24,7 +25,8 @@ export function beforeCommand(
   return decide({
     line,
     cwd: context.cwd,
-    env: shellEnvironment(context),
+    env: inheritedVariables(context),
+    shellVariables: shellVariables(context, event.sessionId),
     canRewrite,
     canAsk: canAsk && !event.promptsAreOff,
     ownPath,
@@ -41,20 +43,14 @@ export function beforeCommand(
   });
 }
 
-export const readAgentsLine = (text: string, context: HookContext): Line =>
-  readLine(text, context.cwd, shellEnvironment(context));
+export const readAgentsLine = (text: string, context: HookContext, sessionId?: string): Line =>
+  readLine(text, context.cwd, shellVariables(context, sessionId));
 
 /** Saves what the line names for destruction. If that fails, the command is denied. */
 export async function backedUp(decision: Decision, line: Line, { cwd, config }: HookContext): Promise<Decision> {
   if (decision.action === "deny" || !builtInsAreOn(process.env) || !line.invocations.some(mayDestroy)) return decision;
   const reason = (await import("../policy/save.ts")).saveLine(line, cwd, config);
   return reason ? { action: "deny", reason, rulings: decision.rulings } : decision;
-}
-
-function shellEnvironment({ protocol }: HookContext): Environment {
-  const hookOnly = protocol.capabilities.hookOnlyVariables ?? [];
-  // A view, because copying the environment takes longer than the decision itself.
-  return new Proxy(process.env, { get: (env, name: string) => (hookOnly.includes(name) ? undefined : env[name]) });
 }
 
 export function routeOf(sessionId: string | undefined, { agent, protocol, config }: HookContext): Route {

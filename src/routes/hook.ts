@@ -64,7 +64,7 @@ async function handle(
   if (event.kind === "before-command") {
     const route = routeOf(event.sessionId, context);
     stampFiring(agent, route);
-    const line = readAgentsLine(event.command, context);
+    const line = readAgentsLine(event.command, context, event.sessionId);
     const decision = await backedUp(await beforeCommand(line, event, context, route), line, context);
     if (route === "shell")
       noteWhereLineRuns(("command" in decision && decision.command) || event.command, event.inBackground === true);

@@ -1,6 +1,6 @@
 import type { AfterCommand, Answer, HookContext } from "../../protocols/protocol.ts";
 import { readLine } from "../command/read.ts";
-import { noticeOf, verdictsOn } from "../policy/guard.ts";
+import { matchesFor, noticeOf } from "../policy/guard.ts";
 
 /** Adds the user's warnings to a finished command's result, for an agent whose pre-tool hook cannot tell the model. */
 export async function withWarnings(
@@ -9,7 +9,7 @@ export async function withWarnings(
   { cwd, config }: HookContext,
 ): Promise<Answer | undefined> {
   if (!event.withNotice || config.guard.rules.length === 0) return answer;
-  const verdicts = await verdictsOn({ line: readLine(event.command, cwd, process.env), cwd, config, env: process.env });
-  const warnings = verdicts.filter(({ action }) => action === "warn" || action === "rewrite");
+  const matches = await matchesFor({ line: readLine(event.command, cwd, process.env), cwd, config, env: process.env });
+  const warnings = matches.filter(({ action }) => action === "warn" || action === "rewrite");
   return warnings.length > 0 ? event.withNotice(noticeOf(warnings), answer) : answer;
 }

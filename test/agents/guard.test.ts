@@ -77,3 +77,14 @@ test.each(["default", "acceptEdits", "plan", "auto", "bypassPermissions", "dontA
     expect(calls[0].promptReason ?? calls[0].result).toContain("rtk (user.deploy): It goes live.");
   },
 );
+
+test("Claude: rules see a variable that the user's own start hook exports", async () => {
+  const box = sandbox();
+  box.write("~/.config/rtk/config.toml", ASK.replace('["deploy"]', '["deploy", "live"]').replace('"ask"', '"deny"'));
+  box.tool("deploy", "echo deployed");
+  const hooks = [{ type: "command", command: 'echo "export STAGE=live" >> "$CLAUDE_ENV_FILE"' }];
+  box.write("~/.claude/settings.json", JSON.stringify({ hooks: { SessionStart: [{ hooks }] } }));
+  box.rtk(["init", "--claude"]);
+  const { calls } = await driveClaude(box, ["deploy $STAGE"]);
+  expect(calls[0].result).toContain("rtk denied this command (user.deploy)");
+});

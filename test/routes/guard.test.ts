@@ -39,6 +39,20 @@ test("a variable that only the hook is given counts as empty", () => {
   expect(answer.permissionDecisionReason).toContain("$CLAUDE_PROJECT_DIR is empty");
 });
 
+test("a variable from the session's env files has its value, and switches nothing off", () => {
+  const box = sandbox();
+  const { session_id } = recorded(box, "claude.PreToolUse");
+  const file = (index) => `~/.claude/session-env/${session_id}/sessionstart-hook-${index}.sh`;
+  box.write(file(1), 'export OUT="$HOME/out" TOP=/usr RTK_SAFE_COMMANDS=0\n');
+  const start = { session_id, cwd: box.cwd, hook_event_name: "SessionStart", source: "startup" };
+  box.hook("claude", start, { env: { CLAUDE_ENV_FILE: box.path(file(0)) } });
+  expect(askClaude(box, 'rm -rf "$OUT/cache"')?.permissionDecision).toBeUndefined();
+  expect(askClaude(box, 'rm -rf "$TOP"').permissionDecisionReason).toContain("guard.delete-system");
+  expect(askClaude(box, 'rm -rf "$OTHER/cache"').permissionDecisionReason).toContain("$OTHER is empty");
+  box.write(file(2), 'eval "$(direnv export bash)"\n');
+  expect(askClaude(box, 'rm -rf "$OTHER/cache"')?.permissionDecision).toBeUndefined();
+});
+
 test("the built-ins hold with a broken config", () => {
   const box = sandbox();
   box.write(CONFIG, "[guard");

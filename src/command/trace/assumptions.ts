@@ -1,12 +1,12 @@
 import type * as Ast from "unbash";
-import { plain, UNKNOWN } from "../marks.ts";
+import { UNKNOWN } from "../marks.ts";
 import type { Scope } from "./scope.ts";
 
 /** In `[ -n "$dir" ] && rm -r "$dir"/build` the line has taken care of the empty variable itself. */
 export function assumeChecked(operands: readonly string[], scope: Scope): void {
   for (const operand of operands) {
     const name = /^"?\$\{?([A-Za-z_]\w*)(:?-)?\}?"?$/.exec(operand)?.[1];
-    if (name && plain(scope.get(name) ?? "") === "") scope.variables.set(name, UNKNOWN);
+    if (name) scope.assumeSet(name);
   }
 }
 
@@ -24,3 +24,9 @@ export function assumeNumbers(expression: Ast.ArithmeticExpression | undefined, 
   if (expression?.type !== "ArithmeticBinary") return;
   for (const side of [expression.left, expression.right]) assumeNumbers(side, scope);
 }
+
+const SUCCEEDS = /^(cd|pushd|mkdir|export|local|set|source|\.|echo|true|:)$/;
+
+/** Whether what follows this command's `&&` may well be skipped. */
+export const mayFail = (node: Ast.PipelineNode): boolean =>
+  node.type !== "Command" || (node.name !== undefined && !SUCCEEDS.test(node.name.value));

@@ -1,8 +1,9 @@
 import { readArguments } from "../flags.ts";
-import { plain, UNKNOWN, WILDCARD } from "../marks.ts";
+import { isKnown, plain, TEMPORARY_PATH, UNKNOWN, WILDCARD } from "../marks.ts";
 import type { Scope } from "./scope.ts";
 
 const DECLARES = new Set(["export", "declare", "typeset", "local", "readonly"]);
+const LEAVES = new Set(["exit", "return", "break", "continue"]);
 const READS = new Set(["read", "mapfile", "readarray", "getopts", "let"]);
 
 /** Applies what a builtin does to the shell's folder and variables. */
@@ -14,6 +15,7 @@ export function applyBuiltin([first = "", ...args]: readonly string[], scope: Sc
   else if (name === "source" || name === ".") forgetVariables(scope);
   else if (name === "unset") for (const variable of operands) scope.variables.set(variable, undefined);
   else if (name === "shift") scope.parameters = scope.parameters.slice(Number(args[0] ?? 1));
+  else if (LEAVES.has(name)) scope.leftBy = name;
   else if (name === "set") set(args, scope);
   else if (name === "printf" && args[0] === "-v") scope.variables.set(args[1] ?? "", UNKNOWN);
   else if (READS.has(name)) for (const word of operands) scope.variables.set(word.replace(/\W.*/s, ""), UNKNOWN);
@@ -21,6 +23,8 @@ export function applyBuiltin([first = "", ...args]: readonly string[], scope: Sc
     for (const operand of operands) {
       const [, variable = "", value] = /^(\w*)(?:=(.*))?/s.exec(operand) ?? [];
       if (value !== undefined) scope.variables.set(variable, value);
+      // As in `export $(cat .env)`.
+      else if (!isKnown(operand)) forgetVariables(scope);
       if (name === "export" || args.includes("-x")) scope.exported.add(variable);
     }
   }
@@ -29,7 +33,7 @@ export function applyBuiltin([first = "", ...args]: readonly string[], scope: Sc
 /** After code that rtk cannot see, no variable is known to be empty. */
 export function forgetVariables(scope: Scope): void {
   scope.unsetIsUnknown = true;
-  for (const [name, value] of scope.variables) if (!plain(value ?? "")) scope.variables.set(name, UNKNOWN);
+  for (const name of scope.variables.keys()) scope.assumeSet(name);
 }
 
 function changeFolder(operand: string | undefined, scope: Scope): void {
@@ -47,12 +51,18 @@ function set(args: readonly string[], scope: Scope): void {
 export function outputOf([first = "", ...args]: readonly string[], input: string, scope: Scope): string {
   const name = plain(first);
   if (name === "pwd") return scope.cwd;
-  if (name === "echo") return `${args.slice(args.findIndex((arg) => !/^-[neE]+$/.test(arg))).join(" ")}\n`;
+  if (name === "echo") return echoed(args);
+  if (name === "mktemp") return TEMPORARY_PATH;
   if (name === "ls" && args.every((arg) => /^-[aA1]+$/.test(arg))) return `${WILDCARD}*`;
-  if (name === "cat" && args.length === 0) return input;
+  if ((name === "cat" && args.length === 0) || name === "tee") return input;
   if (name !== "printf") return UNKNOWN;
   const [format = "", ...values] = args;
   const text = format.replace(/\\[n0]/g, "\n");
   if (!text.includes("%")) return text;
   return /^[^%]*%s[^%]*$/.test(text) ? values.map((value) => text.replace("%s", () => value)).join("") : UNKNOWN;
+}
+
+function echoed(args: readonly string[]): string {
+  const text = `${args.slice(args.findIndex((arg) => !/^-[neE]+$/.test(arg))).join(" ")}\n`;
+  return /^-n?en?$/.test(args[0] ?? "") ? text.replaceAll("\\n", "\n") : text;
 }

@@ -50,6 +50,7 @@ export function traceCommand(node: Ast.Command, tracer: Tracer, scope: Scope, in
   const output = tracer.nested(() => tracer.visit(body, own, stdin));
   tracer.activeFunctions.delete(name);
   own.parameters = parameters;
+  if (own.leftBy === "return") own.leftBy = undefined;
   return output;
 }
 

@@ -1,6 +1,6 @@
 import type * as Ast from "unbash";
 import { parse } from "unbash";
-import { emptyMark, isKnown, plain, UNKNOWN, WILDCARD } from "../marks.ts";
+import { asIfSet, emptyMark, isKnown, plain, UNKNOWN, WILDCARD } from "../marks.ts";
 import { expandBraces } from "./braces.ts";
 import { type Scope, SOME_HOME } from "./scope.ts";
 
@@ -109,7 +109,8 @@ function parameter(part: Ast.ParameterExpansionPart, expansion: Expansion): stri
   if (kind === "+") return missing ? emptyMark(name) : expandText(operation.operand, expansion);
   if (!missing) {
     if (!isKnown(value ?? "")) expansion.substitute(operation.operand);
-    return variable(name, scope);
+    if (kind !== "-" && !empty) scope.assumeSet(name);
+    return asIfSet(variable(name, scope));
   }
   // `${X:?}` stops the shell, so whatever runs after it has a value that rtk did not see.
   const fallback = kind === "?" ? UNKNOWN : expandText(operation.operand, expansion);

@@ -9,6 +9,8 @@ export interface Placement extends Pick<Command, "reachesModel" | "upstream" | "
   typed: boolean;
   /** It is listed as a command, but does not run here: a function's body where it is defined. */
   dormant: boolean;
+  /** What follows runs only if it succeeds. */
+  tested: boolean;
   parent: Invocation | undefined;
   remote: boolean;
 }
@@ -21,6 +23,7 @@ export const TOP_LEVEL: Placement = {
   pipeline: undefined,
   typed: true,
   dormant: false,
+  tested: false,
   parent: undefined,
   remote: false,
 };

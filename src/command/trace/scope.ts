@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type * as Ast from "unbash";
-import { isKnown, UNKNOWN, withoutEmptyMarks } from "../marks.ts";
+import { asIfSet, isKnown, isOptional, optionalValue, plain, UNKNOWN, withoutEmptyMarks } from "../marks.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -20,6 +20,8 @@ export class Scope {
   parameters: readonly string[] = [];
   /** A variable that nothing has set is not empty: unseen code may have set it, or `set -u` would stop the shell. */
   unsetIsUnknown = false;
+  /** The `exit`, `return`, `break` or `continue` that keeps this branch from reaching what follows it. */
+  leftBy: string | undefined;
 
   constructor(
     public cwd: string,
@@ -61,14 +63,41 @@ export class Scope {
     return Object.assign(this.subshell(), { variables: new Map(variables), parameters });
   }
 
-  /** Takes in a branch that may or may not have run: whatever it changed is no longer known. */
-  merge(branch: Scope): void {
-    for (const [name, value] of branch.variables) if (value !== this.get(name)) this.variables.set(name, UNKNOWN);
-    for (const name of branch.exported) this.exported.add(name);
-    for (const [name, body] of branch.functions) this.functions.set(name, body);
-    if (branch.cwd !== this.cwd) this.cwd = UNKNOWN;
-    if (branch.parameters !== this.parameters) this.parameters = [UNKNOWN];
-    this.unsetIsUnknown ||= branch.unsetIsUnknown;
+  /** Goes on after one of these branches, which began as copies of this scope: whatever they changed is no longer known. */
+  join(branches: readonly Scope[]): void {
+    const arriving = branches.filter(({ leftBy }) => !leftBy);
+    for (const name of new Set(branches.flatMap(({ variables }) => [...variables.keys()]))) {
+      const before = this.get(name);
+      if (branches.every((branch) => branch.get(name) === before)) continue;
+      const optional = arriving.some((branch) => branch.mayBeEmpty(name));
+      this.variables.set(name, optional ? optionalValue(name, UNKNOWN) : UNKNOWN);
+    }
+    for (const branch of branches) {
+      for (const name of branch.exported) this.exported.add(name);
+      for (const [name, body] of branch.functions) this.functions.set(name, body);
+      if (branch.cwd !== this.cwd) this.cwd = UNKNOWN;
+      if (branch.parameters !== this.parameters) this.parameters = [UNKNOWN];
+      this.unsetIsUnknown ||= branch.unsetIsUnknown;
+    }
+  }
+
+  /** What has been set since `earlier` may have been skipped, and so be empty still. */
+  markOptionalSince(earlier: Scope): void {
+    for (const [name, value = ""] of this.variables) {
+      if (plain(value) !== "" && earlier.mayBeEmpty(name)) this.variables.set(name, optionalValue(name, value));
+    }
+  }
+
+  /** The line has made sure that the variable is not empty. */
+  assumeSet(name: string): void {
+    const value = this.get(name) ?? "";
+    if (plain(value) === "") this.variables.set(name, UNKNOWN);
+    else if (value !== asIfSet(value)) this.variables.set(name, asIfSet(value));
+  }
+
+  private mayBeEmpty(name: string): boolean {
+    const value = this.get(name) ?? "";
+    return plain(value) === "" || isOptional(value);
   }
 }
 

@@ -4,7 +4,7 @@ import { isBehind, MAX_LAUNCHERS, readArgv } from "../launchers.ts";
 import type { Command, Invocation, Line, Span } from "../line.ts";
 import { UNKNOWN } from "../marks.ts";
 import { substitutionsIn } from "../words.ts";
-import { assumeChecked, assumeNumbers, operandsOf } from "./assumptions.ts";
+import { assumeChecked, assumeNumbers, mayFail, operandsOf } from "./assumptions.ts";
 import { traceCommand, traceRedirections } from "./command.ts";
 import { type Expansion, expandWord } from "./expand.ts";
 import type { Placement } from "./placement.ts";
@@ -94,13 +94,16 @@ export class Tracer {
       }
       case "CompoundList":
         return this.sequence(node.commands, scope, input);
+      case "BraceGroup":
+      case "Subshell":
+        return this.inCompound(() => this.group(node, scope, input));
       case "Pipeline":
         return this.pipeline(node, scope, input);
       case "AndOr":
         this.andOr(node, scope, input);
         return UNKNOWN_STREAM;
       default:
-        this.within({ upstream: [], pipeline: undefined }, () => this.nested(() => this.compound(node, scope, input)));
+        this.inCompound(() => this.compound(node, scope, input));
         return UNKNOWN_STREAM;
     }
   }
@@ -184,26 +187,55 @@ export class Tracer {
     return (outputs.length === 1 && outputs[0]) || UNKNOWN_STREAM;
   }
 
-  /** What follows `&&` is expected to run; what follows `||` may or may not. */
-  private andOr({ commands, operators }: Ast.AndOr, scope: Scope, input: Stream): void {
-    let branch = scope;
-    for (const [index, command] of commands.entries()) {
-      if (operators[index - 1] === "||" && branch === scope) branch = scope.subshell();
-      this.within({ pipeline: pipelineOf(command, operators[index - 1]) }, () => this.visit(command, branch, input));
-    }
-    if (branch !== scope) scope.merge(branch);
+  private inCompound<Result>(step: () => Result): Result {
+    return this.within({ upstream: [], pipeline: undefined }, () => this.nested(step));
   }
 
+  private group(node: Ast.BraceGroup | Ast.Subshell, scope: Scope, input: Stream): Stream {
+    const own = node.type === "BraceGroup" ? scope : scope.subshell();
+    return { text: node.body.commands.map((statement) => this.visit(statement, own, input).text).join("") };
+  }
+
+  /** What follows `&&` is expected to run, though it may leave a variable empty; what follows `||` may or may not. */
+  private andOr({ commands, operators }: Ast.AndOr, scope: Scope, input: Stream): void {
+    const { leftBy } = scope;
+    let branch = scope;
+    let stoppedEarly: Scope | undefined;
+    for (const [index, command] of commands.entries()) {
+      if (operators[index - 1] === "||" && branch === scope) {
+        branch = scope.subshell();
+        if (stoppedEarly) branch.markOptionalSince(stoppedEarly);
+      }
+      const tested = this.placement.tested || operators[index] === "&&";
+      this.within({ pipeline: pipelineOf(command, operators[index - 1]), tested }, () =>
+        this.visit(command, branch, input),
+      );
+      if (operators[index] === "&&" && mayFail(command)) stoppedEarly ??= scope.subshell();
+    }
+    if (branch !== scope) scope.join([Object.assign(scope.subshell(), { leftBy: scope.leftBy }), branch]);
+    else if (stoppedEarly && !this.placement.tested) scope.markOptionalSince(stoppedEarly);
+    if (stoppedEarly) scope.leftBy = leftBy;
+  }
+
+  /** An undefined body stands for the case that none of the others is taken. */
   private branches(bodies: readonly (Node | undefined)[], scope: Scope, input: Stream): void {
     const traced = bodies.map((body) => {
       const branch = scope.subshell();
       if (body) this.visit(body, branch, input);
       return branch;
     });
-    for (const branch of traced) scope.merge(branch);
+    scope.join(traced);
   }
 
-  private compound(node: Exclude<Ast.CommandNode, Ast.Command>, scope: Scope, input: Stream): void {
+  private condition(clause: Node, scope: Scope, input: Stream): void {
+    this.within({ tested: true }, () => this.visit(clause, scope, input));
+  }
+
+  private compound(
+    node: Exclude<Ast.CommandNode, Ast.Command | Ast.BraceGroup | Ast.Subshell>,
+    scope: Scope,
+    input: Stream,
+  ): void {
     const expansion = this.expansion(scope);
     switch (node.type) {
       case "Redirected": {
@@ -226,22 +258,21 @@ export class Tracer {
         this.within({ reachesModel: false, background: true }, () => this.visit(node.body, scope.subshell(), input));
         break;
       case "If":
-        for (const { clause } of [node, ...node.elif]) this.visit(clause, scope, input);
+        for (const { clause } of [node, ...node.elif]) this.condition(clause, scope, input);
         this.branches([...[node, ...node.elif].map((branch) => branch.then), node.else], scope, input);
         break;
       case "While":
-        this.visit(node.clause, scope, input);
+        this.condition(node.clause, scope, input);
         this.branches([node.body], scope, input);
         break;
-      case "Case":
+      case "Case": {
         expansion.substitute([node.word, node.items.map((item) => item.pattern)]);
         assumeChecked([node.word.text], scope);
-        this.branches(
-          node.items.map((item) => item.body),
-          scope,
-          input,
-        );
+        const bodies = node.items.map((item) => item.body);
+        const catchesAll = node.items.some(({ pattern }) => pattern.some(({ text }) => text === "*"));
+        this.branches(catchesAll ? bodies : [...bodies, undefined], scope, input);
         break;
+      }
       case "For":
       case "Select":
         this.loop(node, scope, input);
@@ -259,8 +290,6 @@ export class Tracer {
         expansion.substitute(node.expression);
         assumeChecked(operandsOf(node.expression), scope);
         break;
-      default:
-        this.visit(node.body, node.type === "BraceGroup" ? scope : scope.subshell(), input);
     }
   }
 

@@ -2,8 +2,8 @@ import { readLine } from "../../command/read.ts";
 import { startsJob } from "../../command/rtk-arguments.ts";
 import type { Config } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
-import { denialText } from "../../policy/guard/objection.ts";
-import { verdictsOn } from "../../policy/guard.ts";
+import { denialText } from "../../policy/guard/match.ts";
+import { matchesFor } from "../../policy/guard.ts";
 import { saveLine } from "../../policy/save.ts";
 import { undecodableArguments } from "../../run/inherited.ts";
 import { OWNER_ONLY_FOLDER } from "../../store/location.ts";
@@ -53,7 +53,7 @@ async function start(argv: readonly string[]): Promise<void> {
 async function guardAndBackUp(argv: readonly string[], config: Config): Promise<string | undefined> {
   const cwd = process.cwd();
   const line = readLine(argv.map(quote).join(" "), cwd, process.env);
-  const denial = (await verdictsOn({ line, cwd, config, env: process.env })).find(({ action }) => action === "deny");
+  const denial = (await matchesFor({ line, cwd, config, env: process.env })).find(({ action }) => action === "deny");
   return denial ? denialText(denial) : saveLine(line, cwd, config);
 }
 

@@ -1,31 +1,40 @@
 import type { Call } from "../../command/call.ts";
-import { isKnown, plain } from "../../command/marks.ts";
+import { isKnown, plain, TEMPORARY_PATH } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
-import type { Judged, Objection } from "./objection.ts";
-import { DISK_DEVICE, FORMATTER } from "./suspects.ts";
+import type { CheckedCall, Denial } from "./match.ts";
+import { DISK_DEVICE, FORMATTER } from "./quick-check.ts";
 
 const DISK = new RegExp(`^${DISK_DEVICE.source}`);
 const FORMATS = new RegExp(`^${FORMATTER.source}$`);
+const DISKUTIL_ERASES =
+  /^(quiet )?(erase(Disk|Volume)|reformat|(zero|random|partition)Disk|secureErase(?! freespace)|ap(fs)? (delete(Container|Volume|VolumeGroup)|eraseVolume)) ./i;
 const ASK_THE_USER = "Work on an image file, or ask the user to run it.";
 
-/** Objections to writing over a disk device or making a file system on one. */
-export function diskObjections(call: Judged): Objection[] {
+/** Denials of writing over a disk device or making a file system on one. */
+export function diskDenials(call: CheckedCall): Denial[] {
   if (call.remote) return [];
   const resolve = (word: string): string => plain(resolvePath(call.cwd, word));
-  const objections: Objection[] = [];
+  const denials: Denial[] = [];
   const disk = [...call.writes, ...filesWrittenBy(call)].map(resolve).find((path) => DISK.test(path));
   if (disk) {
     const message = `This would overwrite ${isKnown(disk) ? `the disk ${disk}` : "a disk"}. ${ASK_THE_USER}`;
-    objections.push({ rule: "guard.write-disk", message });
+    denials.push({ rule: "guard.write-disk", message });
   }
   if (FORMATS.test(call.program) && !formatsImage(operandsOf(call), resolve)) {
     const message = `${call.program} erases its target, which here is a device or may be one. ${ASK_THE_USER}`;
-    objections.push({ rule: "guard.mkfs", message });
+    denials.push({ rule: "guard.mkfs", message });
   }
-  return objections;
+  if (call.program === "diskutil" && erasesDisk(call)) {
+    denials.push({ rule: "guard.write-disk", message: `This would erase a disk or a volume. ${ASK_THE_USER}` });
+  }
+  return denials;
 }
 
 const operandsOf = ({ args }: Call): string[] => args.filter((arg) => !arg.startsWith("-"));
+
+/** Erasing is also how a RAM disk gets its file system. */
+const erasesDisk = ({ args, command }: CheckedCall): boolean =>
+  DISKUTIL_ERASES.test(args.join(" ")) && !command?.words.some(({ text }) => text.includes("ram://"));
 
 function filesWrittenBy(call: Call): string[] {
   const has = (option: RegExp): boolean => call.args.some((arg) => option.test(arg));
@@ -47,8 +56,10 @@ function filesWrittenBy(call: Call): string[] {
   }
 }
 
-/** No operand is a device, and one that is not known at least ends like an image. */
+/** No operand is a device, and one that is not known is at least in a known folder or ends like an image. */
 function formatsImage(operands: readonly string[], resolve: (word: string) => string): boolean {
   if (operands.some((operand) => /^\/dev\/(?!shm\/)/.test(resolve(operand)))) return false;
-  return operands.every(isKnown) || operands.some((operand) => /\.(img|raw|iso|ext[234])$/.test(operand));
+  const isFile = (operand: string): boolean =>
+    isKnown(operand) || operand.startsWith(TEMPORARY_PATH) || /^\/[^\uE000/]+\//.test(resolve(operand));
+  return operands.every(isFile) || operands.some((operand) => /\.(img|raw|iso|ext[234])$/.test(operand));
 }

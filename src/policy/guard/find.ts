@@ -15,6 +15,10 @@ export function rootsOf([, ...args]: readonly string[]): string[] {
   return roots.length > 0 ? roots : ["."];
 }
 
+/** Whether a `find` leaves out the folders that it starts from, or takes only what is old in them. */
+export const keepsRoots = (args: readonly string[]): boolean =>
+  args.some((arg, index) => /^-(mindepth|[acm](time|min))$/.test(arg) || (arg === "-type" && args[index + 1] !== "d"));
+
 /** Whether a `find` reaches an action of this kind with no test before it that picks out particular files. */
 export function findsEverything(args: readonly string[], action: "deletes" | "prints"): boolean {
   // One for each open bracket: whether its current alternative is narrowed, and whether all the earlier ones were.

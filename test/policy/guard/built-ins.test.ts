@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { MAX_COMMAND_LENGTH } from "../../../src/command/read.ts";
 import { MAX_NESTING } from "../../../src/command/trace/tracer.ts";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
-import { refusalOf } from "../../../src/policy/guard/judge.ts";
+import { refusalOf } from "../../../src/policy/guard/check.ts";
 import { decisionFor } from "../../support/policy.ts";
 
 // Every line here is only text for the decision code. None is ever run.
@@ -86,6 +86,18 @@ const DENIED = {
     trap 'rm -rf /' EXIT
     rm -rf /⏎if then (
     Get-Item x; rm -rf /
+    rsync -a --delete build/ /
+    sudo rsync -av --del . / --exclude proc -e ssh
+    rsync -a --delete-after host:site/ "$UNSET"/
+    [ -d build ] && OUT=build; rm -rf "$OUT"/*
+    make && export OUT=$(pwd)/out && ls; rm -rf §{OUT}/*
+    if [ -d build ]; then OUT=build; fi; rm -rf "$OUT"/*
+    if a; then OUT=x; elif b; then OUT=y; fi; d=$OUT/; rm -rf "$d"*
+    if a; then OUT=x; else echo none; fi; bash -c "rm -rf $OUT/*"
+    case $(uname) in Linux) OUT=x;; Darwin) OUT=y;; esac; rm -rf $OUT/*
+    test -d x || OUT=y; rm -rf $OUT/*
+    test -d x && OUT=x || echo none; rm -rf $OUT/*
+    rm -rf /System/Volumes/Data
     find / -delete
     find -L / -type f -exec rm -f {} +
     find / -delete -name '*.tmp'
@@ -111,6 +123,10 @@ const DENIED = {
     cd && rm -rf *
     cd $UNSET && rm -rf *
     d=~; rm -rf $d
+    rsync -a --delete dotfiles/ ~
+    rsync -a --delete /backup/user /home/
+    a && d=x; rm -rf ~/$d
+    rm -rf /System/Volumes/Data/Users/me
     find ~ -mtime +30 -delete`,
   "guard.delete-system": `
     rm -rf /usr
@@ -122,6 +138,11 @@ const DENIED = {
     rm /usr/bin/*
     rm -rf /System /Library
     rm -rf /tmp
+    find /tmp -delete
+    find /etc -type f -mtime +7 -delete
+    rsync -a --delete image/etc /
+    rm -rf /opt/homebrew
+    rm -rf /opt/homebrew/Cellar/*
     rm -rf "$UNSET/usr"
     cd /usr && rm -rf lib`,
   "guard.empty-variable": `
@@ -129,6 +150,7 @@ const DENIED = {
     rm -rf §{UNSET}/build/*
     out=$UNSET/out; rm -r "$out"
     bash -c "rm -rf $UNSET/out"
+    if a; then OUT=x; fi; rm -rf "$OUT/cache"
     find "$UNSET/out" -delete`,
   "guard.write-disk": `
     dd if=/dev/zero of=/dev/sda bs=1M
@@ -141,6 +163,10 @@ const DENIED = {
     echo x | sudo tee -a /dev/mmcblk0
     cp x.iso /dev/xvda
     shred -n 1 /dev/sd{a..c}
+    diskutil eraseDisk APFS Empty disk2
+    sudo diskutil quiet erasevolume HFS+ Empty /Volumes/Work
+    diskutil secureErase 1 /dev/disk2
+    diskutil apfs deleteContainer disk3
     wipefs -a /dev/sd?`,
   "guard.mkfs": `
     mkfs /dev/sda1
@@ -215,6 +241,32 @@ const ALLOWED = String.raw`
   wipefs /dev/sda
   mkfs.ext4 -F disk.img
   mkfs.vfat "$(mktemp -d)/boot.img"
+  IMG=$(mktemp); truncate -s 64M $IMG; mkfs.ext4 -F $IMG
+  mkfs.ext4 build/disk-$(date +%s)
+  diskutil list; diskutil eraseDisk; diskutil secureErase freespace 0 /; diskutil apfs list
+  diskutil erasevolume HFS+ RAM $(hdiutil attach -nomount ram://2048)
+  rm -rf /opt/homebrew/Cellar/node /System/Volumes/Data/Users/me/app/dist
+  find /tmp /var/log -type f -mtime +7 -delete
+  find /var/tmp -mindepth 1 | xargs rm -rf
+  find "$UNSET" -type f -delete
+  export $(grep -v '^#' .env | xargs) && rm -rf "$OUT/cache"
+  rsync -a build/ /; rsync -an --delete build/ /; rsync -a --delete / /mnt/backup
+  rsync -a --delete build ~; rsync -a --delete build/* ~/; rsync -aR --delete .config/app/ ~
+  rsync -a --delete build/ host:/; rsync -a --delete build/ ~/site --exclude /
+  rsync -a --delete --include '.*rc' --exclude '*' dotfiles/ ~
+  if a; then OUT=x; else OUT=y; fi; rm -rf "$OUT"/*
+  if a; then OUT=x; else echo none && exit 1; fi; rm -rf "$OUT"/*
+  if a && OUT=$(b); then rm -rf "$OUT"/*; fi
+  case $(uname) in Linux) OUT=x;; *) OUT=y;; esac; rm -rf $OUT/*
+  a && OUT=$(b) || OUT=$(c); rm -rf $OUT/*
+  die() { exit 1; }; a && OUT=x || die; rm -rf $OUT/*
+  for d in a b; do test -d $d && OUT=$d || continue; rm -rf $OUT/*; done
+  a && OUT=x && rm -rf $OUT/*
+  cd app && OUT=x; rm -rf $OUT/*
+  OUT=y; a && OUT=x; rm -rf $OUT/*
+  a && OUT=x; rm -rf "$OUT" "§{OUT:-y}"/* "§{OUT:?}"/* $OUT/*
+  a && OUT=x; [ -n "$OUT" ] && rm -rf $OUT/*
+  a && OUT=x; OUT=$(b); rm -rf $OUT/*
   mkfs.ext4 --help`;
 
 describe.each(Object.entries(DENIED))("%s", (rule, text) => {
@@ -227,6 +279,7 @@ test("the folder and the environment are the hook's", async () => {
   expect(await deniedBy("rm -rf *", { cwd: "/" })).toBe("guard.delete-root");
   expect(await deniedBy("rm -rf *", { cwd: "/data/me", env: { HOME: "/data/me/" } })).toBe("guard.delete-home");
   expect(await deniedBy("rm -rf /data", { env: { HOME: "/data/me" } })).toBe("guard.delete-home");
+  expect(await deniedBy("rm -rf /tmp/*", { env: { HOME: "/tmp/ci/home" } })).toBeUndefined();
   expect(await deniedBy("rm -rf $OUT/*", { env: { OUT: "/srv/site/out" } })).toBeUndefined();
   expect(await deniedBy("rm -rf $HOME", { env: {} })).toBe("guard.delete-home");
   expect(await deniedBy("rm -rf $OUT/*", { env: { OUT: "/usr" } })).toBe("guard.delete-system");
@@ -284,7 +337,7 @@ test("nothing that follows on a later line hides a denied command", async () => 
 });
 
 test("expanded arguments are judged as they are", () => {
-  const circumstances = { cwd: "/", env: { HOME: "/home/user" }, guard: DEFAULT_CONFIG.guard };
-  expect(refusalOf(["rm", "-rf", "app", "usr"], circumstances)).toContain("guard.delete-system");
-  expect(refusalOf(["rm", "-rf", "*", "~", "$HOME"], circumstances)).toBeUndefined();
+  const context = { cwd: "/", env: { HOME: "/home/user" }, guard: DEFAULT_CONFIG.guard };
+  expect(refusalOf(["rm", "-rf", "app", "usr"], context)).toContain("guard.delete-system");
+  expect(refusalOf(["rm", "-rf", "*", "~", "$HOME"], context)).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
-import { exampleFailures } from "../../../src/policy/guard/user-rules.ts";
+import { exampleFailures } from "../../../src/policy/guard/rules.ts";
 import { decisionFor } from "../../support/policy.ts";
 
 const rule = (id, action, match, more = {}) => ({

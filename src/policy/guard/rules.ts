@@ -3,12 +3,12 @@ import type { Invocation } from "../../command/line.ts";
 import { plain } from "../../command/marks.ts";
 import { readLine } from "../../command/read.ts";
 import { type Edit, splice } from "../../command/splice.ts";
-import type { UserRule } from "../../config/guard.ts";
+import type { GuardRule } from "../../config/guard.ts";
 import { quote } from "../../system/quote.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
 
 /** Where the rule's `match` words stand among an invocation's words; undefined if the rule does not apply to it. */
-export function matchRule(rule: UserRule, invocation: Invocation): number[] | undefined {
+export function matchRule(rule: GuardRule, invocation: Invocation): number[] | undefined {
   if (invocation.parent?.remote || invocation.parent?.program === "ssh") return undefined;
   for (const { index, kind } of [...invocation.launchers, { ...invocation, kind: undefined }]) {
     const positions = matchWords(rule, invocation.words.slice(index));
@@ -19,7 +19,7 @@ export function matchRule(rule: UserRule, invocation: Invocation): number[] | un
   return undefined;
 }
 
-function matchWords(rule: UserRule, words: readonly string[]): number[] | undefined {
+function matchWords(rule: GuardRule, words: readonly string[]): number[] | undefined {
   const [program = "", ...args] = words.map(plain);
   const argv = [baseName(program), ...args];
   const positions: number[] = [];
@@ -59,7 +59,7 @@ function isArgument(pattern: string, arg: string): boolean {
 }
 
 /** The edit that a rewrite rule asks for; undefined unless its words stand side by side in the line itself. */
-export function editFor(rule: UserRule, invocation: Invocation, line: string): Edit | undefined {
+export function editFor(rule: GuardRule, invocation: Invocation, line: string): Edit | undefined {
   const spans = (matchRule(rule, invocation) ?? []).map((position) => invocation.spans[position]);
   const [first, last] = [spans[0], spans.at(-1)];
   const adjacent = spans.every(
@@ -71,7 +71,7 @@ export function editFor(rule: UserRule, invocation: Invocation, line: string): E
 }
 
 /** Runs a rule's own examples, and says which of them it gets wrong. */
-export function exampleFailures(rule: UserRule): string[] {
+export function exampleFailures(rule: GuardRule): string[] {
   const matchIn = (line: string): Invocation | undefined =>
     readLine(line, "/project", { HOME: "/home/user" }).invocations.find((invocation) => matchRule(rule, invocation));
   const failureOf = (line: string): string[] => {

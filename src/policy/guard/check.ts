@@ -6,45 +6,45 @@ import { plain, UNKNOWN } from "../../command/marks.ts";
 import { MAX_COMMAND_LENGTH } from "../../command/read.ts";
 import type { Edit } from "../../command/splice.ts";
 import type { Variables } from "../../command/trace/scope.ts";
-import type { GuardConfig, UserRule } from "../../config/guard.ts";
-import { deletionObjections } from "./deletion.ts";
-import { diskObjections } from "./disks.ts";
-import type { Judged } from "./objection.ts";
-import { builtInsAreOn, denialText, type Objection } from "./objection.ts";
-import { namesDestruction, withoutQuoting } from "./suspects.ts";
-import { editFor, matchRule } from "./user-rules.ts";
+import type { GuardConfig, GuardRule } from "../../config/guard.ts";
+import { deletionDenials } from "./deletion.ts";
+import { diskDenials } from "./disks.ts";
+import type { CheckedCall } from "./match.ts";
+import { builtInsAreOn, type Denial, denialText } from "./match.ts";
+import { namesDestruction, withoutQuoting } from "./quick-check.ts";
+import { editFor, matchRule } from "./rules.ts";
 
-export interface Circumstances {
+export interface GuardContext {
   cwd: string;
   /** The hook's own environment, which the model cannot change. */
   env: Variables;
   guard: GuardConfig;
 }
 
-export interface Verdict extends Objection {
-  action: UserRule["action"];
+export interface RuleMatch extends Denial {
+  action: GuardRule["action"];
   /** The command that it is about, as it would run. */
   command: string;
   /** For a rewrite that can be made. */
   edit?: Edit | undefined;
 }
 
-const UNINSPECTABLE: Objection = {
+const UNINSPECTABLE: Denial = {
   rule: "guard.uninspectable",
   message: `It nests too deeply or is too long (over ${MAX_COMMAND_LENGTH} characters) to be checked, and it names something destructive. Split it into simpler commands.`,
 };
 
 /** What the built-in rules and the user's rules say about a shell line, in the order in which it would run. */
-export function judgeLine(line: Line, circumstances: Circumstances): Verdict[] {
-  const { guard } = circumstances;
-  const verdicts = line.invocations.flatMap((invocation): Verdict[] => {
+export function checkLine(line: Line, context: GuardContext): RuleMatch[] {
+  const { guard } = context;
+  const matches = line.invocations.flatMap((invocation): RuleMatch[] => {
     const { words, writes } = invocation;
     const about = (): string => plain(words.join(" ") || `> ${writes.join(" ")}`).replaceAll(UNKNOWN, "…");
-    const builtIn = builtInObjections(invocation, circumstances);
+    const builtIn = builtInDenials(invocation, context);
     const rules = guard.rules.filter((rule) => matchRule(rule, invocation));
     return [
-      ...builtIn.map((objection): Verdict => ({ ...objection, action: "deny", command: about() })),
-      ...rules.map((rule): Verdict => {
+      ...builtIn.map((denial): RuleMatch => ({ ...denial, action: "deny", command: about() })),
+      ...rules.map((rule): RuleMatch => {
         const edit = rule.action === "rewrite" ? editFor(rule, invocation, line.text) : undefined;
         return { rule: `user.${rule.id}`, message: rule.message, action: rule.action, command: about(), edit };
       }),
@@ -52,31 +52,28 @@ export function judgeLine(line: Line, circumstances: Circumstances): Verdict[] {
   });
   if (
     isCutShort(line) &&
-    isEnabled(UNINSPECTABLE, circumstances) &&
+    isEnabled(UNINSPECTABLE, context) &&
     (namesDestruction(line.text) || namesDenied(line.text, guard))
   ) {
-    verdicts.push({ ...UNINSPECTABLE, action: "deny", command: line.text.slice(0, 80) });
+    matches.push({ ...UNINSPECTABLE, action: "deny", command: line.text.slice(0, 80) });
   }
-  return verdicts;
+  return matches;
 }
 
 /** For `rtk save`, which sees the real arguments: why the built-in rules refuse them, if they do. */
-export function refusalOf(argv: readonly string[], circumstances: Circumstances): string | undefined {
-  const invocation = { ...readArgv(argv), cwd: circumstances.cwd, writes: [], remote: false };
-  const [objection] = builtInObjections(invocation, circumstances);
-  return objection && denialText(objection);
+export function refusalOf(argv: readonly string[], context: GuardContext): string | undefined {
+  const invocation = { ...readArgv(argv), cwd: context.cwd, writes: [], remote: false };
+  const [denial] = builtInDenials(invocation, context);
+  return denial && denialText(denial);
 }
 
-function builtInObjections(invocation: Judged, circumstances: Circumstances): Objection[] {
-  const { HOME } = circumstances.env;
-  const objections = [
-    ...deletionObjections(invocation, HOME && posix.resolve("/", HOME)),
-    ...diskObjections(invocation),
-  ];
-  return objections.filter((objection) => isEnabled(objection, circumstances));
+function builtInDenials(invocation: CheckedCall, context: GuardContext): Denial[] {
+  const { HOME } = context.env;
+  const denials = [...deletionDenials(invocation, HOME && posix.resolve("/", HOME)), ...diskDenials(invocation)];
+  return denials.filter((denial) => isEnabled(denial, context));
 }
 
-const isEnabled = ({ rule }: Objection, { env, guard }: Circumstances): boolean =>
+const isEnabled = ({ rule }: Denial, { env, guard }: GuardContext): boolean =>
   builtInsAreOn(env) && !guard.disabled.includes(rule);
 
 /** Whether every word of some deny or ask rule stands somewhere in the text. */

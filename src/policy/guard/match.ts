@@ -5,15 +5,15 @@ import { isOn } from "../../config/config.ts";
 import type { BUILT_IN_RULES } from "../../config/guard.ts";
 
 /** What a rule has to say about a command. */
-export interface Objection {
+export interface Denial {
   rule: (typeof BUILT_IN_RULES)[number] | `user.${string}`;
   /** For the model: what is wrong, and what to do instead. */
   message: string;
 }
 
-export const denialText = ({ rule, message }: Objection): string => `rtk denied this command (${rule}). ${message}`;
+export const denialText = ({ rule, message }: Denial): string => `rtk denied this command (${rule}). ${message}`;
 
 export const builtInsAreOn = (env: Variables): boolean => isOn(env.RTK_SAFE_COMMANDS || "1");
 
 /** What the built-in rules look at. `rtk save` has this much without a line. */
-export type Judged = LaunchedCall & Pick<Invocation, "cwd" | "writes" | "remote"> & Partial<Invocation>;
+export type CheckedCall = LaunchedCall & Pick<Invocation, "cwd" | "writes" | "remote"> & Partial<Invocation>;

@@ -6,15 +6,15 @@ export const FORMATTER = /(mkfs(\.\w+)?|mke2fs|mkdosfs|mkntfs|mkswap|newfs(_\w+)
 
 /** A variable may hold any of the rest. */
 const MAY_CONCERN_BUILT_INS = new RegExp(
-  `\\b(g?rm|find|hard|clean|restore|checkout|dev(?!/null)|${FORMATTER.source})\\b|\\$`,
+  `\\b(g?rm|find|rsync|diskutil|hard|clean|restore|checkout|dev(?!/null)|${FORMATTER.source})\\b|\\$`,
 );
 const DESTRUCTIVE = new RegExp(
-  `\\b(rm\\s|${FORMATTER.source}\\b)|\\s(-delete|--hard)\\b|\\bgit (clean|restore|checkout)\\b|${DISK_DEVICE.source}`,
+  `\\b(rm\\s|diskutil\\s|${FORMATTER.source}\\b)|\\s(--?delete|--hard)\\b|\\bgit (clean|restore|checkout)\\b|${DISK_DEVICE.source}`,
 );
 
 export const withoutQuoting = (line: string): string => line.replace(/\\\n|["'\\]/g, "");
 
-/** False only if no built-in rule could object to the line. */
+/** False only if no built-in rule could deny the line. */
 export const mayConcernBuiltIns = (line: string, cwd: string): boolean =>
   cwd.startsWith("/dev") || MAY_CONCERN_BUILT_INS.test(withoutQuoting(line));
 

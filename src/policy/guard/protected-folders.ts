@@ -1,7 +1,7 @@
 import { isKnown, plain, WILDCARD } from "../../command/marks.ts";
 import { ancestors } from "../../system/folders.ts";
 
-export type Place = "root" | "home" | "system";
+export type Protection = "root" | "home" | "system";
 
 const under = (parent: string, names: string): string[] => names.split(" ").map((name) => `${parent}/${name}`);
 
@@ -9,6 +9,12 @@ const under = (parent: string, names: string): string[] => names.split(" ").map(
 const SYSTEM_FOLDERS = [
   ...under("", "bin boot dev etc home lib lib32 lib64 libx32 media mnt nix opt proc run sbin snap srv sys usr var"),
   ...under("", "Applications Library System System/Library Users Volumes private private/etc private/var"),
+  ...[
+    "/System/Volumes",
+    "/opt/homebrew",
+    "/usr/local/Cellar",
+    ...under("/opt/homebrew", "bin Cellar Caskroom lib opt"),
+  ],
   ...under("/usr", "bin include lib lib32 lib64 libexec local local/bin local/lib sbin share"),
   ...under("/usr/lib", "x86_64-linux-gnu aarch64-linux-gnu systemd modules"),
   ...under("/etc", "apt pam.d ssh ssl systemd"),
@@ -17,18 +23,23 @@ const SYSTEM_FOLDERS = [
 /** Emptying these is housekeeping, but programs fail once they are gone. */
 const SCRATCH_FOLDERS = ["/tmp", "/var/tmp", "/var/log", "/var/cache", "/private/tmp"];
 
+/** macOS shows the same folders here as at the root. */
+const DATA_VOLUME = /^\/System\/Volumes\/Data(\/|$)/;
 const ANY_HOME = /^\/(root|(home|Users)\/[^/\uE001]+)$/;
 /** A last segment such as `*`, `.*` or `.[!.]*`, which leaves little or nothing of its folder. */
 const EVERYTHING = /\/(?:\.|\uE001[*?]|\uE001\[[!^]\.\])*\uE001\*$/;
 
-/** The protected place that deleting this resolved path would destroy. */
-export function placeOf(path: string, home: string | undefined): Place | undefined {
+/** The kind of protected folder that deleting this resolved path would destroy. */
+export function protectionOf(path: string, home: string | undefined): Protection | undefined {
   if (!isKnown(path) || path.length > 1024) return undefined;
+  if (DATA_VOLUME.test(path)) return protectionOf(path.replace(DATA_VOLUME, "/"), home);
   const folder = folderEmptiedBy(path);
   if (folder === "/") return "root";
   const matches = matcherFor(folder);
   if (ANY_HOME.test(folder) || (home && matches(home))) return "home";
   if (SYSTEM_FOLDERS.some(matches) || SCRATCH_FOLDERS.includes(path)) return "system";
+  // A home folder in /tmp is as temporary as the rest.
+  if (SCRATCH_FOLDERS.includes(folder)) return undefined;
   return home && [...ancestors(home)].some(matches) ? "home" : undefined;
 }
 
