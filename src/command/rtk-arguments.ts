@@ -45,6 +45,12 @@ export interface WrappedProgram {
   onlyIfCovered?: boolean;
 }
 
+/** The options by which a route tells `rtk run` how to choose a rule. */
+const CHOICES = new Map<string, Partial<WrappedProgram>>([
+  ["--if-covered", { onlyIfCovered: true }],
+  ["--by-content", { rule: "any.by-content" }],
+]);
+
 /** The program that `rtk` runs when given these arguments; undefined if they ask for something of rtk's own. */
 export function wrappedProgram(args: readonly string[]): WrappedProgram | undefined {
   const start = args.findIndex((arg) => !GLOBAL_FLAG.test(arg));
@@ -56,8 +62,9 @@ export function wrappedProgram(args: readonly string[]): WrappedProgram | undefi
       ? undefined
       : { lead: [], kept: indicesFrom(args, start), compact: true };
   }
-  if (first === "run" && second === "--if-covered" && args[start + 2] === "--" && args.length > start + 3)
-    return { lead: [], kept: indicesFrom(args, start + 3), compact: true, onlyIfCovered: true };
+  const choice = first === "run" ? CHOICES.get(second) : undefined;
+  if (choice && args[start + 2] === "--" && args.length > start + 3)
+    return { lead: [], kept: indicesFrom(args, start + 3), compact: true, ...choice };
   const kept = indicesFrom(args, start + (second === "--" ? 2 : 1));
   const isOption = second !== "--" && second.startsWith("-");
   return kept.length === 0 || isOption ? undefined : { lead: [], kept, compact: first === "run" };

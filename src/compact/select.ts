@@ -1,16 +1,28 @@
-import { baseName, toCall } from "../command/call.ts";
-import type { LaunchedCall } from "../command/launchers.ts";
-import type { Line } from "../command/line.ts";
-import { type Command, callOf, valuesOf } from "../command/line.ts";
-import { plain } from "../command/marks.ts";
+import { baseName } from "../command/call.ts";
+import { childrenOf } from "../command/children.ts";
+import { isBehind, type LaunchedCall } from "../command/launchers.ts";
+import { type Command, callOf, type Invocation, type Line, valuesOf } from "../command/line.ts";
+import { isKnown, plain } from "../command/marks.ts";
+import { readLine } from "../command/read.ts";
 import type { Config } from "../config/config.ts";
 import { isQuiet, isRelay, printsData, wantsPlainOutput } from "./commands/kinds.ts";
-import { BY_CONTENT, type Match, matchCommand, relayRule } from "./commands/match.ts";
+import { BY_CONTENT, combinedRule, type Match, matchCommand, relayRule } from "./commands/match.ts";
+import { fitsBehindPipe, sourceOf, writersOfLog } from "./commands/pipelines.ts";
 import { userRule } from "./user/rule.ts";
 
 /** The rule for one call, unless the user has switched rtk off for it. Every route asks this. */
 export function selectRule(call: LaunchedCall, config: Config): Match | undefined {
-  return isExcluded(call, config) ? undefined : (matchUserFilter(call, config) ?? matchCommand(call));
+  return isExcluded(call, config)
+    ? undefined
+    : withUserFilter(call, config, matchCommand(call) ?? matchCode(call, config));
+}
+
+/** For `bash -c` and `ssh`: the rules of the line that they are given, as one. */
+function matchCode(call: LaunchedCall, config: Config): Match | undefined {
+  if (!/^(?:ssh|(?:ba|da|z)?sh)$/.test(call.program) || isBehind(call, "builtin", "other")) return undefined;
+  const [child] = childrenOf(call, "");
+  const matches = child?.kind === "code" && isKnown(child.code) ? selectForLine(readLine(child.code), config) : [];
+  return matches.length > 0 ? { rule: combinedRule(matches), call } : undefined;
 }
 
 /** As `selectRule`, for a program that rtk was told to run: an unknown one is filtered by its content. */
@@ -30,13 +42,17 @@ export function selectForCommand(
   return others.every((other) => other?.rule.id === first?.rule.id) ? first : undefined;
 }
 
-/** The command whose lines come out of a pipeline unchanged; the command itself if it is no relay. */
-export function sourceOf(command: Command): Command | undefined {
-  const passesLines = (stage: Command | undefined): boolean => {
-    const call = stage ? callOf(stage) : toCall([]);
-    return isRelay(call) || (stage !== command && call.program === "grep" && /^-E?vE?$/.test(call.args[0] ?? ""));
+/** The rule for a command that shows the log of a test run or a build which the same line has just written. */
+export function selectForLog(command: Command, line: Line, config: Config): Match | undefined {
+  const writers = writersOfLog(command, line);
+  const isRun = (writer: Invocation): boolean => {
+    const rule = selectRule(writer, config)?.rule;
+    return rule !== undefined && !rule.exact && /^(?:test|build|package|python)\./.test(rule.id);
   };
-  return [...command.upstream, command].findLast((stage, index) => index === 0 || !passesLines(stage));
+  const call = callOf(command);
+  return writers.length > 0 && writers.every(isRun) && !isExcluded(call, config)
+    ? { rule: BY_CONTENT, call }
+    : undefined;
 }
 
 /**
@@ -48,13 +64,16 @@ export function selectForLine(line: Line, config: Config, select: typeof selectR
   const matches: Match[] = [];
   for (const command of line.commands) {
     if (command.assigned.includes("RTK_DISABLED") || line.variables.has("RTK_DISABLED")) return [];
+    if (!command.reachesModel && leaksData(command, line)) return [];
     if (!command.reachesModel) continue;
     const source = sourceOf(command);
     if (!source) return [];
     const call = callOf(source);
     if (line.defined.has(call.words[0] ?? "") || call.assignments.includes("RTK_DISABLED=1") || isRelay(call))
       return [];
-    const match = selectForCommand(source, config, isQuiet(call) ? selectRule : select);
+    const match =
+      selectForLog(source, line, config) ?? selectForCommand(source, config, isQuiet(call) ? selectRule : select);
+    if (match && !fitsBehindPipe(match, source, command)) return [];
     if (match?.rule.alone && othersPrint(line, command)) {
       if (printsData(call) && !match.rule.recognisable?.(call)) return [];
       matches.push({ rule: BY_CONTENT, call });
@@ -63,6 +82,14 @@ export function selectForLine(line: Line, config: Config, select: typeof selectR
   }
   // A background job prints whenever it likes, into the middle of anything.
   return line.commands.some((command) => command.background) ? [] : matches;
+}
+
+/** A redirection such as `>&2` or `2>errors` leaves a file's content in the output, among the other commands' lines. */
+function leaksData(command: Command, line: Line): boolean {
+  const call = callOf(command);
+  if (command.nested || !printsData(call) || isQuiet(call)) return false;
+  const redirections = line.text.slice(command.words.at(-1)?.end, command.end);
+  return /^\s*(?:1?> ?(?:&2|\/dev\/std)|2>>? ?(?!&1|\/dev\/null)\S+$)/.test(redirections);
 }
 
 function othersPrint(line: Line, command: Command): boolean {
@@ -78,9 +105,10 @@ function isExcluded(call: LaunchedCall, { excludeCommands }: Config): boolean {
   );
 }
 
-function matchUserFilter(call: LaunchedCall, { filters }: Config): Match | undefined {
-  const rule = Object.keys(filters).length > 0 ? userRule(spellingsOf(call), filters) : undefined;
-  return rule && !wantsPlainOutput(call) ? { rule, call } : undefined;
+function withUserFilter(call: LaunchedCall, { filters }: Config, builtIn: Match | undefined): Match | undefined {
+  if (Object.keys(filters).length === 0 || wantsPlainOutput(call)) return builtIn;
+  const rule = userRule(spellingsOf(call), filters, builtIn?.rule ?? (printsData(call) ? undefined : BY_CONTENT));
+  return rule ? { rule, call } : builtIn;
 }
 
 /** A command as typed, and from each launcher on: with and without its program's folder. */

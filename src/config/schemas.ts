@@ -47,6 +47,7 @@ export const lineFilter = () =>
   z.object({
     description: z.optional(z.string()),
     match_command: pattern(),
+    after_built_in: z.optional(z.boolean()),
     strip_ansi: z.optional(z.boolean()),
     replace: z.optional(z.array(z.object({ pattern: pattern(), replacement: z.string() }))),
     strip_lines_matching: z.optional(z.array(pattern())),

@@ -2,7 +2,8 @@ import { baseName } from "../command/call.ts";
 import { isHostile, pastWrappers, variablesOf } from "../command/launchers.ts";
 import type { Line } from "../command/line.ts";
 import { type Command, callOf, valuesOf } from "../command/line.ts";
-import { selectForCommand, sourceOf } from "../compact/select.ts";
+import { fitsBehindPipe, isKnownBehindPipe, sourceOf } from "../compact/commands/pipelines.ts";
+import { selectForCommand, selectForLog } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
 import { mayDestroy } from "../undo/forms.ts";
 import type { ShellCode } from "./sourced.ts";
@@ -16,6 +17,8 @@ export type Coverage =
       index: number;
       /** PATH changes on the way, so the bare name `rtk` might not resolve. */
       pathChanged: boolean;
+      /** It shows a log that the line has just written, which its own words do not tell. */
+      showsLog: boolean;
     }
   | { covered: false; rule: `skip.${string}` };
 
@@ -66,17 +69,17 @@ export function coverageOf(command: Command, line: Line, config: Config): Covera
     rule,
     index: call.launchers.some(isHostile) ? 0 : behindWrappers,
     pathChanged: variables.includes("PATH"),
+    showsLog: selectForLog(command, line, config) !== undefined,
   };
 }
 
 function ruleFor(command: Command, line: Line, config: Config): string | undefined {
   const source = sourceOf(command);
   if (!source || line.defined.has(source.words[0]?.value ?? "")) return undefined;
-  const match = selectForCommand(source, config);
+  const match = selectForLog(source, line, config) ?? selectForCommand(source, config);
   if (source === command) return match?.rule.id;
   if (!match || source.assigned.includes("RTK_DISABLED")) return undefined;
-  // The last stage sees only text. Output that may hold a file's content is safe there only if it is sure to be known.
-  const stages = [...command.upstream.slice(command.upstream.indexOf(source) + 1), command];
-  const keepsStart = stages.every((stage) => stage && ["head", "cat", "tee"].includes(callOf(stage).program));
-  return !match.rule.exact || (keepsStart && match.rule.recognisable?.(match.call)) ? match.rule.id : undefined;
+  return fitsBehindPipe(match, source, command) && isKnownBehindPipe(match, source, command)
+    ? match.rule.id
+    : undefined;
 }

@@ -13,6 +13,8 @@ const SEEN_AT_RUN_TIME = /^skip\.(not-for-the-model|no-rule|destructive)$/;
 export interface ShellFunctions {
   /** The names that get a function. */
   wrapped: string[];
+  /** Those among them that only ever show a log which the line has just written. */
+  showingLogs: string[];
   /** Every name that the line calls. Only the shell knows which of them are the user's functions. */
   called: string[];
   timed: boolean;
@@ -23,7 +25,10 @@ export function functionsFor(code: ShellCode, config: Config): ShellFunctions | 
   if (code.line.problem || showsFunctions(code)) return undefined;
   const wrapped = new Set<string>();
   const unsafe = new Set<string>();
-  for (const [command, { covered, rule }] of coverageOfLine(code, config)) {
+  const showingOther = new Set<string>();
+  for (const [command, coverage] of coverageOfLine(code, config)) {
+    const { covered, rule } = coverage;
+    if (command.reachesModel && !(covered && coverage.showsLog)) showingOther.add(nameOf(command));
     if (covered) wrapped.add(nameOf(command));
     // A function cannot tell `pytest | tail` from `cat file | tail`, so one use that must stay exact rules it out.
     else if (!SEEN_AT_RUN_TIME.test(rule) || (command.reachesModel && isRelay(callOf(command))))
@@ -34,6 +39,7 @@ export function functionsFor(code: ShellCode, config: Config): ShellFunctions | 
   const called = new Set(code.commands.map(nameOf));
   return {
     wrapped: names,
+    showingLogs: names.filter((name) => !showingOther.has(name)),
     called: [...called].filter((name) => FUNCTION_NAME.test(name)),
     timed: code.commands.some(({ pipeline }) => pipeline?.timed),
   };

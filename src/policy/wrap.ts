@@ -20,7 +20,7 @@ export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
   const code = withSourcedFiles(pending.line, pending.readFile);
   const { line } = code;
   const rulings: Ruling[] = [];
-  const candidates: { command: Command; index: number; rtk: string; ruling: Ruling }[] = [];
+  const candidates: { command: Command; index: number; rtk: string; run: string; ruling: Ruling }[] = [];
   // The `shell` route's functions check for these as they run.
   const rewrites = pending.route === "rewrite";
   const misleads = mayMisleadRuntime({ ...pending, line });
@@ -33,7 +33,8 @@ export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
     else if (rewrites && pending.unwrappable?.includes(callOf(command).program)) ruling.rule = "skip.agent-needs-name";
     else {
       const rtk = coverage.pathChanged ? pending.rtk.absolute : pending.rtk.usual;
-      candidates.push({ command, index: coverage.index, rtk, ruling });
+      const run = coverage.showsLog ? "run --by-content -- " : needsRun(command, coverage.index) ? "run -- " : "";
+      candidates.push({ command, index: coverage.index, rtk, run, ruling });
     }
   }
   const standDown = (reason: string): Wrapping => ({ edits: [], rulings, reason });
@@ -43,17 +44,17 @@ export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
 
   const { rules, functions } = await pending.settings();
   // A rule on the rewritten text counts too: allowing `rtk *` must not approve whatever rtk is put before.
-  const rewritten = candidates.flatMap(({ command, index, rtk }) =>
-    spellingsOf(command, index).flatMap((text) => [`${rtk} ${text}`, `rtk ${text}`]),
+  const rewritten = candidates.flatMap(({ command, index, rtk, run }) =>
+    spellingsOf(command, index).flatMap((text) => [`${rtk} ${text}`, `rtk ${text}`, `${rtk} ${run}${text}`]),
   );
   const rule = ruleForLine(rules, line.text, line.commands) ?? firstMatch(rules, rewritten);
   if (rule) return standDown(`the ${rule.effect} rule ${rule.text} may match`);
 
   const edits: Edit[] = [];
-  for (const { command, index, rtk, ruling } of candidates) {
+  for (const { command, index, rtk, run, ruling } of candidates) {
     const names = [command.words[0]?.text ?? "", rtk];
     if (names.some((name) => functions.includes(name) || line.defined.has(name))) ruling.rule = "skip.own-function";
-    else edits.push(insertAt(command.words[index]?.start ?? 0, `${rtk} ${needsRun(command, index) ? "run -- " : ""}`));
+    else edits.push(insertAt(command.words[index]?.start ?? 0, `${rtk} ${run}`));
   }
   return { edits, rulings, reason: "the shell has a function or alias of that name" };
 }

@@ -22,6 +22,13 @@ export const BUILD_RULES: readonly CommandRule[] = [
       /^(test|build|vet|install|get|mod (tidy|download))\b/.test(args.join(" ")) && !args.includes("-json"),
   },
   { id: "build.golangci-lint", programs: ["golangci-lint"], when: ({ args }) => args[0] === "run" },
+  {
+    id: "build.just",
+    programs: ["just"],
+    when: ({ args }) =>
+      !/^-(?:[lsne]$|-(?:list|show|dump|evaluate|summary|dry-run|edit|choose|fmt))/m.test(args.join("\n")),
+  },
+  { id: "build.mise", programs: ["mise"], when: ({ args: [action, task] }) => /^r(un)?$/.test(action ?? "") && !!task },
   { id: "build.maven", programs: ["mvn", "mvnw"] },
   {
     id: "build.gradle",

@@ -49,6 +49,7 @@ export const FILE_RULES: readonly CommandRule[] = [
     exact: true,
     alone: true,
     recognisable: () => true,
+    listsLines: true,
   },
   {
     id: "files.tree",
@@ -66,6 +67,7 @@ export const FILE_RULES: readonly CommandRule[] = [
     exact: true,
     alone: true,
     recognisable: () => true,
+    listsLines: true,
   },
   {
     id: "files.search",
@@ -76,5 +78,6 @@ export const FILE_RULES: readonly CommandRule[] = [
     alone: true,
     // With a number before it, no line of a file can pass for another tool's.
     recognisable: searching(({ options, recursive }) => recursive && options.has("n") && !options.has("C")),
+    listsLines: true,
   },
 ];

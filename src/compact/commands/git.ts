@@ -74,6 +74,7 @@ export const GIT_RULES: readonly CommandRule[] = [
     exact: true,
     alone: true,
     recognisable: () => true,
+    listsLines: true,
   },
   { id: "git.transfer", programs: ["git"], when: subcommand("push pull fetch clone"), formats: reports },
   { id: "git.change", programs: ["git"], when: (call) => CHANGES.some((covers) => covers(call)), formats: reports },

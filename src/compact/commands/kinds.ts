@@ -37,9 +37,15 @@ export function wantsPlainOutput({ args }: Call): boolean {
 /** The last stages of a pipeline that are compacted for the sake of the program that feeds them. */
 const RELAY_NAMES = ["head", "tail", "cat", "tee"];
 
-/** It passes on some or all of the lines on its stdin, unchanged, and reads no file. */
+/** It passes on some or all of the lines on its stdin, each unchanged, and reads no file. */
 export function isRelay({ program, args }: Call): boolean {
   if (program === "tee") return true;
+  if (program === "sort") return args.every((arg) => /^-[fnruV]+$/.test(arg));
   if (program === "cat") return args.length === 0;
   return RELAY_NAMES.includes(program) && /^(-n ?[+-]?\d+|--lines[= ][+-]?\d+|-\d+)?$/.test(args.join(" "));
 }
+
+/** A `grep` that passes on the lines on its stdin that match one pattern, or with `-v` the others. */
+export const picksLines = ({ program, args }: Call): boolean =>
+  program === "grep" &&
+  /^(?:o*p|po+)$/.test(args.map((arg) => (/^-[EFivw]+$/.test(arg) ? "o" : arg[0] === "-" ? "?" : "p")).join(""));

@@ -18,4 +18,6 @@ export interface CommandRule {
    * `| head`, where the runner cannot see which program wrote it.
    */
   recognisable?(call: Call): boolean;
+  /** Each line stands alone, so `formats` also apply to what `sort` or `grep` makes of them. */
+  listsLines?: boolean;
 }

@@ -1,5 +1,6 @@
 # Defines a function for each name in WRAPPED, for one run of the agent's shell. CALLED is every name that the line
-# calls, and TIMED is not empty if it uses `time`. This keeps to what bash 3.2 and zsh both have.
+# calls, LOGS are those that show a log which it has just written, and TIMED is not empty if it uses `time`.
+# This keeps to what bash 3.2 and zsh both have.
 
 __rtk=@RTK@
 
@@ -26,8 +27,10 @@ function __rtk_finds {
 # Without the subshell, bash 3.2 under `set -e` exits when `command` fails, even inside `if`. The `eval` keeps the
 # function's name out of zsh's messages.
 function __rtk_wrap_program {
+  typeset __rtk_choice=--if-covered
+  case " @LOGS@ " in *" $1 "*) __rtk_choice=--by-content ;; esac
   eval "function $1 {
-    if __rtk_compacts && __rtk_finds $1; then \"\$__rtk\" run --if-covered -- $1 \"\$@\" 8>&- 9>&-
+    if __rtk_compacts && __rtk_finds $1; then \"\$__rtk\" run $__rtk_choice -- $1 \"\$@\" 8>&- 9>&-
     elif [[ -n \${ZSH_VERSION-} ]]; then eval 'command $1 \"\$@\"' 8>&- 9>&-
     elif [[ \$- == *e* ]]; then (command $1 \"\$@\") 8>&- 9>&-
     else command $1 \"\$@\" 8>&- 9>&-

@@ -13,8 +13,14 @@ export const withoutLoader = (code: string): string =>
 
 export const ownNameDefinition = (rtk: string): string => filled(ownName, { RTK: rtk });
 
-export const functionDefinitions = (rtk: string, { wrapped, called, timed }: ShellFunctions): string =>
-  filled(functions, { RTK: rtk, WRAPPED: wrapped.join(" "), CALLED: called.join(" "), TIMED: timed ? "yes" : "" });
+export const functionDefinitions = (rtk: string, { wrapped, showingLogs, called, timed }: ShellFunctions): string =>
+  filled(functions, {
+    RTK: rtk,
+    WRAPPED: wrapped.join(" "),
+    LOGS: showingLogs.join(" "),
+    CALLED: called.join(" "),
+    TIMED: timed ? "yes" : "",
+  });
 
 /** A template without its comments, and with each `@NAME@` replaced by shell code. */
 function filled(template: string, values: Record<string, string>): string {

@@ -78,3 +78,18 @@ test.each(["'deploy now'", "'^deploy (now|later)'"])("exclude_commands = [%s] ou
   expect(await compact("deploy now", RAW, 0, config)).toBe(RAW);
   expect(await compact("deploy soon", RAW, 0, config)).not.toBe(RAW);
 });
+
+test("a filter replaces the built-in one, unless after_built_in runs it on that one's result", async () => {
+  const raw = `${"test_a.py::test_ok PASSED\n".repeat(50)}${steps(1, 9)}50 passed in 0.1s\n`;
+  const filter = "[filters.it]\nmatch_command = '^pytest'\nstrip_lines_matching = ['^step']\n";
+  const shown = (text) => compact("pytest", raw, 0, configFrom([{ path: "f.toml", scope: "user", text }]));
+  expect(await shown(filter)).toBe(raw.replace(steps(1, 9), "") + recall("9 lines left out"));
+  expect(await shown(`${filter}after_built_in = true`)).toBe(`50 passed in 0.1s\n${recall("59 lines left out")}`);
+});
+
+test("after_built_in counts the last lines over the whole output of a program that has no rule", async () => {
+  const raw = steps(1, 20_000) + "again\n".repeat(9);
+  expect(await compact("deploy", raw, 0, configOf("after_built_in = true\ntail_lines = 2"))).toBe(
+    `again\n[the line above, 9 times in all]\n${recall("20008 lines left out")}`,
+  );
+});
