@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { RESULT_TOOLS } from "../protocols/claude-result.ts";
 import { claudeFolder } from "../protocols/claude-settings.ts";
 import { otherHookFiles, switchedOff } from "./claude-checks.ts";
 import { hookLine } from "./core/hook-line.ts";
@@ -18,7 +19,12 @@ export const claude: Installer = {
       dialect: { comments: false, byteOrderMark: true },
       agent: "claude",
       command: command(target),
-      events: [{ name: "PreToolUse", matcher: "Bash" }, { name: "SessionStart" }, ...(target.events ?? [])],
+      events: [
+        { name: "PreToolUse", matcher: "Bash" },
+        { name: "PostToolUse", matcher: RESULT_TOOLS },
+        { name: "SessionStart" },
+        ...(target.events ?? []),
+      ],
       lists: [
         {
           path: ["permissions", "allow"],

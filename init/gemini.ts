@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
+import { RESULT_TOOLS } from "../protocols/gemini-tail-call.ts";
 import { existsSync } from "../src/system/fs.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
@@ -34,6 +35,7 @@ export const gemini: Installer = {
       events: [
         { name: "BeforeTool", matcher: TOOL },
         { name: "AfterTool", matcher: TOOL },
+        { name: "AfterTool", matcher: RESULT_TOOLS },
         { name: "SessionStart" },
         ...(target.events ?? []),
       ],

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
 import type { AgentSettings, PermissionRule } from "./decision.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
-import { fileRule, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
+import { fileRule, otherHooksIn, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { readFunctions, startupFiles } from "./shell-startup.ts";
 
 export const MANAGED_FOLDER =
@@ -28,8 +28,9 @@ export function claudeSettingsSources(cwd: string, env: Environment): SettingsSo
 }
 
 function readRules(text: string): Partial<AgentSettings> {
-  const permissions = text.trim() ? JSON.parse(text).permissions : undefined;
+  const { permissions, hooks } = text.trim() ? JSON.parse(text) : {};
   return {
+    otherHooks: otherHooksIn(hooks?.PostToolUse, "after"),
     rules: EFFECTS.flatMap((effect) => stringsIn(permissions?.[effect]).flatMap((rule) => toRule(effect, rule))),
   };
 }

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
-import { type ShellCall, type TranscriptFormat, timeOf } from "./transcript.ts";
+import { fieldsOf, textOf } from "./payload.ts";
+import { stringsIn } from "./rule-text.ts";
+import { type ContextText, type ShellCall, type TranscriptFormat, timeOf } from "./transcript.ts";
 
 const text = z.optional(z.string());
 const Line = z.object({
@@ -30,6 +32,7 @@ const Details = z.object({
 const FAILURE = /^Exit code (\d+)\n?/;
 const CUT = /\n\n\.\.\. \[(\d+) characters truncated\] \.\.\.\n\n/;
 const PREVIEW = /^<persisted-output>\n.*\n+Preview.*\n([\s\S]*?)(?:\n\.\.\.)?\n<\/persisted-output>$/;
+const DENIED = /^PreToolUse:\S+ hook error: /;
 const NO_OUTPUT = "(Bash completed with no output)";
 
 /** One line holds the call and a later one its result. */
@@ -51,14 +54,43 @@ export const claudeTranscript: TranscriptFormat = {
       });
     };
   },
+  contextReader() {
+    let started = false;
+    // Read by hand, because `rtk gain` goes through every line of a month.
+    return (json) => {
+      const { uuid, timestamp, cwd, message, attachment } = fieldsOf(json);
+      const entry = (id: unknown, result: string, fromHooks: string[]): ContextText => ({
+        id: String(id),
+        time: timeOf(textOf(timestamp)),
+        cwd: textOf(cwd),
+        result,
+        fromHooks,
+      });
+      const { type, content: added } = fieldsOf(attachment);
+      if (type === "hook_additional_context") return [entry(uuid, "", stringsIn(added))];
+      if (!message) return [];
+      const start = started ? [] : [entry(`start ${uuid ?? timestamp}`, "", [])];
+      started = true;
+      const results = [fieldsOf(message).content].flat().flatMap((block) => {
+        const result = fieldsOf(block).type === "tool_result" ? Result.safeParse(block).data : undefined;
+        if (!result) return [];
+        const shown = shownText(result);
+        return entry(result.tool_use_id, shown, result.is_error && DENIED.test(shown) ? [shown] : []);
+      });
+      return [...start, ...results];
+    };
+  },
 };
 
+const shownText = ({ content }: z.infer<typeof Result>): string =>
+  typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
+
 function outcomeOf(
-  { content, is_error: isError }: z.infer<typeof Result>,
+  result: z.infer<typeof Result>,
   details: z.infer<typeof Details>,
 ): Pick<ShellCall, "output" | "exit" | "wholeLength" | "shownLength"> | undefined {
-  const shown = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
-  const failure = isError ? FAILURE.exec(shown) : undefined;
+  const shown = shownText(result);
+  const failure = result.is_error ? FAILURE.exec(shown) : undefined;
   if (failure === null || details.backgroundTaskId) return undefined;
   // Claude takes the status 1 of grep and diff for a success, and says what it means.
   const exit = failure ? Number(failure[1]) : details.returnCodeInterpretation ? 1 : 0;

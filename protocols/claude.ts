@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { readResult } from "./claude-result.ts";
 import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
@@ -77,6 +78,10 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, permission_mode: mode = "default" } = payload;
   const session = { sessionId: payload.session_id, cwd: payload.cwd };
+  if (event === "PostToolUse" && payload.tool_name) {
+    const result = readResult(payload.tool_name, json);
+    return result && { kind: "tool-result", ...session, tool: payload.tool_name, ...result };
+  }
   if (event !== "PreToolUse") {
     const moment = parseLifecycle(json, claude.capabilities.lifecycle);
     return moment?.kind === "session-start" ? { ...moment, shellFile: env.CLAUDE_ENV_FILE } : moment;

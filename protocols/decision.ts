@@ -14,6 +14,15 @@ export interface AgentSettings {
   functions: string[];
   /** The agent would refuse the answer that the `after` route gives. */
   blocksAfterRoute: boolean;
+  /** Some subagent lacks the tool that this answer needs. */
+  limitsSubagents: boolean;
+  /** Hooks other than rtk's. */
+  otherHooks: OtherHook[];
+}
+
+export interface OtherHook {
+  when: "before" | "after";
+  matches(tool: string): boolean;
 }
 
 /** What became of one command of the line, for `rtk explain`. */

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
 import type { AgentSettings, PermissionRule } from "./decision.ts";
+import { fieldsOf } from "./payload.ts";
 import type { Environment, SettingsSource } from "./protocol.ts";
-import { stringsIn } from "./rule-text.ts";
+import { otherHooksIn, stringsIn } from "./rule-text.ts";
 
 export const SYSTEM_FOLDER =
   process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
@@ -15,6 +16,7 @@ export const geminiFolder = (env: Environment): string => join(env.GEMINI_CLI_HO
 export function geminiSettingsSources(cwd: string, env: Environment): SettingsSource[] {
   const projects = [...ancestors(cwd), env.GEMINI_PROJECT_DIR ?? cwd].map((folder) => join(folder, ".gemini"));
   const folders = [...new Set([geminiFolder(env), SYSTEM_FOLDER, ...projects])];
+  const extensions = join(geminiFolder(env), "extensions");
   const systemFiles = [
     join(SYSTEM_FOLDER, "system-defaults.json"),
     ...stringsIn([env.GEMINI_CLI_SYSTEM_SETTINGS_PATH, env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH]),
@@ -25,13 +27,22 @@ export function geminiSettingsSources(cwd: string, env: Environment): SettingsSo
       read: readSettings,
     })),
     ...folders.map((folder) => ({ path: join(folder, "policies"), glob: "*.toml", read: readPolicy })),
-    { path: join(geminiFolder(env), "extensions"), glob: "*/policies/*.toml", read: readPolicy },
+    ...folders.map((folder) => ({ path: join(folder, "agents"), glob: "*.md", read: readSubagent })),
+    { path: extensions, glob: "*/policies/*.toml", read: readPolicy },
+    { path: extensions, glob: "*/agents/*.md", read: readSubagent },
+    { path: extensions, glob: "*/hooks/hooks.json", read: readSettings },
   ];
 }
 
 async function readSettings(text: string): Promise<Partial<AgentSettings>> {
   const { stripComments } = await import("jsonc-parser");
-  const { tools = {}, policyPaths, adminPolicyPaths } = text.trim() ? JSON.parse(stripComments(text)) : {};
+  const {
+    tools = {},
+    hooks,
+    agents,
+    policyPaths,
+    adminPolicyPaths,
+  } = text.trim() ? JSON.parse(stripComments(text)) : {};
   if (stringsIn([policyPaths, adminPolicyPaths].flat()).length > 0) throw new Error("it names further policy files");
   const restricted = stringsIn([tools.exclude, tools.confirmationRequired].flat());
   const toRules = (effect: PermissionRule["effect"], entries: string[]): PermissionRule[] =>
@@ -43,7 +54,22 @@ async function readSettings(text: string): Promise<Partial<AgentSettings>> {
   return {
     rules: [...toRules("deny", restricted), ...toRules("allow", stringsIn([tools.core, tools.allowed].flat()))],
     blocksAfterRoute: readIsMissing || restricted.some((entry) => READ_TOOL.test(entry)),
+    limitsSubagents: Object.values(fieldsOf(agents?.overrides)).some((changes) =>
+      lacksReadTool(fieldsOf(changes).tools),
+    ),
+    otherHooks: [...otherHooksIn(hooks?.BeforeTool, "before"), ...otherHooksIn(hooks?.AfterTool, "after")],
   };
+}
+
+/** A subagent with no list of tools has them all. */
+const lacksReadTool = (tools: unknown): boolean =>
+  tools !== undefined && !stringsIn(tools).some((tool) => tool === "*" || tool === "read_file");
+
+/** Its tools stand in YAML front matter, as a block or in brackets. */
+function readSubagent(text: string): Partial<AgentSettings> {
+  const [, frontMatter = ""] = text.replace(/\r|#.*/g, "").split(/^---\s*$/m);
+  const list = /^["']?tools["']? *:(.*(?:\n(?![\w"']).*)*)/m.exec(frontMatter)?.[1];
+  return { limitsSubagents: lacksReadTool(list?.split(/[^\w*]+/)) };
 }
 
 async function readPolicy(text: string): Promise<Partial<AgentSettings>> {

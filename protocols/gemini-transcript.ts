@@ -1,6 +1,7 @@
 import { resolve, sep } from "node:path";
 import * as z from "zod/mini";
 import { splitResult } from "./gemini-result.ts";
+import { fieldsOf, textOf } from "./payload.ts";
 import { type ShellCall, type TranscriptFormat, timeOf } from "./transcript.ts";
 
 const text = z.optional(z.string());
@@ -19,6 +20,8 @@ const Call = z.object({
   resultDisplay: z.optional(z.unknown()),
 });
 
+const FROM_HOOK =
+  /^Tool execution blocked: .*|<hook_context>.*?<\/hook_context>|\[System\] Tool input parameters[^\n]*/gs;
 const TOO_LARGE = /^Output too large\..*\n/;
 const CUT = /\n\n\.\.\. \[([\d,]+) characters omitted\] \.\.\.\n\n/;
 
@@ -38,6 +41,19 @@ export const geminiTranscript: TranscriptFormat = {
         return [{ id: call.id, command: call.args.command, ...outcome, time, cwd, session }];
       });
     };
+  },
+  contextReader: (cwd) => (json) => {
+    const { sessionId, startTime, timestamp, toolCalls = [] } = fieldsOf(json);
+    if (sessionId)
+      return [{ id: `start ${sessionId}`, time: timeOf(textOf(startTime)), cwd, result: "", fromHooks: [] }];
+    return [toolCalls].flat().flatMap((entry) => {
+      const call = fieldsOf(entry);
+      const { output, error } = fieldsOf(fieldsOf(fieldsOf(fieldsOf(call.result)[0]).functionResponse).response);
+      const result = textOf(output ?? error);
+      if (result === undefined) return [];
+      const time = timeOf(textOf(call.timestamp ?? timestamp));
+      return [{ id: String(call.id), time, cwd, result, fromHooks: result.match(FROM_HOOK) ?? [] }];
+    });
   },
 };
 

@@ -1,14 +1,12 @@
-import { isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type Decision, stopsCommand } from "./decision.ts";
-import { splitResult } from "./gemini-result.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
+import { LIMITS, readShellResult, readToolResult, worthReplacing } from "./gemini-tail-call.ts";
 import { parseLifecycle } from "./lifecycle.ts";
-import { fieldsOf, readPayload, textOf } from "./payload.ts";
+import { readPayload } from "./payload.ts";
 import { systemMessage } from "./pre-tool-use.ts";
-import type { AfterCommand, Answer, HookEvent, Protocol } from "./protocol.ts";
+import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 
-/** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
-const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
 /** The last two are Node's. */
 const HARMLESS_OPTIONS =
   /^(--approval-mode=(?!plan)|(-[dimopry]|--(debug|model|prompt(-interactive)?|resume|session-id|yolo|skip-trust|output-format|include-directories|screen-reader|max-old-space-size|no-warnings))=)/;
@@ -53,6 +51,7 @@ export const gemini: Protocol = {
       glob: "*/chats/**/*.jsonl",
       format: async () => (await import("./gemini-transcript.ts")).geminiTranscript,
     }),
+    worthReplacing,
     shownLength: (length) => Math.min(length, LIMITS.characters),
   },
   parse,
@@ -66,13 +65,16 @@ function parse(json: unknown): HookEvent | undefined {
   if (!payload) return undefined;
   const { hook_event_name: event, tool_input: input, session_id: sessionId } = payload;
   if (!payload.tool_name) return parseLifecycle(json, gemini.capabilities.lifecycle);
+  if (event === "AfterTool" && payload.tool_name !== "run_shell_command") {
+    const result = readToolResult(json, payload, payload.tool_name);
+    return result && { kind: "tool-result", sessionId, cwd: payload.cwd, ...result };
+  }
   if (payload.tool_name !== "run_shell_command" || !input) return undefined;
 
   const cwd = typeof input.dir_path === "string" ? resolve(payload.cwd ?? "", input.dir_path) : payload.cwd;
   const call = { sessionId, cwd, command: input.command };
   if (event === "AfterTool") {
-    const llmContent = textOf(fieldsOf(fieldsOf(json).tool_response).llmContent) ?? "";
-    const result = parseResult(llmContent, payload.transcript_path ?? "", input.command);
+    const result = readShellResult(json, payload, input.command);
     return result && { kind: "after-command", ...call, ...result, withNotice };
   }
   // On Windows, Gemini's shell is PowerShell.
@@ -95,31 +97,4 @@ function answer(decision: Decision, input: object): Answer | undefined {
 function withNotice(notice: string, answer: Answer | undefined): Answer {
   if (!answer?.file) return { json: { hookSpecificOutput: { additionalContext: notice } } };
   return { ...answer, file: { ...answer.file, text: `${answer.file.text}\n\n<hook_context>${notice}</hook_context>` } };
-}
-
-/** A result can only be replaced by a follow-up read_file call, on a file in the project's temporary folder. */
-function parseResult(
-  llmContent: string,
-  transcript: string,
-  command: string,
-): Pick<AfterCommand, "output" | "exit" | "answer"> | undefined {
-  const result = splitResult(llmContent);
-  if (!result || !isAbsolute(transcript)) return undefined;
-  const { opening, output, closing, exit } = result;
-  return {
-    output,
-    exit,
-    answer(compacted, id) {
-      const shown = compacted.replace(/\n$/, "");
-      // Removing colour codes could have joined a closing tag together, past Gemini's own escaping.
-      const text = opening + shown.replaceAll("</untrusted_context>", "&lt;/untrusted_context&gt;") + closing;
-      const lines = text.split("\n");
-      const tooWide = lines.some((line) => line.length > LIMITS.columns);
-      if (text.length > LIMITS.characters || lines.length > LIMITS.lines || tooWide) return undefined;
-      const path = join(transcript, "../../rtk", `${id}.txt`);
-      const hookSpecificOutput = { tailToolCallRequest: { name: "read_file", args: { file_path: path } } };
-      // The read_file call takes the place of the shell box on screen, so the user is shown the command here.
-      return { json: { systemMessage: `$ ${command}\n${shown}`, hookSpecificOutput }, file: { path, text } };
-    },
-  };
 }

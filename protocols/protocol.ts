@@ -61,7 +61,23 @@ export interface BeforeCommand extends SessionEvent {
   answer(decision: Decision): Answer | undefined;
 }
 
-export interface AfterCommand extends SessionEvent {
+/** A finished call whose result the post-tool hook may replace. */
+export interface Replaceable extends SessionEvent {
+  /** The agent's name for the tool, where the user's other hooks have to be minded. */
+  tool?: string;
+  /** For an agent that takes a new result only by reading `Answer.file` with a tool of its own. */
+  readBack?: {
+    tool: string;
+    /** Where the file goes. */
+    folder: string;
+    /** The agent refuses to read what this folder's ignore files name. */
+    project: string;
+    /** A folder that exists once the session has started a subagent. */
+    subagents: string;
+  };
+}
+
+export interface AfterCommand extends Replaceable {
   kind: "after-command";
   command: string;
   output: string;
@@ -72,13 +88,31 @@ export interface AfterCommand extends SessionEvent {
   withNotice?(notice: string, answer: Answer | undefined): Answer;
 }
 
+/** What the result of a tool other than the shell holds. */
+export type ResultContent =
+  /** Lines found in `path`, a folder or a single file. */
+  | { kind: "matches"; path: string; withContext: boolean }
+  | { kind: "paths" }
+  /** The file around an edit, in which the model wrote this text. */
+  | { kind: "edit"; written: string }
+  | { kind: "mcp"; server: string; name: string; input: Record<string, unknown> };
+
+export interface ToolResult extends Replaceable {
+  kind: "tool-result";
+  tool: string;
+  content: ResultContent;
+  texts: string[];
+  /** Takes a text for each of `texts`; otherwise as for a command. */
+  answer(texts: string[], id: string): Answer | undefined;
+}
+
 /** Another agent has run this agent's hook. Its own hook does the work, so that nothing is done twice. */
 export interface ForeignCall {
   kind: "foreign-call";
   answer: Answer | undefined;
 }
 
-export type HookEvent = BeforeCommand | AfterCommand | LifecycleEvent | ForeignCall;
+export type HookEvent = BeforeCommand | AfterCommand | ToolResult | LifecycleEvent | ForeignCall;
 
 /** Who called the hook, and from where. */
 export interface HookContext {

@@ -1,5 +1,6 @@
 import { matchesWildcards } from "../src/system/wildcards.ts";
-import type { PermissionRule } from "./decision.ts";
+import type { OtherHook, PermissionRule } from "./decision.ts";
+import { fieldsOf, textOf } from "./payload.ts";
 
 /** Agents apply their rules about files to the paths that these commands name. */
 const TOUCHES_FILES = /^(cat|head|tail|tee|[ef]?grep|rg|ls|find|tree|diff|git (.* )?(diff|show|log|grep|blame))( |$)/s;
@@ -25,6 +26,24 @@ export function fileRule(effect: PermissionRule["effect"], text: string): Permis
 
 /** For an agent whose rules also come from flags or its own code. With no rewrite route to lose, rtk assumes a match. */
 export const UNSEEN_RULE: PermissionRule = { effect: "ask", text: "that rtk cannot see", mayMatch: () => true };
+
+const OWN_HOOK = /rtk.*\bhook\W+(claude|gemini)\b/;
+
+/** The hooks in one event's list of groups that are not rtk's. A matcher that is no pattern is taken to match. */
+export function otherHooksIn(groups: unknown, when: OtherHook["when"]): OtherHook[] {
+  return [groups].flat().flatMap((group) => {
+    const { matcher, hooks = [] } = fieldsOf(group);
+    if ([hooks].flat().every((hook) => OWN_HOOK.test(JSON.stringify(hook)))) return [];
+    const matches = (tool: string): boolean => {
+      try {
+        return new RegExp(textOf(matcher)?.trim() ?? "").test(tool);
+      } catch {
+        return true;
+      }
+    };
+    return [{ when, matches }];
+  });
+}
 
 /** JSON with comments; an empty file counts as an empty object. */
 export async function parseLenient(text: string): Promise<ReturnType<typeof JSON.parse>> {

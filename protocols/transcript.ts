@@ -17,12 +17,22 @@ export interface ShellCall {
   session: string | undefined;
 }
 
+/** What a tool or a hook put into the model's context. A session's first one is empty, and marks its start. */
+export interface ContextText extends Pick<ShellCall, "id" | "time" | "cwd"> {
+  /** A result of any tool, as the model got it. Images do not count. */
+  result: string;
+  /** Words of hooks, inside that result or beside it. */
+  fromHooks: string[];
+}
+
 /** How an agent writes its sessions: one JSON value per line. */
 export interface TranscriptFormat {
   /** For an agent whose lines name no folder: the file that holds the project's path. */
   projectFile?(transcript: string): string;
   /** Starts on one file. The result takes each line in turn, and gives the calls that end there. */
   reader(project: string | undefined): (line: unknown) => ShellCall[];
+  /** The same for the output of all tools; absent where rtk cannot tell it. */
+  contextReader?(project: string | undefined): (line: unknown) => ContextText[];
 }
 
 export const timeOf = (timestamp: string | undefined): number | undefined => Date.parse(timestamp ?? "") || undefined;

@@ -70,7 +70,7 @@ function install(current: Content, spec: SettingsSpec): string {
   const isStale = (hook: Hook): boolean => isSuperseded(hook) || (isOurs(hook, spec) && !isWanted(hook));
   text = removeHooks(text, spec, isStale, parseSettings(text, LENIENT));
   for (const { name, matcher } of spec.events) {
-    if (hooksIn(text, spec).some((hook) => hook.event === name && isWanted(hook))) continue;
+    if (hooksIn(text, spec).some((hook) => hook.event === name && hook.matcher === matcher && isWanted(hook))) continue;
     text = appendTo(text, [...eventsIn(spec), name], entryFor(matcher, spec));
   }
   for (const { path, values, earlier } of spec.lists ?? []) {

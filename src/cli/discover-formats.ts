@@ -1,6 +1,8 @@
 import type { Reason } from "../reports/discover/classify.ts";
 import type { Sum, Survey } from "../reports/discover/survey.ts";
+import { percentOf } from "../reports/tool-output.ts";
 import type { ReadCounts } from "../transcripts/read.ts";
+import { shareLine } from "./gain-formats.ts";
 import { formatCount, formatTable } from "./terminal.ts";
 
 const REASONS: Record<Reason, string> = {
@@ -9,9 +11,10 @@ const REASONS: Record<Reason, string> = {
   "left-alone": "left alone in this form",
 };
 
-const percentOf = ({ baseline, saved }: Sum): number => (baseline ? Math.round((1000 * saved) / baseline) / 10 : 0);
-
-const withPercent = <Row extends Sum>(row: Row): Row & { percent: number } => ({ ...row, percent: percentOf(row) });
+const withPercent = <Row extends Sum>(row: Row): Row & { percent: number } => ({
+  ...row,
+  percent: percentOf(row.saved, row.baseline),
+});
 
 const largest = <Row extends Sum>(rows: Map<string, Row>, by: keyof Sum, limit?: number): Row[] =>
   [...rows.values()].sort((a, b) => b[by] - a[by] || b.commands - a.commands).slice(0, limit);
@@ -25,6 +28,7 @@ export function asJson(survey: Survey, { files, brokenLines, unreadableFiles }: 
     unreadableFiles,
     alreadyCompacted: survey.alreadyCompacted,
     total: withPercent(survey.total),
+    allToolOutput: survey.allToolOutput,
     agents: largest(survey.agents, "saved").map(withPercent),
     covered: largest(survey.covered, "saved", limit).map(withPercent),
     uncovered: largest(survey.uncovered, "baseline", limit).map(({ saved: _, ...row }) => row),
@@ -43,13 +47,20 @@ export function asText(survey: Survey, counts: ReadCounts, limit: number): strin
   const headline = [
     total.commands === 0
       ? "Found no shell commands to replay."
-      : `rtk would have saved an estimated ${formatCount(total.saved)} of ${formatCount(total.baseline)} tokens (${percentOf(total)}%) of shell output in ${formatCount(total.commands)} commands, before any recalls.`,
+      : `rtk would have saved an estimated ${formatCount(total.saved)} of ${formatCount(total.baseline)} tokens (${percentOf(total.saved, total.baseline)}%) of shell output in ${formatCount(total.commands)} commands, before any recalls.`,
+    ...shareLine(survey.allToolOutput),
     ...asides.flatMap(([label, count]) => (count > 0 ? `${label}: ${formatCount(count)}` : [])),
   ];
   const savings = (heading: string, rows: (Sum & { name: string })[]): string =>
     table(
       [heading, "Runs", "Tokens", "Saved", "%"],
-      rows.map((row) => [row.name, row.commands, row.baseline, row.saved, percentOf(row).toFixed(1)]),
+      rows.map((row) => [
+        row.name,
+        row.commands,
+        row.baseline,
+        row.saved,
+        percentOf(row.saved, row.baseline).toFixed(1),
+      ]),
     );
   const uncovered = largest(survey.uncovered, "baseline", limit);
   return [

@@ -1,14 +1,16 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { agentNamed } from "../../protocols/agents.ts";
+import type { ContextText, ShellCall, TranscriptFormat } from "../../protocols/transcript.ts";
 import type { Config } from "../config/config.ts";
 import { loadConfig, withoutFault } from "../config/load.ts";
 import { Survey } from "../reports/discover/survey.ts";
+import { addToSession } from "../reports/tool-output.ts";
 import { DAY_MS } from "../store/retention.ts";
 import { isWithin } from "../system/folders.ts";
 import { projectRoot } from "../system/project.ts";
 import { findTranscripts, type Transcript } from "../transcripts/find.ts";
-import { newCounts, type ReadCounts, readShellCalls } from "../transcripts/read.ts";
+import { newCounts, type ReadCounts, readEntries } from "../transcripts/read.ts";
 import { asJson, asText } from "./discover-formats.ts";
 
 interface DiscoverOptions {
@@ -45,17 +47,29 @@ async function discover({ project, since, limit, format }: DiscoverOptions): Pro
   const isWanted = projectFilter(project);
   const endProgress = showProgress(transcripts, counts);
   try {
-    for await (const call of readShellCalls(transcripts, counts)) {
-      if (call.time < start || !isWanted(call.cwd ?? "")) continue;
-      const cwd = call.cwd ?? "/";
+    for await (const entry of readEntries(transcripts, counts, callsAndContext)) {
+      if (entry.time < start || !isWanted(entry.cwd ?? "")) continue;
+      if (!("command" in entry)) {
+        addToSession(survey.sessions, entry);
+        continue;
+      }
+      const cwd = entry.cwd ?? "/";
       const config = configs.get(cwd) ?? withoutFault(await loadConfig(cwd));
       configs.set(cwd, config);
-      await survey.add(call, (await agentNamed(call.agent).protocol()).capabilities, config);
+      await survey.add(entry, (await agentNamed(entry.agent).protocol()).capabilities, config);
     }
   } finally {
     endProgress();
   }
   console.log(format === "json" ? asJson(survey, counts, limit) : asText(survey, counts, limit ?? USUAL_ROWS));
+}
+
+function callsAndContext(
+  format: TranscriptFormat,
+  project: string | undefined,
+): (line: unknown) => (ShellCall | ContextText)[] {
+  const [calls, context] = [format.reader(project), format.contextReader?.(project)];
+  return (line) => [...calls(line), ...(context?.(line) ?? [])];
 }
 
 function projectFilter(project: DiscoverOptions["project"]): (cwd: string) => boolean {

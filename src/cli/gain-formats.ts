@@ -1,5 +1,7 @@
 import type { Report, Section } from "../reports/gain/report.ts";
+import { SHARE_DAYS } from "../reports/gain/share.ts";
 import type { Total } from "../reports/gain/totals.ts";
+import type { ToolOutputShare } from "../reports/tool-output.ts";
 import { formatCount, formatTable, styled } from "./terminal.ts";
 
 const FIRST_HEADING: Record<Section, string> = {
@@ -14,8 +16,12 @@ const CHART_WIDTH = 40;
 
 const sectionsOf = (report: Report): [Section, Total[]][] => Object.entries(report.sections) as [Section, Total[]][];
 
-export function asJson({ total, sections, suspectRules }: Report): string {
-  return JSON.stringify({ version: 1, unit: "estimated tokens", total, ...sections, suspectRules }, null, 2);
+export function asJson({ total, allToolOutput, sections, suspectRules }: Report): string {
+  return JSON.stringify(
+    { version: 1, unit: "estimated tokens", total, allToolOutput, ...sections, suspectRules },
+    null,
+    2,
+  );
 }
 
 export function asCsv(report: Report): string {
@@ -39,8 +45,9 @@ export function asText(report: Report, chartDays: readonly Total[]): string {
   if (commands === 0)
     return "No commands recorded yet. `rtk discover` estimates the saving from your agents' transcripts.";
   const headline = [
-    `Saved an estimated ${formatCount(saved)} of ${formatCount(baseline)} tokens (${percent}%) of shell output in ${formatCount(commands)} compacted commands.`,
+    `Saved an estimated ${formatCount(saved)} of ${formatCount(baseline)} tokens (${percent}%) of output in ${formatCount(commands)} compacted commands.`,
     `Counted against the saving: ${formatCount(cost)} tokens for recalls (${recalls}) and reruns (${reruns}).`,
+    ...shareLine(report.allToolOutput, ` of the last ${SHARE_DAYS} days`),
     ...report.suspectRules.map(({ rule, compactions, secondLooks }) =>
       styled(
         "yellow",
@@ -63,6 +70,15 @@ export function asText(report: Report, chartDays: readonly Total[]): string {
     ),
   );
   return [headline.join("\n"), ...tables, chart(chartDays)].filter(Boolean).join("\n\n");
+}
+
+export function shareLine(share: ToolOutputShare | undefined, period = ""): string[] {
+  if (!share) return [];
+  const { saved, baseline, percent, sessions, ownWords } = share;
+  const where = `${formatCount(sessions)} ${sessions === 1 ? "session" : "sessions"}${period}`;
+  return [
+    `Of all tool output in ${where}: ${formatCount(saved)} of ${formatCount(baseline)} tokens (${percent}%), net of ${formatCount(ownWords)} for rtk's own words.`,
+  ];
 }
 
 function chart(days: readonly Total[]): string {

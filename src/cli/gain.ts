@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { AGENTS } from "../../protocols/agents.ts";
 import { buildReport, HISTORY_LENGTH, SECTIONS } from "../reports/gain/report.ts";
 import { type ShownLength, savingsFrom } from "../reports/gain/savings.ts";
+import { shareOfToolOutput } from "../reports/gain/share.ts";
 import { totalsByPeriod } from "../reports/gain/totals.ts";
 import { readEvents } from "../store/statistics.ts";
 import { isWithin } from "../system/folders.ts";
@@ -32,10 +33,12 @@ export function addGain(program: Command): void {
 async function gain(options: GainOptions): Promise<void> {
   const everything = savingsFrom(readEvents(), await agentLimits());
   const root = projectRoot(process.cwd());
-  const savings = options.project ? everything.filter(({ folder }) => isWithin(folder, root)) : everything;
+  const isWanted = (folder: string): boolean => !options.project || isWithin(folder, root);
+  const savings = everything.filter(({ folder }) => isWanted(folder));
   const asked = SECTIONS.filter((section) => options.all || (section !== "commands" && options[section]));
   const usual = options.format === "text" ? (["commands"] as const) : (["commands", "daily"] as const);
-  const report = buildReport(savings, asked.length > 0 ? asked : usual);
+  const share = options.format === "csv" ? undefined : await shareOfToolOutput(savings, isWanted);
+  const report = buildReport(savings, asked.length > 0 ? asked : usual, share);
   if (options.format !== "text") return console.log(options.format === "json" ? asJson(report) : asCsv(report));
   const days = options.graph || options.all ? CHART_DAYS.graph : asked.length === 0 ? CHART_DAYS.usual : 0;
   console.log(asText(report, days > 0 ? totalsByPeriod(savings, "day").slice(-days) : []));

@@ -1,11 +1,14 @@
 import { isUtf8 } from "node:buffer";
+import { isatty } from "node:tty";
 import { type Command, InvalidArgumentError } from "commander";
 import { estimateTokens } from "../compact/core/estimate.ts";
+import { callingAgent } from "../features/commands.ts";
 import { writeAll } from "../run/write.ts";
 import { findOutput } from "../store/outputs.ts";
 import { recordEvent } from "../store/statistics.ts";
 import { messageOf, UserError } from "../system/errors.ts";
-import { readFileSync } from "../system/fs.ts";
+import { existsSync, fstatSync, readFileSync, statSync } from "../system/fs.ts";
+import { processAt } from "../system/processes.ts";
 
 interface Selection {
   grep?: RegExp;
@@ -29,7 +32,20 @@ function recall(id: string, selection: Selection): void {
   const raw = readFileSync(path);
   const shown = selection.grep || selection.lines ? select(raw, selection) : raw;
   writeAll(1, shown);
-  recordEvent({ kind: "recall", time: Date.now(), id, shown: [shown.length, estimateTokens(shown)] });
+  if (mayReachModel())
+    recordEvent({ kind: "recall", time: Date.now(), id, shown: [shown.length, estimateTokens(shown)] });
+}
+
+/** False for the user's own terminal, and for a redirection. What a pipe passes on is not known, so it counts. */
+function mayReachModel(): boolean {
+  const stdout = fstatSync(1);
+  const inAgent = callingAgent() !== undefined;
+  if (stdout.isFIFO() || stdout.isSocket()) return inAgent || !isatty(2);
+  if (!inAgent || !stdout.isFile()) return inAgent && isatty(1);
+  // An agent may collect both streams in a file, which its shell then has open too.
+  const ofShell = /sh$/.test(processAt(process.ppid)?.argv[0] ?? "") && `/proc/${process.ppid}/fd/1`;
+  const collected = ofShell && existsSync(ofShell) ? statSync(ofShell) : fstatSync(2);
+  return stdout.dev === collected.dev && stdout.ino === collected.ino;
 }
 
 function select(raw: Buffer, selection: Selection): Buffer {

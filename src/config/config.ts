@@ -7,6 +7,8 @@ export const DEFAULT_CONFIG = {
   route: "auto" as "auto" | "rewrite",
   excludeCommands: [] as (string | RegExp)[],
   guard: { disabled: [] as string[], rules: [] as GuardRule[] },
+  /** Which results of the agent's other tools are shortened. Gemini cannot rewind an edit whose result was replaced. */
+  tools: { searches: true, edits: false, mcpServers: [] as string[] },
   outputs: { maxAgeDays: 7, maxMegabytes: 256 },
   undo: {
     /** Names of folders that can be regenerated, and so are not backed up. */

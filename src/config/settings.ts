@@ -12,6 +12,11 @@ export const SETTINGS: TableOf<Settings> = {
     inProject: true,
     alias: "hooks.exclude_commands",
   }),
+  tools: {
+    searches: setting((z) => z.boolean(), { inProject: true }),
+    edits: setting((z) => z.boolean()),
+    mcpServers: setting((z) => z.array(z.string()), { inProject: true }),
+  },
   guard: {
     disabled: setting((z) => z.array(z.builtInRule()), { key: "disable" }),
     rules: setting((z, owner) => z.array(z.guardRule(owner)), { inProject: true }),

@@ -44,5 +44,5 @@ export function outputFiltered({ match: { call, rule } }: Compaction, ledger: Le
   recordRun({ call, cwd: process.cwd(), agent: callingAgent(), exit: 0, durationMs: performance.now(), compaction });
 }
 
-const callingAgent = (): string | undefined =>
+export const callingAgent = (): string | undefined =>
   [...AGENTS].find(([, { shellVariable }]) => shellVariable && process.env[shellVariable])?.[0];

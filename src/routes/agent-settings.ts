@@ -13,6 +13,8 @@ export async function readAgentSettings({ protocol, cwd }: HookContext): Promise
     rules: [...parts.flatMap((part) => part.rules ?? []), ...(protocol.builtInRules ?? [])],
     functions: parts.flatMap((part) => part.functions ?? []),
     blocksAfterRoute: parts.some((part) => part.blocksAfterRoute),
+    limitsSubagents: parts.some((part) => part.limitsSubagents),
+    otherHooks: parts.flatMap((part) => part.otherHooks ?? []),
     unreadable: parts.flatMap((part) => part.unreadable ?? []),
   };
 }

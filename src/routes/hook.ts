@@ -76,5 +76,6 @@ async function handle(
   }
   if (config.fault) return undefined;
   if (event.kind === "after-command") return (await import("./after-command.ts")).afterCommand(event, context);
+  if (event.kind === "tool-result") return (await import("./tool-result.ts")).afterTool(event, context);
   return (await import("./lifecycle.ts")).lifecycle(event, context);
 }

@@ -31,10 +31,12 @@ function expectCompacted({ calls: [run, recall], requests }, raw) {
 }
 
 test("in the terminal a failing npm test is halved, recall needs no prompt, and permissions decide as without rtk", async () => {
-  const baseline = (await driveGemini(project({ install: false }), COMMANDS, { terminal: true })).calls;
+  const { calls: baseline, screen } = await driveGemini(project({ install: false }), COMMANDS, { terminal: true });
   const script = await driveGemini(project({ install: true }), [...FIRST, ...COMMANDS], { terminal: true });
   expectCompacted(script, baseline[0]);
   expect(script.screen).toContain("6664");
+  const linesAbove = (text, heading) => text.slice(0, text.indexOf(heading)).split("\n").length;
+  expect(linesAbove(script.screen, "Shell rtk recall")).toBeLessThanOrEqual(linesAbove(screen, "Shell git log"));
   expect(baseline.slice(0, 4).map(outcomeOf)).toEqual(["ran", "asked", "denied", "ran"]);
   expect(script.calls.slice(FIRST.length).map(outcomeOf)).toEqual(baseline.map(outcomeOf));
 });

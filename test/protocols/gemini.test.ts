@@ -75,7 +75,8 @@ describe("the after route", () => {
     const { name, args } = hookSpecificOutput.tailToolCallRequest;
     const id = /rtk recall (\w+)/.exec(systemMessage)[1];
     const compacted = `the same line again\n[the line above, 100 times in all]\n[99 lines left out] rtk recall ${id}`;
-    expect([name, systemMessage]).toEqual(["read_file", `$ cd api && make\n${compacted}`]);
+    const shown = `$ cd api && make  (exit 2)\n${compacted}`.replace(/.+/g, "` $& `");
+    expect([name, systemMessage]).toEqual(["read_file", shown]);
     expect(args.file_path.startsWith(`${box.home}/.gemini/tmp/proj/`)).toBe(true);
     expect(box.read(args.file_path)).toBe(wrap(compacted));
     expect(fs.statSync(args.file_path).mode & 0o077).toBe(0);
@@ -97,6 +98,49 @@ describe("the after route", () => {
     expect(after(box, "make", NOISY_OUTPUT, { transcript_path: "" })).toBeUndefined();
     box.write("~/.gemini/policies/a.toml", policy('toolName = "read_file"\ndecision = "ask_user"'));
     expect(after(box, "make")).toBeUndefined();
+  });
+
+  test("shows the start and the end of a long result, each line as a code span", () => {
+    const steps = Array.from({ length: 30 }, (_, index) => `step ${(index * 7919).toString(36)}`).join("\n");
+    const output = `${steps}\n${NOISY_OUTPUT}a \`b\` *c*\n${"word ".repeat(100)}`;
+    const lines = after(sandbox(), "make", output).systemMessage.split("\n");
+    expect(lines).toHaveLength(12);
+    expect(lines).toContain("`` a `b` *c* ``");
+    expect(Math.max(...lines.map((line) => line.length))).toBeLessThan(120);
+  });
+
+  test("a small saving is not worth the user's view of the command", () => {
+    const box = sandbox();
+    const unknown = Array.from({ length: 1500 }, (_, index) => `step ${(index * 7919).toString(36)}`).join("\n");
+    expect(after(box, "make", "the same line again\n".repeat(25))).toBeUndefined();
+    expect(after(box, "make", NOISY_OUTPUT + unknown)).toBeUndefined();
+  });
+
+  test.each([
+    ["~/.gemini/settings.json", "AfterTool", "run_shell_command", false],
+    [".gemini/settings.json", "AfterTool", "*", false],
+    ["~/.gemini/extensions/x/hooks/hooks.json", "AfterTool", undefined, false],
+    ["~/.gemini/settings.json", "BeforeTool", "read_.*", false],
+    ["~/.gemini/settings.json", "BeforeTool", "run_shell_command", true],
+    ["~/.gemini/settings.json", "AfterTool", "write_file", true],
+  ])("beside another hook in %s, on %s of %s, it replaces: %s", (file, event, matcher, replaces) => {
+    const box = sandbox();
+    box.write(file, JSON.stringify({ hooks: { [event]: [{ matcher, hooks: [{ command: "./mine.sh" }] }] } }));
+    expect(after(box, "make") !== undefined).toBe(replaces);
+  });
+
+  test.each([
+    ["tools:\n  - run_shell_command\nmodel: read_file", false],
+    ["tools: [run_shell_command] # no read_file", false],
+    ["tools:\r\n- run_shell_command\r\n- 'read_file'", true],
+    ["model: inherit", true],
+  ])("once a subagent with %j may be running, it replaces: %s", (frontMatter, replaces) => {
+    const box = sandbox();
+    box.write(".gemini/agents/runner.md", `---\nname: runner\n${frontMatter}\n---\nUse read_file.\n`);
+    expect(after(box, "make")).toBeDefined();
+    const { transcript_path, session_id } = recorded(box, "gemini.AfterTool");
+    box.write(`${transcript_path}/../${session_id}/subagent.jsonl`, "");
+    expect(after(box, "make") !== undefined).toBe(replaces);
   });
 
   test.each(["AfterTool-background", "AfterTool-pty", "AfterTool-failure"])("has nothing to say to %s", (name) => {

@@ -57,6 +57,25 @@ test("the saving is what the filters give", () => {
   expect(row.percent).toBeGreaterThan(50);
 });
 
+test.each(["claude", "gemini"])(
+  "in %s the saving is also a share of all tool output, less rtk's own words",
+  (agent) => {
+    const { agents, allToolOutput } = report(withSessions({ [agent]: transcript(agent), codex: transcript("codex") }));
+    const shell = agents.find(({ name }) => name === agent);
+    expect(allToolOutput).toMatchObject({ sessions: 1, saved: shell.saved - allToolOutput.ownWords });
+    expect(allToolOutput.ownWords).toBeGreaterThan(20);
+    expect(allToolOutput.baseline / shell.baseline).toBeCloseTo(1, 1);
+  },
+);
+
+test("a file read counts towards all tool output, and not towards the shell's", () => {
+  const read = claudeCall("", "word ".repeat(1000).trim()).replace('"Bash"', '"Read"');
+  expect(report(withSessions({ claude: claudeCall("hostname", "one") + read }))).toMatchObject({
+    total: { baseline: 1 },
+    allToolOutput: { baseline: 1001 },
+  });
+});
+
 test("the baseline is what the agent showed, so fitting under its cut can cost tokens", () => {
   const preview = `<persisted-output>\n${"x".repeat(2000)}\n</persisted-output>`;
   const unknown = (count) => Array.from({ length: count }, (_, n) => `${(n * 7919).toString(36)} checked\n`).join("");

@@ -1,5 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
+import { INSTRUCTIONS } from "../../init/core/text-files.ts";
 import { estimateTokens } from "../../src/compact/core/estimate.ts";
 import { RERUN_WINDOW_MS, savingsFrom } from "../../src/reports/gain/savings.ts";
 import { totalOf } from "../../src/reports/gain/totals.ts";
@@ -65,6 +66,45 @@ test("runs on every route are recorded, without their arguments", () => {
   expect(gain(box).commands).toMatchObject([{ label: "npm test" }, { label: "make", recalls: 1, cost: 50 }]);
   expect(box.read(EVENTS)).not.toContain("hunter2");
   expect(box.rtk(["gain"]).stdout).toMatch(/^Saved an estimated [\s\S]*npm test[\s\S]*█/);
+});
+
+test("a recall that went to a file or to the user's own terminal is not charged", () => {
+  const box = sandbox();
+  box.tool("make", NOISY);
+  const [recall] = /rtk recall \w+/.exec(box.rtk(["make"]).stdout);
+  box.bash(`${recall} > saved.log; CLAUDECODE=1 ${recall} > saved.log 2>&1; GEMINI_CLI=1 ${recall} > /dev/null; true`);
+  const inTerminal = (line) => box.run("script", ["-qec", line, "/dev/null"]).stdout;
+  expect(inTerminal(`${recall}; ${recall} | wc -l`)).toMatch(/again\s+100\s*$/);
+  expect(gain(box).total.recalls).toBe(0);
+  inTerminal(`GEMINI_CLI=1 ${recall}`);
+  box.bash(`exec > collected.log 2>&1; CLAUDECODE=1 ${recall}; true`);
+  expect(gain(box).total.recalls).toBe(2);
+});
+
+test("the share of all tool output counts file reads and rtk's own words, in sessions that have a transcript", () => {
+  const box = sandbox();
+  const now = Date.now();
+  const line = (ago, fields) => JSON.stringify({ uuid: `${ago}`, timestamp: new Date(now - ago), ...fields });
+  const result = (id, content) => ({ message: { content: [{ type: "tool_result", tool_use_id: id, content }] } });
+  const note = (text) => ({ attachment: { type: "hook_additional_context", content: [text] } });
+  const runs = [run(now - 90_000), run(now - 5000), run(now - 5000, { agent: "opencode" })];
+  box.write(
+    EVENTS,
+    runs.map((event, fingerprint) => JSON.stringify({ agent: "claude", ...event, fingerprint })).join("\n"),
+  );
+  expect(gain(box).allToolOutput).toBeUndefined();
+
+  const lines = [
+    line(9000, { message: { content: "go" } }),
+    line(8000, note("rtk says four words")),
+    line(7000, note("another hook says this")),
+    line(4000, result("shell", "word ".repeat(100).trim())),
+    line(3000, result("read", "word ".repeat(1000).trim())),
+  ];
+  box.write("~/.claude/projects/p/a.jsonl", lines.join("\n"));
+  const ownWords = estimateTokens(Buffer.from(INSTRUCTIONS)) + 4;
+  expect(gain(box).allToolOutput).toMatchObject({ sessions: 1, baseline: 2000, ownWords, saved: 900 - ownWords });
+  expect(box.rtk(["gain"]).stdout).toContain(`of the last 30 days: ${900 - ownWords} of 2,000 tokens`);
 });
 
 test("periods, projects and a damaged line", () => {

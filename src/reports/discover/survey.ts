@@ -1,6 +1,7 @@
 import type { Capabilities } from "../../../protocols/capabilities.ts";
 import type { Config } from "../../config/config.ts";
 import type { RecordedCall } from "../../transcripts/read.ts";
+import { type Session, shareOf, type ToolOutputShare } from "../tool-output.ts";
 import { classify, type Reason } from "./classify.ts";
 import { tokensShown, tokensWithRtk } from "./replay.ts";
 
@@ -20,11 +21,25 @@ export class Survey {
   readonly agents = new Map<string, Sum & { name: string }>();
   readonly covered = new Map<string, Sum & { name: string }>();
   readonly uncovered = new Map<string, Sum & { name: string; reason: Reason }>();
+  readonly sessions = new Map<string, Session>();
   alreadyCompacted = 0;
+
+  /** Only for the agents whose transcripts tell the output of every tool. */
+  get allToolOutput(): ToolOutputShare | undefined {
+    const sessions = [...this.sessions.values()];
+    const known = [...this.agents.values()].filter(({ name }) => sessions.some(({ agent }) => agent === name));
+    return shareOf(
+      sessions,
+      known.reduce((sum, { saved }) => sum + saved, 0),
+      0,
+    );
+  }
 
   async add(call: RecordedCall, capabilities: Capabilities, config: Config): Promise<void> {
     const { route, sessionRoute = route, shownLength = (length) => length } = capabilities;
-    const treatment = classify(call.command, call.output, config.route === "auto" ? sessionRoute : route, config);
+    const taken = config.route === "auto" ? sessionRoute : route;
+    const worthReplacing = taken === "after" ? capabilities.worthReplacing : undefined;
+    const treatment = classify(call.command, call.output, taken, config);
     if (treatment.kind === "compacted") {
       this.alreadyCompacted++;
       return;
@@ -32,7 +47,9 @@ export class Survey {
     const { name } = treatment;
     const baseline = tokensShown(call, shownLength);
     const isCovered = treatment.kind === "covered";
-    const saved = isCovered ? baseline - (await tokensWithRtk(call, treatment.matches, shownLength)) : 0;
+    const saved = isCovered
+      ? baseline - (await tokensWithRtk(call, treatment.matches, shownLength, worthReplacing))
+      : 0;
     const row = isCovered ? rowIn(this.covered, { name }) : rowIn(this.uncovered, { name, reason: treatment.reason });
     for (const sum of [this.total, rowIn(this.agents, { name: call.agent }), row]) {
       sum.commands++;

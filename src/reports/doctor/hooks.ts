@@ -26,7 +26,9 @@ export async function checkHooks(
   const missing = wanted.filter((entry) => !hooks.some((hook) => fires(hook, entry)));
   const findings: Finding[] = [];
   if (missing.length > 0) {
-    const isVital = missing.some((entry) => entry === wanted[0] || (route === "after" && entry.matcher));
+    const isVital = missing.some(
+      (entry) => entry === wanted[0] || (route === "after" && entry.matcher === wanted[0]?.matcher),
+    );
     const names = missing.map(({ name, matcher }) => (matcher ? `${name} on ${matcher}` : name)).join(", ");
     const fix = `Run: ${initCommand(context.agent, registrations[0]?.project)}`;
     findings.push((isVital ? error : warning)({ problem: `rtk has no hook for ${names}.`, fix }));
@@ -73,7 +75,7 @@ function fixFor({ target, variables, project }: Registration, agent: string): st
 
 function fires({ name, matcher }: RegisteredHook, wanted: HookEntry): boolean {
   if (name !== wanted.name) return false;
-  if (!wanted.matcher || !matcher || matcher === "*") return true;
+  if (!wanted.matcher || !matcher || matcher === "*" || matcher === wanted.matcher) return true;
   try {
     return new RegExp(matcher).test(wanted.matcher);
   } catch {

@@ -1,3 +1,4 @@
+import type { ToolOutputShare } from "../tool-output.ts";
 import type { Saving } from "./savings.ts";
 import {
   localTime,
@@ -14,6 +15,7 @@ export type Section = (typeof SECTIONS)[number];
 
 export interface Report {
   total: Total;
+  allToolOutput: ToolOutputShare | undefined;
   sections: Partial<Record<Section, Total[]>>;
   suspectRules: SuspectRule[];
 }
@@ -29,9 +31,14 @@ const BUILDERS: Record<Section, (savings: readonly Saving[]) => Total[]> = {
     savings.slice(-HISTORY_LENGTH).map((one) => totalOf(`${localTime(new Date(one.time))} ${one.name}`, [one])),
 };
 
-export function buildReport(savings: readonly Saving[], sections: readonly Section[]): Report {
+export function buildReport(
+  savings: readonly Saving[],
+  sections: readonly Section[],
+  allToolOutput: ToolOutputShare | undefined,
+): Report {
   return {
     total: totalOf("total", savings),
+    allToolOutput,
     sections: Object.fromEntries(sections.map((section) => [section, BUILDERS[section](savings)])),
     suspectRules: suspectRules(savings),
   };

@@ -8,6 +8,7 @@ export interface Saving {
   time: number;
   name: string;
   folder: string;
+  agent: string | undefined;
   rule: string;
   /** What the agent would have shown without rtk, after its own truncation. */
   baseline: number;
@@ -60,11 +61,12 @@ export function savingsFrom(events: readonly StatisticsEvent[], limits: Readonly
   return savings;
 }
 
-function toSaving({ time, name, folder, failed, compaction }: RunEvent, limit: ShownLength | undefined): Saving {
+function toSaving({ time, name, folder, agent, failed, compaction }: RunEvent, limit: ShownLength | undefined): Saving {
   return {
     time,
     name,
     folder,
+    agent,
     rule: compaction?.rule ?? "",
     baseline: compaction ? tokensSeen(compaction.raw, failed, limit) : 0,
     shown: compaction ? tokensSeen(compaction.shown, failed, limit) : 0,

@@ -1,3 +1,4 @@
+import { percentOf } from "../tool-output.ts";
 import type { Saving } from "./savings.ts";
 
 /** Estimated tokens, added up under one label: a command's name, a day, a rule. */
@@ -23,7 +24,7 @@ export function totalOf(label: string, savings: readonly Saving[]): Total {
   const sum = (pick: (saving: Saving) => number): number => savings.reduce((total, saving) => total + pick(saving), 0);
   const [baseline, shown, cost] = [sum((b) => b.baseline), sum((b) => b.shown), sum((b) => b.cost)];
   const saved = baseline - shown - cost;
-  const percent = baseline === 0 ? 0 : Math.round((1000 * saved) / baseline) / 10;
+  const percent = percentOf(saved, baseline);
   const [recalls, reruns] = [sum((b) => b.recalls), sum((b) => b.reruns)];
   return { label, commands: savings.length, baseline, shown, cost, saved, percent, recalls, reruns };
 }
