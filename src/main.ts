@@ -8,7 +8,7 @@ if (first === "hook" && second !== undefined && !second.startsWith("-")) {
 } else if (first === "shell-functions") {
   await (await import("./routes/shell/functions.ts")).printShellFunctions(second ?? "");
 } else if (first === "shell-filter") {
-  await (await import("./routes/shell/filter.ts")).filterFunctionOutput(args.slice(1));
+  await (await import("./routes/wrapped-program.ts")).filterFunctionOutput(args.slice(1));
 } else if (/^[^-]/.test(args[saved] ?? "-")) {
   await (await import("./routes/save.ts")).runSave(args.slice(saved), { invert: second === "--invert" });
 } else {

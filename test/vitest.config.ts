@@ -3,6 +3,11 @@ import { defineConfig } from "vitest/config";
 
 const root = new URL("..", import.meta.url).pathname;
 
+/** Bun imports the shell templates as text. */
+const plugins = [
+  { name: "sh", transform: (text, id) => (id.endsWith(".sh") ? `export default ${JSON.stringify(text)}` : null) },
+];
+
 export default defineConfig({
   test: {
     // Most tests wait for a child process part of the time, so it takes two workers to fill a core.
@@ -10,6 +15,7 @@ export default defineConfig({
     projects: [
       {
         root,
+        plugins,
         test: {
           name: "main",
           isolate: false,
@@ -20,6 +26,7 @@ export default defineConfig({
       },
       {
         root,
+        plugins,
         test: {
           name: "agents",
           isolate: false,

@@ -3,8 +3,7 @@ import { readLine } from "../command/read.ts";
 import { Compactor } from "../compact/core/compactor.ts";
 import { loadPlan } from "../compact/plan.ts";
 import { selectForLine, selectForRun } from "../compact/select.ts";
-import { isOn } from "../config/config.ts";
-import { loadConfig } from "../config/load.ts";
+import { compactionIsOff, loadConfig } from "../config/load.ts";
 import { poll, READABLE } from "../run/libc.ts";
 import { READ_BYTES } from "../run/output-stream.ts";
 import { writeAll } from "../run/write.ts";
@@ -49,7 +48,7 @@ async function compactStdin(line: string, exit: number | undefined): Promise<voi
 
 async function compactorFor(line: string, write: (bytes: Buffer) => void): Promise<Compactor | undefined> {
   const config = await loadConfig(process.cwd());
-  if (config.fault || isOn(process.env.RTK_DISABLED)) return undefined;
+  if (compactionIsOff(config)) return undefined;
   const matches = selectForLine(readLine(line), config, selectForRun);
   if (matches.length === 0) return undefined;
   return new Compactor(await loadPlan(matches), new StoredOutput(config.outputs), write);

@@ -159,7 +159,7 @@ export function readArgv(words: readonly string[]): LaunchedCall {
 
 /** `python3.12` is `python`, and behind `npx`, `jest@29` is `jest`. */
 function programName(word: string, launcher: LauncherCall | undefined): string {
-  const name = baseName(launcher?.kind === "tool" ? word.replace(/(.)@[^/]*$/, "$1") : word);
+  const name = launcher?.kind === "tool" ? baseName(word).replace(/(.)@.*/s, "$1") : baseName(word);
   return name.replace(/^(python|pip)[\d.]+$/, "$1");
 }
 

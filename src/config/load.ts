@@ -1,6 +1,6 @@
 import { messageOf, UserError } from "../system/errors.ts";
 import { configFolder } from "../system/folders.ts";
-import { type Config, DEFAULT_CONFIG } from "./config.ts";
+import { type Config, DEFAULT_CONFIG, isOn } from "./config.ts";
 import { readConfigFolder } from "./files.ts";
 import { trustedFiles } from "./trust.ts";
 
@@ -22,3 +22,5 @@ export function withoutFault(config: Config): Config {
   if (config.fault) throw new UserError(config.fault);
   return config;
 }
+
+export const compactionIsOff = (config: Config): boolean => !!config.fault || isOn(process.env.RTK_DISABLED);

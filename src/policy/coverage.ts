@@ -22,8 +22,9 @@ export type Coverage =
     }
   | { covered: false; rule: `skip.${string}` };
 
-/** These would move rtk's store out of reach of `rtk recall`, or load foreign code into rtk itself. */
-const AFFECTS_RTK = /^(HOME|TMPDIR|XDG_(DATA|CONFIG)_HOME|BUN_(OPTIONS|BE_BUN|INSPECT\w*)|LD_PRELOAD|DYLD_\w+)$/;
+/** These would move rtk's store out of reach of `rtk recall`, or act on rtk's own runtime. */
+const AFFECTS_RTK =
+  /^(HOME|TMPDIR|XDG_(DATA|CONFIG)_HOME|BUN_(OPTIONS|BE_BUN|INSPECT\w*|JSC_\w+)|MIMALLOC_\w+|LD_PRELOAD|DYLD_\w+)$/;
 
 /** Which commands of a line are compacted. The `rewrite` and `shell` routes both act on this. */
 export function coverageOfLine(code: ShellCode, config: Config): Map<Command, Coverage> {

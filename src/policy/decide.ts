@@ -33,5 +33,5 @@ async function decideAllowed(typed: PendingCommand): Promise<Decision> {
   const decision: Decision =
     command === typed.line.text ? { action: "pass", reason, rulings } : { action: "rewrite", command, rulings };
   const mayStartJob = line.commands.some(({ words }) => words.some(({ value }) => value === "bg"));
-  return mayStartJob ? (await import("./background.ts")).exposeJobs(decision, typed) : decision;
+  return mayStartJob ? (await import("./jobs.ts")).exposeJobs(decision, typed) : decision;
 }

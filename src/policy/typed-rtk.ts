@@ -18,7 +18,14 @@ export interface TypedRtk {
   compacts: boolean;
 }
 
-const suppliedWord = (value: string): Word => ({ text: quote(value), value, literal: true, start: -1, end: -1 });
+const NO_PLACE = -1;
+const suppliedWord = (value: string): Word => ({
+  text: quote(value),
+  value,
+  literal: true,
+  start: NO_PLACE,
+  end: NO_PLACE,
+});
 
 export function typedRtkOf(command: Command): TypedRtk | undefined {
   const typed = command.words.slice(pastWrappers(readArgv(valuesOf(command))));
@@ -61,9 +68,10 @@ export async function takeRtkOff(pending: PendingCommand): Promise<Edit[]> {
 
 /** Word by word, because a redirection may stand between them. */
 function removal({ typed, real }: TypedRtk, line: string): Edit[] {
-  const supplied = real.words.flatMap((word) => (typed.includes(word) ? [] : `${word.text} `)).join("");
+  const supplied = real.words.flatMap(({ start, text }) => (start === NO_PLACE ? `${text} ` : [])).join("");
+  const kept = new Set(real.words);
   return typed
-    .filter((word) => !real.words.includes(word))
+    .filter((word) => !kept.has(word))
     .map(({ start, end }, index) => ({
       start,
       end: end + (line[end] === " " ? 1 : 0),

@@ -1,7 +1,4 @@
-import { resolve } from "node:path";
-import { type Command, callOf, type Invocation, type Line } from "../command/line.ts";
-import { isKnown } from "../command/marks.ts";
-import { isWithin } from "../system/folders.ts";
+import { type Command, callOf } from "../command/line.ts";
 import type { ShellCode } from "./sourced.ts";
 
 // Where a wrapped program could be told from a bare one, it is not wrapped.
@@ -12,20 +9,23 @@ type Builtins = ReadonlyMap<string, RegExp>;
 const ALWAYS = /(?:)/;
 
 const SHOW_ANY_WRAPPING: Builtins = new Map([
-  // These print or count commands.
-  ["trap", /\b(Z?ERR|DEBUG|RETURN)\b/i],
+  // An empty action ignores a signal, which rtk's runtime does not hand down for all of them.
+  ["trap", /^(-- )? |\b(Z?ERR|DEBUG|RETURN)\b/i],
+  // These print commands, as the traps above count them.
   ["set", /(^| )-\w*[xv]|\b(xtrace|verbose)\b/],
   ["setopt", /x_?trace|verbose/i],
   // rtk's runtime raises some limits, and cannot start under others.
   ["ulimit", /^(?!-c \w+$)/],
+  ["limit", /^(?!coredumpsize \w+$)/],
   // rtk finds programs by the PATH alone.
+  ["unset", /\bPATH\b/],
   ["hash", /-p|=/],
 ]);
 const SHELL_HOOK = /^(command_not_found_handler?|TRAP(Z?ERR|DEBUG))$/;
 
 const SHOW_FUNCTIONS: Builtins = new Map([
-  ...["type", "which", "whence", "where", "functions", "compgen"].map((name) => [name, ALWAYS] as const),
-  ...["declare", "typeset"].map((name) => [name, /^-\w*f/i] as const),
+  ...["type", "which", "whence", "where", "functions", "unfunction", "compgen"].map((name) => [name, ALWAYS] as const),
+  ...["declare", "typeset", "export", "readonly", "unset"].map((name) => [name, /^-\w*f/i] as const),
   ["command", /^-\w*v/i],
   ["hash", /^(?!-r$)/],
   ["set", /^$/],
@@ -47,21 +47,3 @@ export const showsFunctions = ({ line, commands, firstUnread }: ShellCode): bool
   firstUnread !== undefined ||
   USES_DESCRIPTOR.test(line.text) ||
   commands.some((command) => command.background || isAmong(SHOW_FUNCTIONS, command));
-
-/** The commands that may start in a deleted folder, where rtk's runtime cannot. */
-export function inDeletedFolder({ invocations }: Line): Set<Command | undefined> {
-  const found = new Set<Command | undefined>();
-  let deleted: string | undefined;
-  for (const invocation of invocations) {
-    if (deleted !== undefined && invocation.cwd === deleted) found.add(invocation.command);
-    if (invocation.program === "cd" && invocation.args.some((arg) => arg.startsWith("/"))) deleted = undefined;
-    else if (mayDeleteOwnFolder(invocation)) deleted = invocation.cwd;
-  }
-  return found;
-}
-
-function mayDeleteOwnFolder({ program, args, cwd }: Invocation): boolean {
-  if (program === "git") return args.includes("worktree") && args.includes("remove");
-  if (program !== "rm" && program !== "rmdir") return false;
-  return args.some((arg) => (isKnown(cwd) ? isWithin(cwd, resolve(cwd, arg)) : !isKnown(arg) || arg.includes("..")));
-}

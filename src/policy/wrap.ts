@@ -3,10 +3,10 @@ import { type Command, callOf, valuesOf } from "../command/line.ts";
 import { wrappedProgram } from "../command/rtk-arguments.ts";
 import { type Edit, insertAt } from "../command/splice.ts";
 import { coverageOfLine } from "./coverage.ts";
+import { inDeletedFolder } from "./deleted-folder.ts";
 import type { PendingCommand } from "./pending.ts";
 import { firstMatch, ruleForLine, spellingsOf } from "./permissions.ts";
 import { withSourcedFiles } from "./sourced.ts";
-import { inDeletedFolder } from "./visible.ts";
 
 export interface Wrapping {
   edits: Edit[];

@@ -34,9 +34,9 @@ export async function lifecycle(event: LifecycleEvent, context: HookContext): Pr
 
 async function fromFeatures<T>(
   { cwd, agent }: HookContext,
-  ask: (feature: Feature) => Promise<T | undefined> | undefined,
+  handle: (feature: Feature) => Promise<T | undefined> | undefined,
 ): Promise<T[]> {
-  const askOne = (name: string): Promise<T | undefined> | undefined =>
-    FEATURES.get(name)?.load().then(ask).catch(swallow("running a feature", name));
-  return (await Promise.all(featuresOn(cwd, agent).map(askOne))).flatMap((answer) => (answer ? [answer] : []));
+  const answerOf = (name: string): Promise<T | undefined> | undefined =>
+    FEATURES.get(name)?.load().then(handle).catch(swallow("running a feature", name));
+  return (await Promise.all(featuresOn(cwd, agent).map(answerOf))).flatMap((answer) => (answer ? [answer] : []));
 }

@@ -1,10 +1,11 @@
 import { programWords, type WrappedProgram } from "../command/rtk-arguments.ts";
 import { NPX } from "../command/rust-subcommands.ts";
 import { loadConfig } from "../config/load.ts";
-import { programEnded } from "../features/commands.ts";
+import { outputFiltered, programEnded } from "../features/commands.ts";
 import { StartError } from "../run/lookup.ts";
-import { chooseCompaction, runProgram } from "../run/runner.ts";
+import { chooseCompaction, compactInput, runProgram } from "../run/runner.ts";
 import { exitLike } from "../run/spawn.ts";
+import { writeAll } from "../run/write.ts";
 
 /** `rtk <program>`, `rtk run` and `rtk proxy`: runs the program and ends as it did. */
 export async function runWrapped(
@@ -27,4 +28,11 @@ export async function runWrapped(
     console.error(mistyped ? `rtk: ${error.message}${await suggestionFor(argv[0] ?? "")}` : error.message);
     process.exit(error.status);
   }
+}
+
+/** `rtk shell-filter ARGV`: compacts stdin as the output of a function that the agent's shell runs itself. */
+export async function filterFunctionOutput(argv: readonly string[]): Promise<void> {
+  const compaction = chooseCompaction(argv, await loadConfig(process.cwd()), { onlyIfCovered: true });
+  if (compaction) outputFiltered(compaction, await compactInput(compaction));
+  else for await (const chunk of Bun.stdin.stream()) if (!writeAll(1, chunk)) break;
 }

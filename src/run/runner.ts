@@ -8,7 +8,7 @@ import type { Ledger } from "../compact/core/ledger.ts";
 import { loadPlan } from "../compact/plan.ts";
 import { selectForRun, selectRule } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
-import { isOn } from "../config/config.ts";
+import { compactionIsOff } from "../config/load.ts";
 import { logError } from "../store/error-log.ts";
 import { StoredOutput } from "../store/outputs.ts";
 import { closeSync, fstatSync } from "../system/fs.ts";
@@ -16,7 +16,7 @@ import { inheritedDescriptors } from "./inherited.ts";
 import { openPipe, type Pipe, poll, READABLE } from "./libc.ts";
 import { OutputStream, READ_BYTES } from "./output-stream.ts";
 import { onSignals, SignalRelay } from "./signals.ts";
-import { type Child, type Descriptor, hasEnded, ignoredSignals, startChild, statusOf } from "./spawn.ts";
+import { type ChildProcess, type Descriptor, hasEnded, ignoredSignals, startChild, statusOf } from "./spawn.ts";
 
 export interface Compaction {
   match: Match;
@@ -24,7 +24,7 @@ export interface Compaction {
 }
 
 export interface Outcome {
-  child: Child;
+  child: ChildProcess;
   /** The books of each stream that was compacted. */
   ledgers: Ledger[];
 }
@@ -45,7 +45,7 @@ export async function runProgram(argv: readonly string[], compaction?: Compactio
   const streams: OutputStream[] = [];
   const ignored = ignoredSignals();
   const relay = new SignalRelay();
-  let child: Child | undefined;
+  let child: ChildProcess | undefined;
   try {
     onSignals(ignored, (signal) => {
       if (child) relay.passOn(signal, child);
@@ -94,7 +94,7 @@ function redirectOutput(stdio: Descriptor[]): Map<number, Pipe> {
   return pipes;
 }
 
-async function pump(streams: readonly OutputStream[], child?: Child): Promise<void> {
+async function pump(streams: readonly OutputStream[], child?: ChildProcess): Promise<void> {
   let endedAt: number | undefined;
   let readSinceEnd = 0;
   let yieldedAt = performance.now();
@@ -132,7 +132,7 @@ export function chooseCompaction(
   config: Config,
   { rule: ruleId, onlyIfCovered }: Pick<WrappedProgram, "rule" | "onlyIfCovered"> = {},
 ): Compaction | undefined {
-  if (config.fault || isOn(process.env.RTK_DISABLED)) return undefined;
+  if (compactionIsOff(config)) return undefined;
   try {
     const rule = ruleId === undefined ? undefined : ruleNamed(ruleId);
     const call = readArgv(argv);

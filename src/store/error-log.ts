@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { codeOf } from "../system/errors.ts";
 import { appendFileSync, renameSync, rmSync, statSync } from "../system/fs.ts";
-import { readRecords } from "./json-lines.ts";
+import { readJsonLines } from "./json-lines.ts";
 import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
 import { TRIAL_VARIABLE } from "./stamps.ts";
 
@@ -51,7 +51,7 @@ export const swallow =
     logError(activity, error, subject);
 
 /** Oldest first. */
-export const readErrors = (): LoggedError[] => readRecords(AREA, [OLDER, NEWER]);
+export const readErrors = (): LoggedError[] => readJsonLines(AREA, [OLDER, NEWER]);
 
 export function clearErrors(): void {
   for (const folder of readableFolders(AREA)) rmSync(folder, { recursive: true, force: true });

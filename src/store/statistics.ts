@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { appendFileSync } from "../system/fs.ts";
-import { readRecords } from "./json-lines.ts";
+import { readJsonLines } from "./json-lines.ts";
 import { inWritableStore, OWNER_ONLY_FILE } from "./location.ts";
 
 /** Version 1: one JSON object per line. Appending costs the same at any size, and parallel appends do not mix. */
@@ -42,4 +42,4 @@ export function recordEvent(event: StatisticsEvent): void {
 }
 
 /** All events, oldest first. */
-export const readEvents = (): StatisticsEvent[] => readRecords(AREA, [FILE]);
+export const readEvents = (): StatisticsEvent[] => readJsonLines(AREA, [FILE]);

@@ -37,8 +37,12 @@ export function ifReachable<T>(look: () => T): T | undefined {
 
 export const statsOf = (path: Bytes): Stats | undefined => ifReachable(() => lstatSync(onDisk(path)));
 
+/** No system takes a longer one. */
+const LONGEST_PATH = 4095;
+
 /** Where a path leads, as the kernel sees it: `link/..` is not shortened first. */
 export function follow(cwd: Bytes, path: Bytes): Bytes | undefined {
+  if (path.length > LONGEST_PATH) return undefined;
   const whole = isAbsolute(path) ? path : `${cwd}/${path}`;
   const [, before, after] = /^(.*?)\/\.\.(?:\/+(.*))?$/s.exec(whole) ?? [];
   if (before === undefined) return ifReachable(() => realpathSync(onDisk(whole), "latin1"));

@@ -1,4 +1,5 @@
 import { type Bytes, toText } from "./byte-paths.ts";
+import { throughShell } from "./exec.ts";
 
 export interface HelperOptions {
   cwd: Bytes;
@@ -21,8 +22,8 @@ export function runHelper(
   { cwd, env = process.env, input, outputTo }: HelperOptions,
 ): HelperResult {
   const decodable = [cwd, ...argv].every((word) => !toText(word).includes("\uFFFD"));
-  const entering = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', cwd, ...argv];
-  const command = decodable ? argv.map(toText) : byteSafeArgv(entering.map((word) => Buffer.from(word, "latin1")));
+  const asBytes = (word: Bytes): Buffer => Buffer.from(word, "latin1");
+  const command = decodable ? argv.map(toText) : throughShell([cwd, ...argv].map(asBytes), { enters: true });
   const { success, stdout, stderr } = Bun.spawnSync(command, {
     cwd: decodable ? toText(cwd) : "/",
     env,
@@ -39,13 +40,3 @@ export function runHelper(
 
 /** The items of output in which each one ends with `end`. */
 export const itemsOf = (output: Bytes, end = "\0"): Bytes[] => output.split(end).slice(0, -1);
-
-/** An argv in plain ASCII that runs the shell code `first`, and then the program with these very bytes. */
-export function byteSafeArgv(bytes: readonly Buffer[], first = ""): string[] {
-  const escaped = bytes.map((arg) => arg.toString("latin1").replace(/[^\w./]/g, octal));
-  // The dot keeps the substitution from eating an argument's trailing newlines.
-  const decode = 'for a do b=$(printf "%b." "$a"); shift; set -- "$@" "${b%.}"; done; exec "$@"';
-  return ["/bin/sh", "-c", first + decode, "sh", ...escaped];
-}
-
-const octal = (byte: string): string => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;

@@ -1,11 +1,10 @@
 import type { Call } from "../command/call.ts";
-import { childrenOf, XARGS } from "../command/children.ts";
+import { XARGS } from "../command/children.ts";
+import { mayStart } from "../command/descendants.ts";
 import { type Arguments, hasAny, lastValue, readArguments, type Syntax } from "../command/flags.ts";
 import { gitArguments } from "../command/git.ts";
 import type { LaunchedCall } from "../command/launchers.ts";
-import { isBehind, readArgv } from "../command/launchers.ts";
-import { isKnown, UNKNOWN } from "../command/marks.ts";
-import { readLine } from "../command/read.ts";
+import { isKnown } from "../command/marks.ts";
 
 interface GitForm extends Syntax {
   destroys(args: Arguments, mayExist: (path: string) => boolean): boolean;
@@ -49,17 +48,12 @@ export type GitSubcommand = keyof typeof GIT_FORMS;
  * Whether a command is one of the forms that rtk backs up, by its words alone. It errs towards true: `rtk save` then
  * looks at the expanded arguments and the real folder.
  */
-export function mayDestroy(call: LaunchedCall): boolean {
-  const { program, args } = call;
-  if (isBehind(call, "remote")) return false;
+export const mayDestroy = (call: LaunchedCall): boolean => mayStart(call, isDestructive);
+
+function isDestructive({ program, args }: Call): boolean {
   if (/^(rm|unlink|mv|cp)$/.test(program)) return args.length > 0;
   if (program === "git") return destructiveGitCall(args) !== undefined;
-  if (program === "find" && args.includes("-delete")) return true;
-  return childrenOf(call, UNKNOWN).some((child) =>
-    child.kind === "command"
-      ? mayDestroy(readArgv(child.words))
-      : !child.remote && readLine(child.code).invocations.some((inner) => !inner.parent && mayDestroy(inner)),
-  );
+  return program === "find" && args.includes("-delete");
 }
 
 export function destructiveGitCall(

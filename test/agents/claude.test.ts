@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { NOISY, NOISY_OUTPUT } from "../support/hooks.ts";
 import { driveClaude } from "./support/claude.ts";
 import { FAILURE, failingProject, recallFirst } from "./support/project.ts";
 import { outcomeOf } from "./support/scripted-model.ts";
@@ -111,3 +112,21 @@ test.each(["/bin/bash", "/bin/zsh"])(
     expect(hooked.find.length).toBeLessThan(bare.find.length / 2);
   },
 );
+
+test("a run that outlasts Claude's timeout shows how far it got, and a background log is whole in any form", async () => {
+  const box = project({ install: true });
+  const waits = "for i in $(seq 1200); do [ -e done ] && break; sleep 0.1; done";
+  box.tool("mocha", `printf "\\n  db\\n"; seq -f "    ✔ reads the row number %g" 40; ${waits}`);
+  box.tool("make", NOISY);
+  const forms = ["make | tail -100", "make 'a b' \"c\" && ! false", "cd .\nmake <<E\nit's\nE", "  make # all!\n"];
+  const logOf = ({ result }) => /\/\S+\.output/.exec(result)[0];
+  const steps = [
+    ...forms.map((command) => ({ command, run_in_background: true })),
+    { command: "mocha", timeout: 1000 },
+    (calls) =>
+      `for log in ${calls.map(logOf).join(" ")}; do until grep -Eq 'again|40$' $log; do sleep 0.1; done; done; cat $log; touch done`,
+  ];
+  const { calls } = await driveClaude(box, steps);
+  expect(calls.at(-1).result).toMatch(/^ {2}db\n.*rtk recall.* row number 40$/);
+  for (const [index, form] of forms.entries()) expect(box.read(logOf(calls[index])), form).toContain(NOISY_OUTPUT);
+});

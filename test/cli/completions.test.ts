@@ -10,8 +10,9 @@ test("bash completes subcommands and their flags", () => {
 });
 
 test.skipIf(!has("fish"))("so does fish", () => {
-  const script = "rtk completions fish | source; complete -C 'rtk rec'; complete -C 'rtk init --unin'";
-  expect(sandbox().run("fish", ["-c", script]).stdout).toMatch(/^recall\t.*\n--uninstall\n/m);
+  const script =
+    "rtk completions fish | source; complete -C 'rtk rec'; complete -C 'rtk init --unin'; complete -C 'rtk completions zs'";
+  expect(sandbox().run("fish", ["-c", script]).stdout).toMatch(/^recall\t.*\n--uninstall\nzsh\n/m);
 });
 
 test.skipIf(!has("zsh"))("and zsh, at a real prompt", () => {

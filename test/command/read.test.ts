@@ -55,3 +55,8 @@ test("a chain of launchers is followed only so far", () => {
   expect(read(`${"npx ".repeat(MAX_LAUNCHERS - 1)}jest`).invocations[0].program).toBe("jest");
   expect(read(`${"npx ".repeat(45_000)}jest`).problem).toBe("too-deep");
 });
+
+test("so are heredocs that are open at once", () => {
+  expect(read("cat <<E\nx\nE\n".repeat(3000)).problem).toBeUndefined();
+  expect(read(`cat ${"<<E ".repeat(3000)}`).problem).toBe("too-deep");
+});

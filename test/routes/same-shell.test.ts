@@ -63,6 +63,11 @@ const KINDS = [
   ],
   ["a small stack", "ulimit -s 128; make"],
   ["a small stack from a sourced file", ". ./.env; make", { ".env": "ulimit -s 128" }],
+  ["a small stack in zsh's words", "limit stacksize 128 2>/dev/null; make"],
+  ["an ignored signal", "trap '' USR1; ./test.sh", { "test.sh": script("kill -USR1 $$; echo survived") }],
+  ["no PATH", "make; unset PATH; make 2>/dev/null; echo $?"],
+  ["a function that is not there", "make; readonly -f make; export -f make; unset -f make; echo $?"],
+  ["variables that rtk's runtime would obey", "BUN_JSC_dumpOptions=1 make; MIMALLOC_VERBOSE=1 make"],
   ["a limit on open files", "ulimit -Sn 200; ./test.sh", { "test.sh": script("ulimit -n") }],
   ["BUN_OPTIONS", "export BUN_OPTIONS='--preload ./gone.js'; make"],
   ["BUN_OPTIONS from a sourced file", "source ./.env; make", { ".env": "export BUN_OPTIONS='--preload ./gone.js'" }],
@@ -76,6 +81,16 @@ const KINDS = [
   [
     "a deleted folder",
     "mkdir -p gone/in; cd gone/in; rm -r ../../gone; /bin/ls -l /dev/null >/dev/null; git --version; git status",
+  ],
+  ["a folder that a subshell deleted", "mkdir d; cd d; (cd ..; rm -r d); git status"],
+  ["a folder that a pattern deleted", "mkdir d1; cd d1; rm -r ../d[0-9]*; git status"],
+  ["a folder that find deleted", "mkdir d; cd d; find .. -name d -delete; git status"],
+  ["a folder that was deleted and made again", 'mkdir d; cd d; rm -r ../d; mkdir "$PWD"; (cd /); git status'],
+  [
+    "a folder that a script deleted",
+    "mkdir d; cd d; ../clean; git status",
+    { clean: script('rmdir "$PWD"') },
+    { routes: ["shell"] },
   ],
   ["a deleted temporary folder", 'd=$(mktemp -d); cd "$d"; rmdir "$d"; git status'],
   [
@@ -111,6 +126,7 @@ describe.each(SHELLS)("%s behaves as without rtk", (shell) => {
     ],
     ["a file of variables", "set -a; . ./settings.sh; set +a; make", { "settings.sh": "A=1\nexport B=$(date)" }],
     ["a fresh build folder", "rm -rf build; mkdir build; cd build; make"],
+    ["a clean-up", "cd bin; rm -f ./*.o; find . -name '*.pyc' -delete; rm -rf ../out*; make", { "bin/a.o": "" }],
     ["a trap on exit", "trap 'rm -f x' EXIT; make"],
   ])("and still compacts after %s", (_, line, files = {}) => {
     const box = project(files);
@@ -118,6 +134,16 @@ describe.each(SHELLS)("%s behaves as without rtk", (shell) => {
     for (const route of ["rewrite", "shell"])
       expect(runOnRoute(box, shell, route, line).output).toContain("rtk recall");
   });
+});
+
+test("set -e is survived where a failing `command X` ends the shell, as in bash 3.2", () => {
+  // A stand-in for that fault, which later releases do not have.
+  const snapshot =
+    'command() { builtin command "$@" || { status=$?; [[ $- != *e* ]] || exit $status; return $status; }; }';
+  const line = "set -e; make; if make fail >/dev/null; then :; fi; make fail 2>log || echo on; make fail; echo no";
+  const run = (text) => runOnRoute(project({}), SHELLS[0], "shell", text, { snapshot });
+  expect(run("set -e; command make fail || echo on")).toEqual({ output: "", status: 3 });
+  expect(run(line)).toEqual({ output: "made \non\n", status: 3 });
 });
 
 test.runIf(SHELLS.includes("zsh"))("zsh's autoloaded functions stay the user's", () => {

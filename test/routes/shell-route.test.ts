@@ -138,6 +138,16 @@ describe.each(SHELLS)("in %s", (shell) => {
     );
   });
 
+  test.each([
+    ["is damaged", "\x7fELF\0\0"],
+    ["crashes", "#!/bin/sh\nkill -KILL $$"],
+  ])("commands run as typed if rtk %s, also under set -e", (_, content) => {
+    const box = checkedIn();
+    box.write("broken", content, 0o755);
+    box.write("env.sh", box.read("env.sh").replaceAll(RTK, box.path("broken")));
+    expect(run(box, "make", { snapshot: "set -e" })).toMatchObject({ stdout: NOISY_OUTPUT, status: 3 });
+  });
+
   test("commands run as typed once rtk is gone", () => {
     const box = checkedIn();
     box.write("env.sh", box.read("env.sh").replaceAll(RTK, "/gone/rtk"));

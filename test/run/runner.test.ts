@@ -34,6 +34,10 @@ describe("the same command runs", () => {
     );
   });
 
+  test("with variables of any name, where an argument is not UTF-8", () => {
+    expect(withMake('echo "$a $b"').bash("a=1 b=2 rtk make $'\\xff'").stdout).toBe("1 2\n");
+  });
+
   test("on a real pipe, with merged streams in order", () => {
     const box = withMake("test -p /dev/stdout && echo 1; echo 2 > /dev/stderr; echo 3");
     expect(box.bash("rtk make").stdout).toBe("1\n2\n3\n");

@@ -28,6 +28,8 @@ export const UNKNOWN_STREAM: Stream = { text: UNKNOWN };
 export const MAX_NESTING = 40;
 /** Well past the nesting allowed, since quoted text counts too. */
 const MAX_OPEN = 500;
+/** On one line. bash allows 16, but shifts in quoted code count too. */
+const MAX_HERE_DOCUMENTS = 2000;
 /** Roughly in characters handled. Only a line that multiplies its own text gets near it. */
 const MAX_WORK = 5_000_000;
 const WORK_PER_COMMAND = 20;
@@ -77,7 +79,7 @@ export class Tracer {
   /** bash runs the complete lines before a syntax error, so whatever parsed counts. */
   code(code: string, scope: Scope, input: Stream = UNKNOWN_STREAM): Stream {
     this.spend(code.length * WORK_PER_PARSED_CHARACTER);
-    if (opensTooMuch(code)) throw new RangeError("too deep for the parser");
+    if (opensTooMuch(code) || opensTooManyHereDocuments(code)) throw new RangeError("too deep for the parser");
     return this.script(parse(code), scope, input);
   }
 
@@ -314,3 +316,8 @@ function opensTooMuch(text: string): boolean {
   }
   return false;
 }
+
+/** The parser goes through all that are open for each new one. */
+const opensTooManyHereDocuments = (text: string): boolean =>
+  text.length > MAX_HERE_DOCUMENTS &&
+  text.split(/(?<!\\)\n/).some((line) => line.split("<<").length > MAX_HERE_DOCUMENTS);

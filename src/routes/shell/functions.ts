@@ -1,6 +1,5 @@
 import { readLine } from "../../command/read.ts";
-import { isOn } from "../../config/config.ts";
-import { loadConfig } from "../../config/load.ts";
+import { compactionIsOff, loadConfig } from "../../config/load.ts";
 import { functionsFor, modelsCommand } from "../../policy/shell-functions.ts";
 import { withSourcedFiles } from "../../policy/sourced.ts";
 import { runsInBackground } from "../../store/background.ts";
@@ -17,7 +16,7 @@ export async function printShellFunctions(shellLine: string): Promise<void> {
     if (usual !== "rtk" && (text === "" || text.includes("rtk"))) console.log(ownNameDefinition(absolute));
 
     const config = await loadConfig(process.cwd());
-    if (config.fault || config.route === "rewrite" || isOn(process.env.RTK_DISABLED)) return;
+    if (compactionIsOff(config) || config.route === "rewrite") return;
     const code = withSourcedFiles(readLine(text, process.cwd(), process.env), (path) => {
       const file = readSourcedFile(path);
       return file && withoutLoader(file);

@@ -1,4 +1,5 @@
 import type { ShellFunctions } from "../../policy/shell-functions.ts";
+import { filled } from "../../system/template.ts";
 import functions from "./functions.sh" with { type: "text" };
 import loader from "./loader.sh" with { type: "text" };
 import ownName from "./own-name.sh" with { type: "text" };
@@ -21,9 +22,3 @@ export const functionDefinitions = (rtk: string, { wrapped, showingLogs, called,
     CALLED: called.join(" "),
     TIMED: timed ? "yes" : "",
   });
-
-/** A template without its comments, and with each `@NAME@` replaced by shell code. */
-function filled(template: string, values: Record<string, string>): string {
-  const code = template.replace(/^ *#.*\n/gm, "").trim();
-  return code.replace(/@([A-Z]+)@/g, (_, name: string) => values[name] ?? "");
-}

@@ -11,7 +11,7 @@ import { firstMatch, spellingsOf } from "./permissions.ts";
 import { typedRtkOf } from "./typed-rtk.ts";
 
 /** The `rtk` that starts a job, and its command as it would be typed without. */
-interface Job {
+interface JobCommand {
   rtk: Word;
   bare: Command;
 }
@@ -64,7 +64,7 @@ function hidesForm(command: Command): boolean {
   return index !== -1 && !(command.words[index + 2]?.literal ?? index === 0);
 }
 
-function jobIn(command: Command): Job | undefined {
+function jobIn(command: Command): JobCommand | undefined {
   const from = indexOfBg(command);
   const rtk = command.words[from];
   if (!rtk || !startsJob(valuesOf(command).slice(from + 1))) return undefined;

@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { claudeRuns, recorded } from "../support/hooks.ts";
+import { LONG_LINES, longLine } from "../support/long-lines.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+// The commands are only sent to the hook. None is run.
+
+const CONFIG = "~/.config/rtk/config.toml";
+
+test.each([
+  ["claude", "claude.PreToolUse"],
+  ["gemini", "gemini.BeforeTool"],
+])("%s's user is told of a broken config once in each session, until it is mended", (agent, payload) => {
+  const box = sandbox();
+  const answer = (session_id, command = "git status") =>
+    box.hook(agent, recorded(box, payload, { session_id, tool_input: { command } }));
+  const notice = { systemMessage: expect.stringMatching(/config\.toml:2: .*max_age_days/) };
+  box.write(CONFIG, '[outputs]\nmax_age_days = "14"\n');
+  expect([answer("one"), answer("one"), answer("two"), answer("one")]).toEqual([notice, undefined, notice, undefined]);
+  // A denial takes the place of the notice, which then comes with the next command.
+  expect(JSON.stringify(answer("three", "mkfs /dev/sdz9"))).toContain("deny");
+  expect(answer("three")).toEqual(notice);
+  box.write(CONFIG, "[outputs]\nmax_age_days = 14\n");
+  expect(JSON.stringify(answer("four"))).toContain("rtk git status");
+});
+
+test.each([
+  ["claude", "claude.PreToolUse"],
+  ["gemini", "gemini.BeforeTool"],
+])(
+  "a payload of %s that nests too deep to echo gets a silent pass, and hides nothing from the guard",
+  (agent, name) => {
+    const box = sandbox();
+    const send = (command) => {
+      const payload = JSON.stringify(recorded(box, name, { tool_input: { command, more: "DEEP" } }));
+      return box.rtk(["hook", agent], { input: payload.replace('"DEEP"', "[".repeat(50_000) + "]".repeat(50_000)) });
+    };
+    expect(send("git status")).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    expect(send("mkfs /dev/sdz9").stdout).toContain("deny");
+  },
+);
+
+// Quadratic work on any of these would outlast the test. `npm run bench -- lines` measures them.
+test.each(["launchers", "rtk before rtk", "xargs before xargs", "shell code in shell code"])(
+  "the longest line of %s is left as typed",
+  (kind) => {
+    const line = longLine(LONG_LINES[kind], 199_000);
+    expect(claudeRuns(sandbox(), line) === line).toBe(true);
+  },
+);

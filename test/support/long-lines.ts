@@ -1,0 +1,19 @@
+/** Lines that are only ever sent to the hook: a start, a part that repeats, and an end. */
+export const LONG_LINES = {
+  commands: ["", "git status; ", ""],
+  "a pipeline": ["make", " | cat", ""],
+  arguments: ["git add", " a", ""],
+  "arguments behind rtk": ["rtk make", " a", " | cat"],
+  substitutions: ["echo ", "$(a)", ""],
+  heredocs: ["", "cat <<E ", ""],
+  folders: ["", "cd a; ", "make"],
+  deletions: ["", "rm a; ", "make"],
+  "parent folders": ["rm ", "../", "gone"],
+  launchers: ["", "npx ", "jest"],
+  "rtk before rtk": ["", "rtk ", "make"],
+  "xargs before xargs": ["", "xargs ", "make"],
+  "shell code in shell code": ["", "watch ", "make"],
+  versions: ["npx ", "a@", "/b"],
+};
+
+export const longLine = ([start, part, end], length) => start + part.repeat(Math.floor(length / part.length)) + end;
