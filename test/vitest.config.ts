@@ -1,11 +1,16 @@
 import os from "node:os";
+import { parse } from "smol-toml";
 import { defineConfig } from "vitest/config";
 
 const root = new URL("..", import.meta.url).pathname;
 
-/** Bun imports the shell templates as text. */
+/** Bun imports the shell templates as text, and the guard's packs as data. */
 const plugins = [
   { name: "sh", transform: (text, id) => (id.endsWith(".sh") ? `export default ${JSON.stringify(text)}` : null) },
+  {
+    name: "toml",
+    transform: (text, id) => (id.endsWith(".toml") ? `export default ${JSON.stringify(parse(text))}` : null),
+  },
 ];
 
 export default defineConfig({

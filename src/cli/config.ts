@@ -7,6 +7,7 @@ import { projectFiles, readPins, whyIgnored } from "../config/trust.ts";
 import { checkFile } from "../reports/config-check.ts";
 import { UserError } from "../system/errors.ts";
 import { configFolder } from "../system/folders.ts";
+import { listPacks, unknownRules } from "./guard-packs.ts";
 
 export function addConfig(program: Command): void {
   program
@@ -16,7 +17,7 @@ export function addConfig(program: Command): void {
     .action(showConfig);
 }
 
-function showConfig(): void {
+async function showConfig(): Promise<void> {
   const pins = readPins();
   const own = readConfigFolder(configFolder(), "user");
   const files = [...own, ...projectFiles(process.cwd())];
@@ -32,5 +33,8 @@ function showConfig(): void {
     faults += findings.faults;
   }
   console.log(`\n${visible(printConfig(config).trimEnd())}`);
+  console.log(`\n${await listPacks(config.guard)}`);
+  for (const id of await unknownRules(config.guard.disabled))
+    console.error(visible(`warning: guard.disable: no pack has the rule ${id}`));
   if (faults > 0) throw new UserError(`${faults} ${faults === 1 ? "fault" : "faults"} in the config`);
 }

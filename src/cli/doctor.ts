@@ -5,6 +5,7 @@ import { examine, type Report } from "../reports/doctor/examine.ts";
 import type { Finding } from "../reports/doctor/finding.ts";
 import { localTime } from "../reports/gain/totals.ts";
 import { clearErrors } from "../store/error-log.ts";
+import { describePacks } from "./guard-packs.ts";
 import { styled } from "./terminal.ts";
 
 const ERRORS_SHOWN = 10;
@@ -27,13 +28,19 @@ async function doctor({ json, clearLog }: { json?: boolean; clearLog?: boolean }
   process.exitCode = report.ok ? 0 : 1;
 }
 
-function asText({ ok, rtk, agents, findings, loggedErrors }: Report): string {
+function asText({ ok, rtk, guardPacks, agents, findings, loggedErrors }: Report): string {
   const log = loggedErrors.slice(0, ERRORS_SHOWN).map(({ time, activity, subject, kind, count }) => {
     const details = `${subject ? ` (${subject})` : ""}${count > 1 ? `, ${count} times` : ""}`;
     return visible(`  ${localTime(new Date(time))}  ${kind} while ${activity}${details}`);
   });
   const sections = [
-    [heading(`rtk ${rtk.version}`), row("binary", rtk.path), row("store", rtk.store), ...findings.map(describe)],
+    [
+      heading(`rtk ${rtk.version}`),
+      row("binary", rtk.path),
+      row("store", rtk.store),
+      row("guard packs", describePacks(guardPacks)),
+      ...findings.map(describe),
+    ],
     ...agents.map(agentLines),
     ...(log.length > 0 ? [[heading("Logged errors"), ...log]] : []),
     [verdictOf(ok, agents)],

@@ -1,25 +1,31 @@
 import { Option } from "commander";
 import { switchFile } from "../../init/core/features.ts";
-import type { Target } from "../../init/core/installer.ts";
-import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
+import type { ManagedFile, Target } from "../../init/core/installer.ts";
+import { type Change, planInstall, planUninstall, realPath } from "../../init/core/plan.ts";
+import { readReceipt } from "../../init/core/receipts.ts";
+import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { installerOf } from "../../init/installers.ts";
+import { PACK_NAMES } from "../config/guard.ts";
+import { loadConfig } from "../config/load.ts";
 import { FEATURES, type FeatureEntry } from "../features/registry.ts";
 import { messageOf, UserError } from "../system/errors.ts";
 import { existsSync } from "../system/fs.ts";
+import { describePacks } from "./guard-packs.ts";
 
-const NAMES = [...FEATURES.keys()].join(", ");
+const NAMES = [...FEATURES.keys(), GUARD_PACKS].join(", ");
 
 export const withOption = (): Option =>
   new Option("--with <feature>", `repeatable: ${NAMES}; with --uninstall, remove only that`).argParser(
     (name, names: string[] = []) => {
-      if (!FEATURES.has(name)) throw new UserError(`unknown feature "${name}". Choose from: ${NAMES}.`);
+      if (!FEATURES.has(name) && name !== GUARD_PACKS)
+        throw new UserError(`unknown feature "${name}". Choose from: ${NAMES}.`);
       return [...names, name];
     },
   );
 
 /** Takes features out of the installs that have them, and leaves the rest of rtk there. */
 export async function planTurnOff(features: string[], agents: readonly string[], target: Target): Promise<Change[]> {
-  const changes: Change[] = [];
+  const changes = features.includes(GUARD_PACKS) ? planUninstall([guardPacksFile(target)]) : [];
   for (const agent of agents) {
     const switches = features.map((name) => switchFile(name, agent, target)).filter(({ path }) => existsSync(path));
     if (switches.length === 0) continue;
@@ -27,6 +33,17 @@ export async function planTurnOff(features: string[], agents: readonly string[],
     changes.push(...planInstall(hooks), ...planUninstall(switches));
   }
   return changes;
+}
+
+/** The config file, if it was `rtk init` that turned the packs on there. */
+export const packsFromInit = (target: Target): ManagedFile[] =>
+  [guardPacksFile(target)].filter(({ path }) => readReceipt(realPath(path)));
+
+export async function packsNote({ project, features }: Target): Promise<string> {
+  const { packs } = (await loadConfig(process.cwd())).guard;
+  if (project && features?.[GUARD_PACKS] && PACK_NAMES.some((name) => !packs.includes(name)))
+    return "The project's config, and the guard packs in it, count once you run: rtk trust";
+  return `Guard packs: ${describePacks(packs)}`;
 }
 
 /** Ends the processes of features that are now off, and gives a line for each. */

@@ -5,9 +5,10 @@ import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts
 import { proveHook } from "../../init/core/prove.ts";
 import { isSetUp } from "../../init/core/status.ts";
 import { leadsHere, rtksOnPath, targetIn } from "../../init/core/target.ts";
+import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { AGENTS } from "../../protocols/agents.ts";
-import { planTurnOff, stopFeatures, withOption } from "./init-features.ts";
+import { packsFromInit, packsNote, planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 import { notesOf, otherAgents, ownHooksOf, printDiff, printManual, show } from "./init-report.ts";
 
 interface InitOptions {
@@ -79,13 +80,17 @@ async function init(options: InitOptions): Promise<void> {
     features: Object.fromEntries((options.with ?? []).map((name) => [name, !options.uninstall])),
   };
   const files = installers.flatMap((installer) => installer.files(target));
+  if (target.features?.[GUARD_PACKS]) files.push(guardPacksFile(target));
 
   if (options.show) return show(installers, target);
   if (!options.patch) return printManual(files);
   const turnedOff = options.uninstall ? options.with : undefined;
   let changes: Change[];
   if (turnedOff) changes = await planTurnOff(turnedOff, names, target);
-  else changes = options.uninstall ? planUninstall(files, await filesThatStay(names, target)) : planInstall(files);
+  else if (options.uninstall) {
+    const staying = await filesThatStay(names, target);
+    changes = planUninstall(staying.length > 0 ? files : [...files, ...packsFromInit(target)], staying);
+  } else changes = planInstall(files);
   if (options.dryRun) return printDiff(changes);
   // By its full path even for a project, since the PATH may not have rtk yet.
   if (!options.uninstall) for (const installer of installers) proveHook(installer, targetIn(undefined));
@@ -111,7 +116,8 @@ async function init(options: InitOptions): Promise<void> {
     lines.push(`Note: "rtk" on your PATH is not ${process.execPath}. Put it there, so that ${needed} works.`);
   }
   lines.push(...installers.flatMap((installer) => ownHooksOf(installer, target)));
-  if (!options.uninstall) lines.push(...installers.flatMap((installer) => notesOf(installer, target)));
+  if (!options.uninstall)
+    lines.push(...installers.flatMap((installer) => notesOf(installer, target)), await packsNote(target));
   if (named.length === 0) lines.push(...(await otherAgents(target, options.uninstall ?? false)));
   console.log(lines.join("\n"));
 }

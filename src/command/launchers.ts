@@ -210,17 +210,21 @@ export const variablesOf = ({ assignments, launchers }: LaunchedCall): string[] 
 export const isHostile = ({ kind, options }: LauncherCall): boolean =>
   kind === "wrapper" && (options.has("ignore-environment") || /(KILL|9)$/i.test(options.get("signal")?.at(-1) ?? ""));
 
+/** Their first operand may be a subcommand, or else a script or a package's program: `pnpm prisma`, `php artisan`. */
 const SCRIPT_RUNNERS = new Set("python php ruby node npm pnpm yarn bun sail spring".split(" "));
+const INTERPRETER_OPTIONS = valued("define d, require r, include I");
 
-/**
- * Where the word stands that may name a script or a package's program: `artisan` in `php artisan`, `prisma` in
- * `pnpm prisma`. It is no launcher's program, since the same word may be a subcommand.
- */
-export function scriptIndex(call: LaunchedCall): number | undefined {
-  if (!SCRIPT_RUNNERS.has(call.program)) return undefined;
-  const pastOptions = (args: string[]): string[] => readLeadingOptions({ program: call.program, args }).operands;
-  let operands = pastOptions(call.args);
+/** Each word that may name a program, with where it stands: the launchers, the program, and a script that it is given. */
+export function programsIn(call: LaunchedCall): { name: string; index: number }[] {
+  const indexes = [...call.launchers, call].map(({ index }) => index).concat(scriptIndex(call) ?? []);
+  return indexes.map((index) => ({ name: baseName(plain(call.words[index] ?? "")).replace(/(.)@.*/, "$1"), index }));
+}
+
+function scriptIndex({ program, args, words }: LaunchedCall): number | undefined {
+  if (!SCRIPT_RUNNERS.has(program)) return undefined;
+  const syntax = { options: LAUNCHERS.get(program)?.options ?? INTERPRETER_OPTIONS, inOrder: true };
+  let { operands } = readArguments(args, syntax);
   if (operands[0] === "workspace") operands = operands.slice(2);
-  if (operands[0] === "run" || operands[0] === "exec") operands = pastOptions(operands.slice(1));
-  return operands.length > 0 ? call.words.length - operands.length : undefined;
+  if (operands[0] === "run" || operands[0] === "exec") operands = readArguments(operands.slice(1), syntax).operands;
+  return operands.length > 0 ? words.length - operands.length : undefined;
 }

@@ -71,10 +71,12 @@ class Layer {
       this.report("warning", path, "ignored: only your own config may set this, not a project's");
       return undefined;
     }
-    const result = entry.schema(schemas, this.owner).safeParse(given, { error: english().localeError });
+    const schema = entry.schema(schemas, this.owner);
+    const result = schema.safeParse(given, { error: english().localeError });
     for (const issue of result.error?.issues ?? []) this.report("error", [...path, ...issue.path], issue.message);
     this.reportDropped(given, result.data, path);
-    return result.data;
+    if (result.success || !entry.itemwise || !Array.isArray(given)) return result.data;
+    return given.flatMap((item) => schema.safeParse([item]).data ?? []);
   }
 
   /** A schema drops the keys that it does not know. */

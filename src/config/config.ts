@@ -1,4 +1,4 @@
-import type { GuardRule } from "./guard.ts";
+import type { GuardRule, PackName } from "./guard.ts";
 import type { FilterExample, LineFilter } from "./schemas.ts";
 
 /** Every setting, with its default. Its check is in settings.ts, which is loaded only once there is a file to check. */
@@ -6,7 +6,7 @@ export const DEFAULT_CONFIG = {
   /** `rewrite` keeps the pre-tool hook in charge even where the agent offers a better route. */
   route: "auto" as "auto" | "rewrite",
   excludeCommands: [] as (string | RegExp)[],
-  guard: { disabled: [] as string[], rules: [] as GuardRule[] },
+  guard: { disabled: [] as string[], packs: [] as PackName[], rules: [] as GuardRule[] },
   /** Which results of the agent's other tools are shortened. Gemini cannot rewind an edit whose result was replaced. */
   tools: { searches: true, edits: false, mcpServers: [] as string[] },
   outputs: { maxAgeDays: 7, maxMegabytes: 256 },

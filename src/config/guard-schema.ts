@@ -1,28 +1,36 @@
 import * as z from "zod/mini";
-import type { GuardRule } from "./guard.ts";
-import { BUILT_IN_RULES } from "./guard.ts";
+import { messageOf } from "../system/errors.ts";
+import { BUILT_IN_RULES, type GuardRule, PACK_NAMES, type PackName, toRule } from "./guard.ts";
+import { toRegExp } from "./rust-regex.ts";
 import type { Owner } from "./setting.ts";
 
 function writtenRule() {
   const word = z.string().check(z.minLength(1, "must not be empty"));
   const words = z.optional(z.array(word));
   const token = word.check(z.regex(/^\S+$/, 'must be one word: write ["git", "push"], not ["git push"]'));
+  const command = z.array(z.union([token, z.array(token).check(z.minLength(1))]));
 
   return z
     .strictObject({
       id: z.string().check(z.regex(/^[\w.-]+$/, "may hold only letters, digits, dots, dashes and underscores")),
       action: z.enum(["deny", "ask", "warn", "rewrite"]),
-      match: z
-        .array(z.union([token, z.array(token).check(z.minLength(1))]))
-        .check(z.minLength(1, "must name a program")),
+      match: z.optional(command),
+      match_any: z.optional(z.array(command.check(z.minLength(1, "must name a program")))),
       with_any: words,
       unless: words,
+      statements: z.optional(z.array(word.check(checkPattern))),
+      see_through: z.optional(z.boolean()),
       message: word,
+      safer: z.optional(word),
       replace: words,
       examples: words,
       counter_examples: words,
     })
     .check(
+      z.refine((rule) => Boolean(rule.match?.length) !== Boolean(rule.match_any?.length), {
+        path: ["match"],
+        error: "must name a program, unless match_any does",
+      }),
       z.refine((rule) => (rule.action === "rewrite") === Boolean(rule.replace?.length), {
         path: ["replace"],
         error: 'is needed with action = "rewrite", and only there',
@@ -30,7 +38,29 @@ function writtenRule() {
     );
 }
 
-export const builtInRule = (): z.ZodMiniType<string> => z.enum(BUILT_IN_RULES);
+function checkPattern({ value, issues }: z.core.ParsePayload<string>): void {
+  try {
+    toRegExp(value);
+  } catch (error) {
+    issues.push({ code: "custom", message: messageOf(error), input: value });
+  }
+}
+
+export const packName = (): z.ZodMiniType<PackName> =>
+  z.enum(PACK_NAMES, {
+    error: ({ input }) => `unknown pack ${JSON.stringify(input)}. Choose from: ${PACK_NAMES.join(", ")}`,
+  });
+
+/** Whether a pack has the rule is left to `rtk config`, so that the hook need not load the pack. */
+export const ruleId = (): z.ZodMiniType<string> =>
+  z
+    .string()
+    .check(
+      z.refine(
+        (id) => BUILT_IN_RULES.some((known) => known === id) || PACK_NAMES.some((pack) => id.startsWith(`${pack}.`)),
+        `give the id of a pack's rule, or one of: ${BUILT_IN_RULES.join(", ")}`,
+      ),
+    );
 
 /** One of `[[guard.rules]]`. A rewrite chooses what runs, so a project may only deny, ask and warn. */
 export function guardRule(owner: Owner): z.ZodMiniType<GuardRule> {
@@ -41,18 +71,4 @@ export function guardRule(owner: Owner): z.ZodMiniType<GuardRule> {
     }),
   );
   return z.pipe(allowed, z.transform(toRule));
-}
-
-function toRule({ id, action, message, ...rule }: z.infer<ReturnType<typeof writtenRule>>): GuardRule {
-  return {
-    id,
-    action,
-    message,
-    match: rule.match.map((alternatives) => [alternatives].flat()),
-    withAny: rule.with_any ?? [],
-    unless: rule.unless ?? [],
-    replace: rule.replace ?? [],
-    examples: rule.examples ?? [],
-    counterExamples: rule.counter_examples ?? [],
-  };
 }

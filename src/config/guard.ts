@@ -1,23 +1,66 @@
-/** One of the user's `[[guard.rules]]`. */
+/** Each word is a list of alternatives, in which `*` stands for any text. A word `**` stands for any words. */
+export type Words = string[][];
+
+/** One of `[[guard.rules]]`, the user's or a pack's. */
 export interface GuardRule {
   id: string;
   action: "deny" | "ask" | "warn" | "rewrite";
-  /** The program and the words after it. Each is a list of alternatives, in which `*` stands for anything. */
-  match: string[][];
+  /** The program and the words after it. Empty if `matchAny` gives several such commands. */
+  match: Words;
+  matchAny: Words[];
   /** One of these arguments must be there too, anywhere. */
   withAny: string[];
   /** None of these may be. */
   unless: string[];
+  /** Regular expressions, of which one must match a statement that the program is given. */
+  statements: string[];
+  /** It also holds behind package runners, in containers and on other machines. */
+  seeThrough: boolean;
   message: string;
+  safer: string | undefined;
   /** What a rewrite puts in place of the `match` words. */
   replace: string[];
   examples: string[];
   counterExamples: string[];
 }
 
+type WrittenWords = (string | string[])[];
+type Lists = "with_any" | "unless" | "statements" | "replace" | "examples" | "counter_examples";
+
+/** A rule as a file has it. */
+export type WrittenRule = Pick<GuardRule, "id" | "action" | "message"> &
+  Partial<
+    Record<Lists, string[]> & { match: WrittenWords; match_any: WrittenWords[]; see_through: boolean; safer: string }
+  >;
+
+export function toRule({ id, action, message, safer, ...rule }: WrittenRule): GuardRule {
+  const toWords = (words: WrittenWords): Words => words.map((alternatives) => [alternatives].flat());
+  return {
+    id,
+    action,
+    message,
+    safer,
+    match: toWords(rule.match ?? []),
+    matchAny: (rule.match_any ?? []).map(toWords),
+    withAny: rule.with_any ?? [],
+    unless: rule.unless ?? [],
+    statements: rule.statements ?? [],
+    // Other rules often point to a runner: one that denies `pytest` asks for `uv run pytest`.
+    seeThrough: rule.see_through ?? action === "ask",
+    replace: rule.replace ?? [],
+    examples: rule.examples ?? [],
+    counterExamples: rule.counter_examples ?? [],
+  };
+}
+
+export const PACK_NAMES = ["databases", "cloud", "containers", "git-remote"] as const;
+
+export type PackName = (typeof PACK_NAMES)[number];
+
 export interface GuardConfig {
-  /** Ids of built-in rules. */
+  /** Ids of built-in rules and of packs' rules. */
   disabled: string[];
+  packs: PackName[];
   rules: GuardRule[];
 }
 

@@ -5,7 +5,7 @@ import { toRegExp } from "./rust-regex.ts";
 // What a setting may build its check from. Handing over all of zod would put all of it on the hook's path.
 // Each schema is a function, because building one that a file does not use would slow every hook call.
 export { array, boolean, enum as oneOf, object, optional, record, string, union } from "zod/mini";
-export { builtInRule, guardRule } from "./guard-schema.ts";
+export { guardRule, packName, ruleId } from "./guard-schema.ts";
 
 type Schema<T> = z.ZodMiniType<T>;
 

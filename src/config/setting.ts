@@ -11,6 +11,8 @@ interface Options {
   inProject?: boolean;
   /** The Rust rtk's dotted key for the same thing. */
   alias?: string;
+  /** A fault in one item of the list leaves the others in force. */
+  itemwise?: boolean;
   /** `rtk config` does not print it. */
   unlisted?: boolean;
 }

@@ -18,8 +18,9 @@ export const SETTINGS: TableOf<Settings> = {
     mcpServers: setting((z) => z.array(z.string()), { inProject: true }),
   },
   guard: {
-    disabled: setting((z) => z.array(z.builtInRule()), { key: "disable" }),
-    rules: setting((z, owner) => z.array(z.guardRule(owner)), { inProject: true }),
+    disabled: setting((z) => z.array(z.ruleId()), { key: "disable" }),
+    packs: setting((z) => z.array(z.packName()), { inProject: true, itemwise: true }),
+    rules: setting((z, owner) => z.array(z.guardRule(owner)), { inProject: true, itemwise: true }),
   },
   outputs: {
     maxAgeDays: setting((z) => z.positive()),

@@ -3,6 +3,7 @@ import { UNSEEN_RULE } from "../../protocols/rule-text.ts";
 import { type Edit, splice } from "../command/splice.ts";
 import type { RuleMatch } from "./guard/check.ts";
 import { builtInsAreOn, denialText } from "./guard/match.ts";
+import { rulesFor } from "./guard/packs.ts";
 import { mayConcernBuiltIns } from "./guard/quick-check.ts";
 import type { PendingCommand } from "./pending.ts";
 import { withText } from "./pending.ts";
@@ -58,8 +59,9 @@ export async function matchesFor(
 ): Promise<RuleMatch[]> {
   const { line, cwd, env } = pending;
   const { guard } = pending.config;
-  if (guard.rules.length === 0 && !(builtInsAreOn(env) && mayConcernBuiltIns(line.text, cwd))) return [];
-  return (await import("./guard/check.ts")).checkLine(line, { cwd, env, guard });
+  const rules = await rulesFor(line, guard);
+  if (rules.length === 0 && !(builtInsAreOn(env) && mayConcernBuiltIns(line.text, cwd))) return [];
+  return (await import("./guard/check.ts")).checkLine(line, rules, { cwd, env, guard });
 }
 
 /** A rewrite that cannot be made leaves the line as typed, and so only warns. */

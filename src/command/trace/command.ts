@@ -108,6 +108,8 @@ function execute(start: Start, tracer: Tracer, { shell, own }: { shell: Scope; o
     const scope = own.subshell();
     scope.cwd = child.kind === "command" && child.folder ? child.folder : invocation.cwd;
     applyBuiltin(["export", ...invocation.assignments], scope);
+    // Another machine has variables of its own.
+    scope.unsetIsUnknown ||= remote || (child.kind === "code" && child.remote === true);
     const printed =
       child.kind === "code"
         ? inside(() => tracer.shell(child.code, scope.childShell(child.parameters), stdin), {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { baseName } from "../../command/call.ts";
 import { readArgv } from "../../command/launchers.ts";
 import type { Line } from "../../command/line.ts";
 import { isCutShort } from "../../command/line.ts";
@@ -7,12 +8,13 @@ import { MAX_COMMAND_LENGTH } from "../../command/read.ts";
 import type { Edit } from "../../command/splice.ts";
 import type { Variables } from "../../command/trace/scope.ts";
 import type { GuardConfig, GuardRule } from "../../config/guard.ts";
+import { matchesWildcards } from "../../system/wildcards.ts";
 import { deletionDenials } from "./deletion.ts";
 import { diskDenials } from "./disks.ts";
 import type { CheckedCall } from "./match.ts";
 import { builtInsAreOn, type Denial, denialText } from "./match.ts";
 import { namesDestruction, withoutQuoting } from "./quick-check.ts";
-import { editFor, matchRule } from "./rules.ts";
+import { commandsOf, editFor, matchRule } from "./rules.ts";
 
 export interface GuardContext {
   cwd: string;
@@ -21,7 +23,9 @@ export interface GuardContext {
   guard: GuardConfig;
 }
 
-export interface RuleMatch extends Denial {
+export interface RuleMatch {
+  rule: string;
+  message: string;
   action: GuardRule["action"];
   /** The command that it is about, as it would run. */
   command: string;
@@ -34,26 +38,26 @@ const UNINSPECTABLE: Denial = {
   message: `It nests too deeply or is too long (over ${MAX_COMMAND_LENGTH} characters) to be checked, and it names something destructive. Split it into simpler commands.`,
 };
 
-/** What the built-in rules and the user's rules say about a shell line, in the order in which it would run. */
-export function checkLine(line: Line, context: GuardContext): RuleMatch[] {
-  const { guard } = context;
+/** What the built-in rules and the given ones say about a shell line, in the order in which it would run. */
+export function checkLine(line: Line, rules: readonly GuardRule[], context: GuardContext): RuleMatch[] {
   const matches = line.invocations.flatMap((invocation): RuleMatch[] => {
     const { words, writes } = invocation;
     const about = (): string => plain(words.join(" ") || `> ${writes.join(" ")}`).replaceAll(UNKNOWN, "…");
     const builtIn = builtInDenials(invocation, context);
-    const rules = guard.rules.filter((rule) => matchRule(rule, invocation));
+    const matching = rules.filter((rule) => matchRule(rule, invocation));
     return [
       ...builtIn.map((denial): RuleMatch => ({ ...denial, action: "deny", command: about() })),
-      ...rules.map((rule): RuleMatch => {
+      ...matching.map((rule): RuleMatch => {
         const edit = rule.action === "rewrite" ? editFor(rule, invocation, line.text) : undefined;
-        return { rule: `user.${rule.id}`, message: rule.message, action: rule.action, command: about(), edit };
+        const message = rule.safer ? `${rule.message} Safer: ${rule.safer}` : rule.message;
+        return { rule: rule.id, message, action: rule.action, command: about(), edit };
       }),
     ];
   });
   if (
     isCutShort(line) &&
     isEnabled(UNINSPECTABLE, context) &&
-    (namesDestruction(line.text) || namesDenied(line.text, guard))
+    (namesDestruction(line.text) || namesStoppedCommand(line.text, rules))
   ) {
     matches.push({ ...UNINSPECTABLE, action: "deny", command: line.text.slice(0, 80) });
   }
@@ -76,11 +80,12 @@ function builtInDenials(invocation: CheckedCall, context: GuardContext): Denial[
 const isEnabled = ({ rule }: Denial, { env, guard }: GuardContext): boolean =>
   builtInsAreOn(env) && !guard.disabled.includes(rule);
 
-/** Whether every word of some deny or ask rule stands somewhere in the text. */
-function namesDenied(line: string, { rules }: GuardConfig): boolean {
-  const text = withoutQuoting(line);
-  const occurs = (pattern: string): boolean => pattern.split("*").every((piece) => text.includes(piece));
-  return rules.some(
-    ({ action, match }) => (action === "deny" || action === "ask") && match.every((words) => words.some(occurs)),
-  );
+/** Whether the words of some deny or ask rule all stand in the text, in any order. */
+function namesStoppedCommand(line: string, rules: readonly GuardRule[]): boolean {
+  const words = [...new Set(withoutQuoting(line).split(/[\s;&|()<>`]+/))].flatMap((word) => [word, baseName(word)]);
+  const occurs = (pattern: string): boolean => words.some((word) => matchesWildcards(pattern, word));
+  return rules
+    .filter(({ action }) => action === "deny" || action === "ask")
+    .flatMap(commandsOf)
+    .some((command) => command.every((alternatives) => alternatives.some(occurs)));
 }

@@ -4,14 +4,15 @@ import type { Variables } from "../../command/trace/scope.ts";
 import { isOn } from "../../config/config.ts";
 import type { BUILT_IN_RULES } from "../../config/guard.ts";
 
-/** What a rule has to say about a command. */
+/** Why a built-in rule stops a command. */
 export interface Denial {
-  rule: (typeof BUILT_IN_RULES)[number] | `user.${string}`;
+  rule: (typeof BUILT_IN_RULES)[number];
   /** For the model: what is wrong, and what to do instead. */
   message: string;
 }
 
-export const denialText = ({ rule, message }: Denial): string => `rtk denied this command (${rule}). ${message}`;
+export const denialText = ({ rule, message }: { rule: string; message: string }): string =>
+  `rtk denied this command (${rule}). ${message}`;
 
 export const builtInsAreOn = (env: Variables): boolean => isOn(env.RTK_SAFE_COMMANDS || "1");
 

@@ -1,61 +1,90 @@
-import { baseName } from "../../command/call.ts";
+import { baseName, type Call } from "../../command/call.ts";
+import { programsIn } from "../../command/launchers.ts";
 import type { Invocation } from "../../command/line.ts";
 import { plain } from "../../command/marks.ts";
 import { readLine } from "../../command/read.ts";
 import { type Edit, splice } from "../../command/splice.ts";
-import type { GuardRule } from "../../config/guard.ts";
+import type { GuardRule, Words } from "../../config/guard.ts";
+import { toRegExp } from "../../config/rust-regex.ts";
 import { quote } from "../../system/quote.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
+import { statementsOf } from "./statements.ts";
+
+const ANY_WORDS = "**";
+
+export const commandsOf = ({ match, matchAny }: GuardRule): Words[] => (match.length > 0 ? [match] : matchAny);
 
 /** Where the rule's `match` words stand among an invocation's words; undefined if the rule does not apply to it. */
 export function matchRule(rule: GuardRule, invocation: Invocation): number[] | undefined {
-  if (invocation.parent?.remote || invocation.parent?.program === "ssh") return undefined;
-  for (const { index, kind } of [...invocation.launchers, { ...invocation, kind: undefined }]) {
-    const positions = matchWords(rule, invocation.words.slice(index));
-    if (positions) return positions.map((position) => position + index);
-    // A rule that turns `pip` into `uv pip` is not meant for `python -m pip`.
-    if (kind === "tool" || kind === "remote") break;
+  for (const { name, index } of rule.seeThrough ? programsIn(invocation) : nearPrograms(invocation)) {
+    const argv = invocation.words.slice(index).map(plain);
+    const positions = matchCommand(rule, name, argv);
+    if (positions && hasStatement(rule, { program: name, args: argv.slice(1) }, invocation.input))
+      return positions.map((position) => position + index);
   }
   return undefined;
 }
 
-function matchWords(rule: GuardRule, words: readonly string[]): number[] | undefined {
-  const [program = "", ...args] = words.map(plain);
-  const argv = [baseName(program), ...args];
-  const positions: number[] = [];
-  for (const alternatives of rule.match) {
-    const fits = (word: string): boolean => alternatives.some((pattern) => matchesWildcards(pattern, word));
-    const previous = positions.at(-1);
-    const position = previous === undefined ? [program, baseName(program)].some(fits) && 0 : next(argv, previous, fits);
-    if (position === false || program === "") return undefined;
-    positions.push(position);
-  }
-  const has = (pattern: string): boolean => args.some((arg) => isArgument(pattern, arg));
-  if ((rule.withAny.length > 0 && !rule.withAny.some(has)) || rule.unless.some(has)) return undefined;
-  // A replacement may match its own rule, as `rm -I` does for `rm`.
-  const replaced = rule.action === "rewrite" && rule.replace.length >= rule.match.length;
-  return replaced &&
-    rule.replace.every((word, index) => word === (index === 0 && word === program ? program : argv[index]))
-    ? undefined
-    : positions;
+/** The programs up to the first package runner, container or other machine. */
+function nearPrograms({ launchers, index, words, parent }: Invocation): ReturnType<typeof programsIn> {
+  if (parent?.remote || parent?.program === "ssh") return [];
+  const last = launchers.find(({ kind }) => kind === "tool" || kind === "remote")?.index ?? index;
+  return [...launchers.map((launcher) => launcher.index).filter((at) => at < last), last].map((at) => ({
+    name: baseName(plain(words[at] ?? "")),
+    index: at,
+  }));
 }
 
-/** The next word that fits, past any options and their values: `push` in `git -C api push`. */
-function next(argv: readonly string[], previous: number, fits: (word: string) => boolean): number | false {
-  let mayBeValue = false;
-  for (let index = previous + 1; index < argv.length; index++) {
-    const word = argv[index] ?? "";
-    if (fits(word)) return index;
-    if (!word.startsWith("-") && !mayBeValue) return false;
-    mayBeValue = word.startsWith("-") && !word.includes("=");
+function matchCommand(rule: GuardRule, name: string, argv: readonly string[]): number[] | undefined {
+  const [path = "", ...args] = argv;
+  const positions = commandsOf(rule)
+    .filter(([programs = []]) => path !== "" && (fits(programs, name) || fits(programs, path)))
+    .map((words) => positionsOf(words, argv))
+    .find((found) => found !== undefined);
+  const has = (pattern: string): boolean => args.some((arg) => isArgument(pattern, arg));
+  if (!positions || (rule.withAny.length > 0 && !rule.withAny.some(has)) || rule.unless.some(has)) return undefined;
+  // A replacement may match its own rule, as `rm -I` does for `rm`.
+  const isReplaced =
+    rule.replace.length >= positions.length &&
+    rule.replace.every((word, index) => word === argv[index] || (index === 0 && word === name));
+  return isReplaced ? undefined : positions;
+}
+
+const fits = (alternatives: readonly string[], word: string): boolean =>
+  alternatives.some((pattern) => matchesWildcards(pattern, word));
+
+/** Options and their values may stand between the words: `git -C api push`. */
+function positionsOf([, ...words]: Words, argv: readonly string[]): number[] | undefined {
+  const positions = [0];
+  let index = 0;
+  for (const [nth, alternatives] of words.entries()) {
+    if (alternatives[0] === ANY_WORDS) continue;
+    const skipsAny = words[nth - 1]?.[0] === ANY_WORDS;
+    for (let mayBeValue = false; ; ) {
+      const word = argv[++index];
+      if (word === undefined) return undefined;
+      if (fits(alternatives, word)) break;
+      if (!skipsAny && !word.startsWith("-") && !mayBeValue) return undefined;
+      mayBeValue = word.startsWith("-") && !word.includes("=");
+    }
+    positions.push(index);
   }
-  return false;
+  return positions;
 }
 
 /** `-f` is also found in `-uf`, and `--force` in `--force=yes`. */
 function isArgument(pattern: string, arg: string): boolean {
   if (/^-\w$/.test(pattern) && /^-\w+$/.test(arg)) return arg.includes(pattern.slice(1));
-  return matchesWildcards(pattern, arg) || (pattern.startsWith("--") && arg.startsWith(`${pattern}=`));
+  if (matchesWildcards(pattern, arg)) return true;
+  return pattern.startsWith("--") && arg.startsWith(`${pattern}=`) && !/^--dry-run=(none|false)$/.test(arg);
+}
+
+function hasStatement({ statements: patterns }: GuardRule, call: Call, input: string): boolean {
+  if (patterns.length === 0) return true;
+  const expressions = patterns
+    .map(toRegExp)
+    .map(({ source, flags }) => new RegExp(source, `${flags.replace("i", "")}i`));
+  return statementsOf(call, plain(input)).some((text) => expressions.some((expression) => expression.test(text)));
 }
 
 /** The edit that a rewrite rule asks for; undefined unless its words stand side by side in the line itself. */

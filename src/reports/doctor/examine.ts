@@ -12,6 +12,7 @@ import { examineMachine } from "./machine.ts";
 export interface Report {
   ok: boolean;
   rtk: { version: string; path: string; store: string };
+  guardPacks: string[];
   agents: AgentReport[];
   /** Those that concern no one agent. */
   findings: Finding[];
@@ -37,6 +38,7 @@ export async function examine(cwd: string): Promise<Report> {
   return {
     ok: [...findings, ...agents.flatMap((agent) => agent.findings)].every(({ level }) => level !== "error"),
     rtk: { version, path: process.execPath, store: dataFolder() },
+    guardPacks: [...new Set(config.guard.packs)],
     agents,
     findings,
     loggedErrors: grouped(errors),

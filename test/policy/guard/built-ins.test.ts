@@ -295,7 +295,7 @@ test("it holds on every route and in every mode", async () => {
 });
 
 test("built-ins are switched off by id, or all by the hook's environment", async () => {
-  const config = { ...DEFAULT_CONFIG, guard: { disabled: ["guard.mkfs"], rules: [] } };
+  const config = { ...DEFAULT_CONFIG, guard: { ...DEFAULT_CONFIG.guard, disabled: ["guard.mkfs"] } };
   expect(await deniedBy("mkfs /dev/sda", { config })).toBeUndefined();
   expect(await deniedBy("mkfs /dev/sda; rm -rf /", { config })).toBe("guard.delete-root");
   expect(await deniedBy("rm -rf /", { env: { RTK_SAFE_COMMANDS: "0" } })).toBeUndefined();

@@ -1,14 +1,16 @@
 import { expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
+import { toRule } from "../../../src/config/guard.ts";
 import { exampleFailures } from "../../../src/policy/guard/rules.ts";
 import { decisionFor } from "../../support/policy.ts";
 
-const rule = (id, action, match, more = {}) => ({
-  ...{ withAny: [], unless: [], replace: [], examples: [], counterExamples: [] },
-  ...{ id, action, message: `About ${id}.`, match: match.map((word) => [word].flat()), ...more },
-});
+const rule = (id, action, match, more = {}) => ({ ...toRule({ id, action, message: `About ${id}.`, match }), ...more });
 const decideWith = (rules, line, request) =>
-  decisionFor(line, { route: "none", config: { ...DEFAULT_CONFIG, guard: { disabled: [], rules } }, ...request });
+  decisionFor(line, {
+    route: "none",
+    config: { ...DEFAULT_CONFIG, guard: { ...DEFAULT_CONFIG.guard, rules } },
+    ...request,
+  });
 const permission = (effect, prefix) => ({
   settings: { rules: [{ effect, text: prefix, mayMatch: (command) => command.startsWith(prefix) }] },
 });
@@ -47,6 +49,16 @@ test("a rule may name a launcher, and outlives the switch for the built-ins", as
   const decision = await decideWith([rule("root", "deny", ["sudo"])], "sudo ls", { env: { RTK_SAFE_COMMANDS: "0" } });
   expect(decision.action).toBe("deny");
 });
+
+test.each(["uv run pytest", "python -m pytest", "docker compose exec api pytest", "ssh ci 'cd api && pytest'"])(
+  "only a question, or a rule that says so, sees through %s",
+  async (line) => {
+    const actionOf = async (...args) => (await decideWith([rule("tests", ...args)], line, { canAsk: true })).action;
+    expect(await actionOf("deny", ["pytest"])).toBe("pass");
+    expect(await actionOf("deny", ["pytest"], { seeThrough: true })).toBe("deny");
+    expect(await actionOf("ask", ["pytest"])).toBe("ask");
+  },
+);
 
 test("a line too deep to inspect is denied if it holds a denied command's words", async () => {
   expect((await decideWith([FORCE], `${"eval ".repeat(200)}git push -f`)).reason).toContain("guard.uninspectable");

@@ -1,0 +1,4 @@
+declare module "*.toml" {
+  const file: { guard: { rules: import("../../../config/guard.ts").WrittenRule[] } };
+  export default file;
+}
