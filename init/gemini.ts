@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { RESULT_TOOLS } from "../protocols/gemini-tail-call.ts";
-import { existsSync } from "../src/system/fs.ts";
+import { existsSync, listFiles } from "../src/system/fs.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
@@ -54,6 +54,7 @@ export const gemini: Installer = {
     const problem = "It ignores a project's policies, so rtk recall will need your approval.";
     return [{ problem, fix: `Copy .gemini/${POLICY_FILE} to ${own}.`, minor: true }];
   },
+  storedCopies: (env) => listFiles(join(geminiFolder(env), "tmp"), "*/rtk/*.txt"),
   otherHookFiles,
   switchedOff,
 };

@@ -14,6 +14,8 @@ export interface Installer {
   limit?: string;
   /** What the user has still to do before the install has its effect. */
   todo?(target: Target): Fault[];
+  /** For `rtk purge`: where the hook leaves output in the agent's own folders. */
+  storedCopies?(env: Environment): string[];
   /** For `rtk doctor`: where else the agent takes hooks from, in the shape of its first file. */
   otherHookFiles?(here: Surroundings): HookFile[];
   /** For `rtk doctor`: the settings that keep a registered hook from running. */

@@ -46,15 +46,15 @@ export async function packsNote({ project, features }: Target): Promise<string> 
   return `Guard packs: ${describePacks(packs)}`;
 }
 
-/** Ends the processes of features that are now off, and gives a line for each. */
-export async function stopFeatures(): Promise<string[]> {
-  const lines = await Promise.all([...FEATURES].map(stop));
+/** Ends the processes of features that are now off, or all, and gives a line for each. */
+export async function stopFeatures({ all = false } = {}): Promise<string[]> {
+  const lines = await Promise.all([...FEATURES].map((feature) => stop(feature, all)));
   return lines.flat();
 }
 
-async function stop([name, { load }]: [string, FeatureEntry]): Promise<string[]> {
+async function stop([name, { load }]: [string, FeatureEntry], all: boolean): Promise<string[]> {
   try {
-    return (await (await load()).stop?.()) ?? [];
+    return (await (await load()).stop?.(all)) ?? [];
   } catch (error) {
     return [`Note: the ${name} feature's processes, if any, were not stopped: ${messageOf(error)}`];
   }

@@ -10,6 +10,7 @@ import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { AGENTS } from "../../protocols/agents.ts";
 import { packsFromInit, packsNote, planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 import { notesOf, otherAgents, ownHooksOf, printDiff, printManual, show } from "./init-report.ts";
+import { purge } from "./purge.ts";
 
 interface InitOptions {
   claude?: boolean;
@@ -52,17 +53,20 @@ export function addInit(program: Command): void {
     .command("uninstall")
     .description("remove rtk from every agent that it is set up in")
     .option("--project", "from this folder's settings instead of the user's")
+    .option("--purge", "then delete all stored data, as rtk purge does")
     .option("--dry-run", "write nothing; print the changes as a diff")
     .addHelpText("after", "\nExample:\n  rtk uninstall")
     .action(uninstall);
 }
 
-async function uninstall(options: Pick<InitOptions, "project" | "dryRun">): Promise<void> {
+async function uninstall(options: Pick<InitOptions, "project" | "dryRun"> & { purge?: boolean }): Promise<void> {
   const target = targetIn(options.project ? process.cwd() : undefined);
   const agent: string[] = [];
   for (const name of AGENTS.keys()) if (isSetUp(await installerOf(name), target)) agent.push(name);
   await init({ ...options, agent, uninstall: true, patch: true });
-  if (!options.dryRun) console.log(`Still there: the stored data, and ${process.execPath}.`);
+  if (options.purge) await purge(options);
+  const data = options.purge ? "" : "the stored data (rtk purge deletes it), and ";
+  if (!options.dryRun) console.log(`Still there: ${data}${process.execPath}.`);
 }
 
 async function init(options: InitOptions): Promise<void> {

@@ -12,6 +12,7 @@ import { addGain } from "./gain.ts";
 import { addHook } from "./hook.ts";
 import { addInit } from "./init.ts";
 import { addLearn } from "./learn.ts";
+import { addPurge } from "./purge.ts";
 import { addRecall } from "./recall.ts";
 import { addRewrite } from "./rewrite.ts";
 import { addRun } from "./run.ts";
@@ -27,6 +28,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addCompact,
   addRecall,
   addUndo,
+  addPurge,
   addConfig,
   addTrust,
   addGain,

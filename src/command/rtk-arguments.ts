@@ -16,6 +16,7 @@ const SUBCOMMANDS = new Set([
   "init",
   "learn",
   "proxy",
+  "purge",
   "recall",
   "rewrite",
   "run",

@@ -60,7 +60,7 @@ export function selectForLog(command: Command, line: Line, config: Config): Matc
  * One command that may print data keeps all of it exact.
  */
 export function selectForLine(line: Line, config: Config, select: typeof selectRule = selectRule): Match[] {
-  if (line.problem) return [];
+  if (line.problem || isNeverStored(line, config)) return [];
   const matches: Match[] = [];
   for (const command of line.commands) {
     if (command.assigned.includes("RTK_DISABLED") || line.variables.has("RTK_DISABLED")) return [];
@@ -96,9 +96,16 @@ function othersPrint(line: Line, command: Command): boolean {
   return line.commands.some((other) => other !== command && other.reachesModel && valuesOf(other)[0] !== "cd");
 }
 
+/** What a command under `outputs.exclude` prints may come out of any other in its line. */
+export const isNeverStored = (line: Line, { outputs }: Config): boolean =>
+  line.invocations.some((invocation) => isListed(invocation, outputs.exclude));
+
+const isExcluded = (call: LaunchedCall, { excludeCommands, outputs }: Config): boolean =>
+  isListed(call, excludeCommands) || isListed(call, outputs.exclude);
+
 /** An entry names a command by its first words, such as `curl` or `git log`, or is a pattern. */
-function isExcluded(call: LaunchedCall, { excludeCommands }: Config): boolean {
-  return excludeCommands.some((entry) =>
+function isListed(call: LaunchedCall, entries: Config["excludeCommands"]): boolean {
+  return entries.some((entry) =>
     spellingsOf(call).some((line) =>
       typeof entry === "string" ? `${line} `.startsWith(`${entry} `) : entry.test(line),
     ),

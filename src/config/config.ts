@@ -9,7 +9,7 @@ export const DEFAULT_CONFIG = {
   guard: { disabled: [] as string[], packs: [] as PackName[], rules: [] as GuardRule[] },
   /** Which results of the agent's other tools are shortened. Gemini cannot rewind an edit whose result was replaced. */
   tools: { searches: true, edits: false, mcpServers: [] as string[] },
-  outputs: { maxAgeDays: 7, maxMegabytes: 256 },
+  outputs: { maxAgeDays: 7, maxMegabytes: 256, exclude: [] as (string | RegExp)[] },
   undo: {
     /** Names of folders that can be regenerated, and so are not backed up. */
     skip: [] as string[],

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { messageOf } from "../system/errors.ts";
+import { isLoopback } from "../system/loopback.ts";
 import { toRegExp } from "./rust-regex.ts";
 
 // What a setting may build its check from. Handing over all of zod would put all of it on the hook's path.
@@ -17,7 +18,7 @@ export const privateUrl = (): Schema<string> =>
   z.string().check(
     z.refine((text) => {
       const url = URL.parse(text);
-      const loopback = url?.protocol === "http:" && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+      const loopback = url?.protocol === "http:" && isLoopback(url);
       return text === "" || url?.protocol === "https:" || loopback;
     }, "give an https URL, or an http one on loopback"),
   );

@@ -23,6 +23,7 @@ export const SETTINGS: TableOf<Settings> = {
     rules: setting((z, owner) => z.array(z.guardRule(owner)), { inProject: true, itemwise: true }),
   },
   outputs: {
+    exclude: setting((z) => z.array(z.commandPattern()), { inProject: true }),
     maxAgeDays: setting((z) => z.positive()),
     maxMegabytes: setting((z) => z.positive()),
   },

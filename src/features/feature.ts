@@ -18,8 +18,8 @@ export interface Feature {
   turnStart?(event: TurnStart, context: HookContext): Promise<string | undefined>;
   turnEnd?(event: TurnEnd, context: HookContext): Promise<Continuation | undefined>;
   beforeCompaction?(event: BeforeCompaction, context: HookContext): Promise<void>;
-  /** After an uninstall: ends those of its processes that `featuresOn` no longer covers, and gives a line for each. */
-  stop?(): Promise<string[]>;
+  /** Ends its processes, and gives a line for each: `all` that store data, or those that an uninstall has turned off. */
+  stop?(all: boolean): Promise<string[]>;
 }
 
 /** Keeps a turn going. */

@@ -3,7 +3,7 @@ import { isHostile, pastWrappers, variablesOf } from "../command/launchers.ts";
 import type { Line } from "../command/line.ts";
 import { type Command, callOf, valuesOf } from "../command/line.ts";
 import { fitsBehindPipe, isKnownBehindPipe, sourceOf } from "../compact/commands/pipelines.ts";
-import { selectForCommand, selectForLog } from "../compact/select.ts";
+import { isNeverStored, selectForCommand, selectForLog } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
 import { mayDestroy } from "../undo/forms.ts";
 import type { ShellCode } from "./sourced.ts";
@@ -31,6 +31,7 @@ export function coverageOfLine(code: ShellCode, config: Config): Map<Command, Co
   const { line, firstUnread } = code;
   const coverages = new Map<Command, Coverage>();
   let obstacle: `skip.${string}` | undefined = showsWrapping(code) ? "skip.shell-would-notice" : undefined;
+  if (isNeverStored(line, config)) obstacle = "skip.never-stored";
   for (const command of line.commands) {
     // Code that rtk could not read may define a function of any name.
     if (command === firstUnread) obstacle ??= "skip.own-function";

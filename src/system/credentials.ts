@@ -1,3 +1,5 @@
+import { quote } from "./quote.ts";
+
 const MASK = "***";
 
 /** A shell word, or the rest of one. Quoting puts backslashes before `=`, `:` and `@`, so the patterns allow for those. */
@@ -49,3 +51,7 @@ export function maskCredentials(line: string): string {
   };
   return SECRETS.reduce((text, pattern) => text.replace(pattern, mask), line);
 }
+
+/** An argv as a masked line. `quote` alone would also escape the `:` and `=` of a test's name or an option. */
+export const shownArgv = (argv: readonly string[]): string =>
+  maskCredentials(argv.map((word) => (/^[\w./+:=@,-]+$/.test(word) ? word : quote(word))).join(" "));

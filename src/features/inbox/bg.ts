@@ -1,5 +1,6 @@
 import { readLine } from "../../command/read.ts";
 import { startsJob } from "../../command/rtk-arguments.ts";
+import { isNeverStored } from "../../compact/select.ts";
 import type { Config } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
 import { denialText } from "../../policy/guard/match.ts";
@@ -10,12 +11,12 @@ import { OWNER_ONLY_FOLDER } from "../../store/location.ts";
 import { DAY_MS, pruneFiles } from "../../store/retention.ts";
 import { UserError } from "../../system/errors.ts";
 import { mkdirSync } from "../../system/fs.ts";
-import { isRunning, stopGroup } from "../../system/processes.ts";
+import { isGroupRunning, stopGroup } from "../../system/processes.ts";
 import { quote } from "../../system/quote.ts";
 import { requireFeature } from "../switches.ts";
 import { callingConversation, projectAround } from "./conversations.ts";
 import { withInbox } from "./database.ts";
-import { jobsIn, jobWithId, labelOf, logFolder, logOf, startJob } from "./jobs.ts";
+import { jobsIn, jobWithId, labelOf, logFolder, startJob, stateOf } from "./jobs.ts";
 
 interface Options {
   list?: boolean;
@@ -53,6 +54,8 @@ async function start(argv: readonly string[]): Promise<void> {
 async function guardAndBackUp(argv: readonly string[], config: Config): Promise<string | undefined> {
   const cwd = process.cwd();
   const line = readLine(argv.map(quote).join(" "), cwd, process.env);
+  if (isNeverStored(line, config))
+    return "a job's output is stored, and outputs.exclude forbids that for this command. Run it without rtk bg.";
   const denial = (await matchesFor({ line, cwd, config, env: process.env })).find(({ action }) => action === "deny");
   return denial ? denialText(denial) : saveLine(line, cwd, config);
 }
@@ -64,21 +67,19 @@ function list(): void {
   const recent = jobs.filter(({ outcome }) => outcome !== null).slice(-LISTED_ENDED);
   const lines = jobs
     .filter((job) => job.outcome === null || recent.includes(job))
-    .map((job) => {
-      const running = `running for ${Math.round((Date.now() - job.at) / 1000)} s; output so far: ${logOf(job.id)}`;
-      return `${job.id}  ${labelOf(job)}  ${job.outcome ?? running}`;
-    });
+    .map((job) => `${job.id}  ${labelOf(job)}  ${stateOf(job)}`);
   console.log(lines.join("\n") || "No jobs in this project.");
 }
 
 async function stop(id: string): Promise<void> {
-  const job = withInbox((tables) => {
+  const worker = withInbox((tables) => {
     const found = jobWithId(tables, id);
     if (!found) throw new UserError(`there is no job ${id}. See: rtk bg --list`);
     const by = (callingConversation(tables)?.key ?? null) === found.owner ? "owner" : "other";
-    if (isRunning(found.process)) tables.rows("UPDATE jobs SET stopped = ? WHERE id = ?", by, id);
-    return found;
+    const isLive = found.outcome === null && isGroupRunning(found.process);
+    if (isLive) tables.rows("UPDATE jobs SET stopped = ? WHERE id = ?", by, id);
+    return isLive ? found.process : null;
   });
-  const stopped = job.process !== null && (await stopGroup(job.process));
+  const stopped = worker !== null && (await stopGroup(worker));
   console.log(stopped ? `Job ${id} stopped.` : `Job ${id} had already ended.`);
 }

@@ -1,5 +1,6 @@
 import type { Config } from "../../config/config.ts";
 import { codeOf, UserError } from "../../system/errors.ts";
+import { isLoopback } from "../../system/loopback.ts";
 import type { Conversation } from "./conversations.ts";
 import { withInbox, writeNote } from "./database.ts";
 import type { Drained } from "./drain.ts";
@@ -17,7 +18,9 @@ export async function request(url: string, { tokenEnv }: Channel, init: RequestI
   const token = tokenEnv && process.env[tokenEnv]?.trim();
   if (tokenEnv && !token) throw new TokenProblem(`${tokenEnv} is not set in the agent's environment`);
   const headers = { ...init.headers, ...(token && { authorization: `Bearer ${token}` }) };
-  const response = await fetch(url, { ...init, headers, redirect: "manual" });
+  // Only on loopback may the request be plain http, which a proxy could read.
+  const proxy = isLoopback(new URL(url)) ? false : undefined;
+  const response = await fetch(url, { ...init, headers, proxy, redirect: "manual" });
   if (response.ok) return response;
   await response.body?.cancel();
   throw new (response.status === 401 ? TokenProblem : UserError)(`the server answered ${response.status}`);

@@ -23,5 +23,6 @@ export function addInbox(program: Command): void {
   program
     .command("inbox-worker", { hidden: true })
     .argument("<name>")
-    .action(async (name) => (await import("./run-worker.ts")).runWorker(name));
+    .argument("[program...]")
+    .action(async (name, argv) => (await import("./run-worker.ts")).runWorker(name, argv));
 }

@@ -8,7 +8,7 @@ import { databasePath, forgetOld, type Tables, withInbox } from "./database.ts";
 import { drain } from "./drain.ts";
 import { jobsIn } from "./jobs.ts";
 import { watchOver } from "./waker.ts";
-import { ensureWorker, stopUncovered } from "./workers.ts";
+import { ensureWorker, stopWorkers } from "./workers.ts";
 
 const INSTRUCTIONS =
   "Start a long command with `rtk bg -- CMD`. Do not poll it: once it has ended, its exit status and output reach you at the end of a turn. `rtk bg --list` and `rtk bg --stop ID` manage such jobs.";
@@ -32,8 +32,8 @@ export const inbox: Feature = {
     return continuation;
   },
 
-  async stop() {
-    const names = existsSync(databasePath()) ? await stopUncovered() : [];
+  async stop(all) {
+    const names = existsSync(databasePath()) ? await stopWorkers(all) : [];
     return names.map((name) => `stopped the inbox's ${name}`);
   },
 };

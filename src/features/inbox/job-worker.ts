@@ -8,10 +8,10 @@ import { withInbox } from "./database.ts";
 import { finishJob, jobWithId, logOf } from "./jobs.ts";
 import { shorten } from "./shorten.ts";
 import { ensureWaker } from "./waker.ts";
-import { isOnDuty, signOff } from "./workers.ts";
+import { isStillWanted, signOff } from "./workers.ts";
 
 /** Runs one job and posts its result. This process's own output is the job's log. */
-export async function runJob(id: string): Promise<void> {
+export async function runJob(id: string, argv: readonly string[]): Promise<void> {
   const job = withInbox((tables) => jobWithId(tables, id));
   if (!job) return;
   const config = await loadConfig(process.cwd());
@@ -19,7 +19,6 @@ export async function runJob(id: string): Promise<void> {
   process.on("SIGTERM", () => {
     signalled = true;
   });
-  const argv: string[] = JSON.parse(job.argv);
   const compaction = chooseCompaction(argv, config);
   const status = signalled ? undefined : await run(argv, compaction);
 
@@ -28,7 +27,7 @@ export async function runJob(id: string): Promise<void> {
   withInbox((tables) => {
     const ended = jobWithId(tables, id) ?? job;
     finishJob(tables, ended, signalled ? "was stopped" : `ended with exit status ${status}`, text);
-    if (isOnDuty(tables, `job ${id}`)) ensureWaker(tables, job.project, config);
+    if (isStillWanted(tables, `job ${id}`)) ensureWaker(tables, job.project, config);
     signOff(tables);
   });
   if (!needsFile) rmSync(log, { force: true });

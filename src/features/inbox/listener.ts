@@ -9,7 +9,7 @@ import { readNote, withInbox, writeNote } from "./database.ts";
 import { addMessage } from "./messages.ts";
 import { shorten } from "./shorten.ts";
 import { ensureWaker } from "./waker.ts";
-import { isOnDuty, signOff } from "./workers.ts";
+import { isStillWanted, signOff } from "./workers.ts";
 
 const CHECK_MS = 1000;
 const RETRY_MS = { least: 100, usual: 1000, most: 60_000 };
@@ -29,13 +29,14 @@ async function untilUnwanted({ inbox: { channel } }: Config): Promise<void> {
     wanted = withInbox((tables) => {
       if (allConversations(tables).some(({ process }) => isRunning(process))) busyAt = Date.now();
       const idle = Date.now() - busyAt >= inbox.idleMinutes * 60_000;
-      if (!idle && isOnDuty(tables, "listener") && Bun.deepEquals(inbox.channel, channel)) return true;
+      if (!idle && isStillWanted(tables, "listener") && Bun.deepEquals(inbox.channel, channel)) return true;
       signOff(tables);
       return false;
     });
   }
 }
 
+/** Ends if the token is refused, so that the next hook starts a listener with its own. */
 async function listen(config: Config): Promise<void> {
   const stream: Stream = { retryMs: RETRY_MS.usual, failures: 0 };
   for (;;) {
@@ -47,9 +48,13 @@ async function listen(config: Config): Promise<void> {
     if (Date.now() - startedAt > RETRY_MS.most) stream.failures = 0;
     withInbox((tables) => writeNote(tables, "channel", `not connected: ${describeFailure(error)}`));
     if (error instanceof TokenProblem) return;
+    // While this process stays, no hook starts another that would connect again.
+    if (error instanceof StreamEnded) await new Promise(() => {});
     await Bun.sleep(Math.min(stream.retryMs * 2 ** stream.failures++, RETRY_MS.most));
   }
 }
+
+class StreamEnded extends UserError {}
 
 interface Stream {
   retryMs: number;
@@ -63,32 +68,34 @@ async function readStream(stream: Stream, config: Config): Promise<void> {
   // A header carries bytes, one to a character.
   const position = lastId && { "last-event-id": Buffer.from(lastId).toString("latin1") };
   const response = await request(channel.url, channel, { headers: { accept: "text/event-stream", ...position } });
+  if (response.status === 204) throw new StreamEnded("the server answered 204, which means not to reconnect");
   if (!response.body || !/^text\/event-stream/i.test(response.headers.get("content-type") ?? "")) {
     await response.body?.cancel();
     throw new UserError("the server's answer is not text/event-stream");
   }
   withInbox((tables) => writeNote(tables, "channel", undefined));
   const events: EventSourceMessage[] = [];
-  let overflowed = false;
   const parser = createParser({
     maxBufferSize: MAX_EVENT_CHARACTERS,
-    onEvent: (event) => events.push(event),
+    // An id counts even with no data. It comes just before its event, which takes its place.
+    onId: (id) => events.push({ id, data: "" }),
+    onEvent: (event) => events.splice(0, 1, event),
     onRetry(ms) {
       stream.retryMs = Math.max(ms, RETRY_MS.least);
     },
     onError({ type }) {
-      overflowed ||= type === "max-buffer-size-exceeded";
+      if (type !== "max-buffer-size-exceeded") return;
+      // Reconnecting would only bring the same event again.
+      parser.reset();
+      events.push({ data: "[rtk dropped a megabyte of an event that was too long]" });
     },
   });
   for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
-    parser.feed(text);
-    if (overflowed) {
-      // Reconnecting would only bring the same event again.
-      overflowed = false;
-      parser.reset();
-      events.push({ data: "[rtk dropped a megabyte of an event that was too long]" });
+    // By the line, so that a feed gives at most one event, and an overflow loses none of the next.
+    for (const line of text.split(/(?<=[\r\n])/)) {
+      parser.feed(line);
+      for (const event of events.splice(0)) if (await receive(event, config)) stream.failures = 0;
     }
-    for (const event of events.splice(0)) if (await receive(event, config)) stream.failures = 0;
   }
 }
 

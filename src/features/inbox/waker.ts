@@ -7,7 +7,7 @@ import { allConversations, type Conversation } from "./conversations.ts";
 import { type Tables, withInbox, writeNote } from "./database.ts";
 import { jobsIn } from "./jobs.ts";
 import { type Message, recoverMessages, waitingFor } from "./messages.ts";
-import { ensureWorker, isOnDuty, signOff } from "./workers.ts";
+import { ensureWorker, isStillWanted, signOff } from "./workers.ts";
 
 const CHECK_MS = 1000;
 const HOUR_MS = 3_600_000;
@@ -55,7 +55,7 @@ function nextStep(
 ): Conversation | "busy" | "idle" | "end" {
   const all = allConversations(tables);
   const conversation = all.find((other) => other.key === key);
-  if (!conversation || !settings.wake || !isOnDuty(tables, `waker ${key}`)) return "end";
+  if (!conversation || !settings.wake || !isStillWanted(tables, `waker ${key}`)) return "end";
   if (isRunning(conversation.process)) return "busy";
   const { project } = conversation;
   recoverMessages(tables, project);

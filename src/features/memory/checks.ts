@@ -4,7 +4,7 @@ import type { Command } from "../../command/line.ts";
 import { valuesOf } from "../../command/line.ts";
 import { readLine } from "../../command/read.ts";
 import { isRelay, printsData } from "../../compact/commands/kinds.ts";
-import { selectForCommand, selectForRun } from "../../compact/select.ts";
+import { isNeverStored, selectForCommand, selectForRun } from "../../compact/select.ts";
 import type { Config } from "../../config/config.ts";
 
 /** A test, build, lint or install. The status of a search or a file read says nothing about the work. */
@@ -18,7 +18,7 @@ export interface Check {
 export function checksIn(command: readonly string[] | string, cwd: string, config: Config): Check[] {
   if (typeof command !== "string") return asCheck(selectForRun(readArgv(command), config), cwd);
   const line = readLine(command);
-  const commands = line.problem ? [] : line.commands.filter(({ nested }) => !nested);
+  const commands = line.problem || isNeverStored(line, config) ? [] : line.commands.filter(({ nested }) => !nested);
   const first = firstThatDecides(commands, command);
   let folder = cwd;
   return commands.flatMap((each, index) => {

@@ -1,3 +1,4 @@
+import { maskCredentials } from "../../system/credentials.ts";
 import { looksAround, wordsOf } from "./change.ts";
 import { plainLine } from "./text.ts";
 
@@ -29,7 +30,7 @@ export function complaintOf(
     const line = lines.find((each) => pattern.test(each));
     if (line === undefined) continue;
     const isExploring = reason === "wrong path or folder" && looksAround(wordsOf(command));
-    return isExploring ? undefined : { reason, error: plainLine(line).slice(0, LONGEST_LINE) };
+    return isExploring ? undefined : { reason, error: plainLine(maskCredentials(line)).slice(0, LONGEST_LINE) };
   }
   return undefined;
 }

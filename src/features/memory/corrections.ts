@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { maskCredentials } from "../../system/credentials.ts";
 import type { RecordedCall } from "../../transcripts/read.ts";
 import { type Change, changeBetween, wordsOf } from "./change.ts";
 import { complaintOf } from "./complaints.ts";
@@ -32,7 +33,7 @@ export async function findCorrections(calls: AsyncIterable<Call> | Iterable<Call
   const found = new Map<string, Correction>();
   const mistakes = new Map<string, Mistake[]>();
   for await (const { command: typed, output, exit, session } of calls) {
-    const command = withoutRtk(typed);
+    const command = maskCredentials(withoutRtk(typed));
     const complaint = complaintOf(command, output, exit);
     let open = (mistakes.get(session) ?? []).filter((mistake) => mistake.callsLeft-- > 0);
     if (complaint) open.push({ command, ...complaint, callsLeft: REACH });

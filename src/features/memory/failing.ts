@@ -1,8 +1,8 @@
 import { loadConfig } from "../../config/load.ts";
 import { deleteRecord, readRecords, writeRecord } from "../../store/records.ts";
 import { DAY_MS } from "../../store/retention.ts";
+import { maskCredentials, shownArgv } from "../../system/credentials.ts";
 import { isInProject, realFolder } from "../../system/project.ts";
-import { quote } from "../../system/quote.ts";
 import type { EndedCommand } from "../feature.ts";
 import { checksIn } from "./checks.ts";
 
@@ -30,7 +30,7 @@ export async function noteOutcome({ command, cwd: folder, exit, keepOutput }: En
   const open = checksIn(command, cwd, await loadConfig(cwd)).map((check) => hashOf(check));
   if (open.length === 0 || exit === undefined || NO_VERDICT.includes(exit)) return;
   if (exit === 0) return strikeOff(open);
-  const line = typeof command === "string" ? command.trim() : command.map(readably).join(" ");
+  const line = typeof command === "string" ? maskCredentials(command.trim()) : shownArgv(command);
   const failure = { command: line.slice(0, LONGEST_COMMAND), cwd, exit, time: Date.now(), recallId: keepOutput() };
   save({ name: hashOf(open), ...failure, open });
 }
@@ -52,6 +52,3 @@ function strikeOff(passed: readonly string[]): void {
 const save = (failure: Failure): boolean => writeRecord(AREA, failure.name, failure, LIMITS);
 
 const hashOf = (value: object): string => Bun.hash(JSON.stringify(value)).toString(16);
-
-/** `quote` would also escape the `:` and `=` of a test's name or an option. */
-const readably = (word: string): string => (/^[\w./+:=@,-]+$/.test(word) ? word : quote(word));

@@ -1,14 +1,15 @@
 import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { RTK, sandbox } from "../../support/sandbox.ts";
 import { inboxIn, processesOf, startChannel, startHost, TOKEN, until } from "./support.ts";
 
 const LINUX = process.platform === "linux";
 
-async function connected({ answer = undefined, settings = "", agent = "claude" } = {}) {
+async function connected({ answer = undefined, settings = "", agent = "claude", env = {} } = {}) {
   const channel = await startChannel(answer);
   const box = inboxIn(sandbox(), { config: `[inbox]\n${settings}\n${channel.config}` });
-  const host = await startHost(box, "one", { agent, env: { TEAM_TOKEN: TOKEN } });
+  const host = await startHost(box, "one", { agent, env: { TEAM_TOKEN: TOKEN, ...env } });
   await channel.connected();
   return { channel, box, host };
 }
@@ -131,4 +132,37 @@ test("a missing token and an address that would expose it are named", async () =
   const other = sandbox();
   other.write("~/.config/rtk/config.toml", '[inbox.channel]\nurl = "http://chat.example.invalid/"\n');
   expect(other.bash("rtk config").stdout).toContain("give an https URL");
+});
+
+test("a line may end in CR, an id needs no data, and an empty id forgets the place", async () => {
+  const { channel, box, host } = await connected();
+  channel.emit("id: 1\rdata: one\r\r");
+  await waiting(box, 1);
+  for (const [index, frames] of ["\ndata: two\r\ndata: lines\r\n\r\nid: 7\n\nid: 8\n", "id\n\n"].entries()) {
+    channel.connections[index].response.end(frames);
+    await channel.connected(index + 2);
+  }
+  expect(channel.connections.map(({ headers }) => headers["last-event-id"])).toEqual([undefined, "7", undefined]);
+  expect(await host.endTurn()).toMatch(/\none\n[\s\S]*\ntwo\nlines\n/);
+});
+
+test("after a 204 neither the listener nor a hook connects again", async () => {
+  const { channel, box, host } = await connected({
+    answer: (request, response) => request.headers["last-event-id"] && response.writeHead(204).end(),
+  });
+  channel.connections[0].response.end("id: 1\n\n");
+  await until(() => expect(box.rtk(["send", "--list"]).stdout).toContain("answered 204"));
+  await host.endTurn();
+  await setTimeout(600);
+  expect(channel.connections).toHaveLength(2);
+});
+
+test("no request for a loopback address goes to a proxy", async () => {
+  const proxy = await startChannel();
+  const names = ["HTTP_PROXY", "http_proxy", "ALL_PROXY"];
+  const { channel, host } = await connected({ env: Object.fromEntries(names.map((name) => [name, proxy.url])) });
+  channel.emit("data: hello\n\n");
+  await host.nextMessage();
+  await host.endTurn({ stop_hook_active: true, last_assistant_message: "hi" });
+  expect([channel.replies.length, proxy.connections, proxy.replies]).toEqual([1, [], []]);
 });

@@ -71,6 +71,28 @@ test("a job whose worker was killed is reported once", async () => {
   expect(await host.endTurn()).toBeUndefined();
 });
 
+test.runIf(LINUX).each([
+  ["--stop", ["bg", "--stop", "1"], "Job 1 stopped."],
+  ["an uninstall", ["uninstall"], "stopped the inbox's job 1"],
+])("a job that outlives its worker counts as running, until %s ends it", async (_, args, said) => {
+  const box = inboxIn();
+  const host = await startHost(box, "one");
+  await host.run(`rtk bg -- sh -c 'trap "" TERM; kill -9 $PPID; exec sleep 302'`);
+  await until(() => expect(box.rtk(["bg", "--list"]).stdout).toMatch(/running for .* its worker was killed/));
+  expect(box.rtk(["send", "--list"]).stdout).toContain("running  0 waiting");
+  expect(box.rtk(args).stdout).toContain(said);
+  expect(processesOf(box)).toEqual([expect.stringContaining("host.cjs")]);
+});
+
+test("a job gets its credentials, which are neither stored nor shown", async () => {
+  const box = inboxIn();
+  const host = await startHost(box, "one");
+  box.tool("deploy", `[ "$2" = hunter2hunter2 ]`);
+  await host.run("rtk bg -- deploy --token hunter2hunter2");
+  expect(await host.nextMessage()).toContain("Job 1 (deploy --token ***) ended with exit status 0");
+  expect(box.run("grep", ["-rl", "hunter2", box.home]).stdout).toBe("");
+});
+
 test("a destructive job is backed up first, and the user's guard rules hold without the hook", async () => {
   const box = inboxIn(undefined, {
     config: `[[guard.rules]]\nid = "no-touch"\nmatch = ["touch"]\naction = "deny"\nmessage = "Not here."\n`,

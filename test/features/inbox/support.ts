@@ -86,6 +86,7 @@ export async function startChannel(answer = () => false) {
   });
   const url = `http://127.0.0.1:${server.address().port}`;
   return Object.assign(channel, {
+    url,
     config: `[inbox.channel]\nurl = "${url}/events"\nreply_url = "${url}/reply"\ntoken_env = "TEAM_TOKEN"\n`,
     connected: (count = 1) => until(() => expect(channel.connections.length).toBeGreaterThanOrEqual(count)),
     emit: (frames) => channel.connections.at(-1).response.write(frames),
