@@ -6,6 +6,7 @@ export const LONG_LINES = {
   "arguments behind rtk": ["rtk make", " a", " | cat"],
   substitutions: ["echo ", "$(a)", ""],
   heredocs: ["", "cat <<E ", ""],
+  logs: ["", "make >a; tail a; ", ""],
   folders: ["", "cd a; ", "make"],
   deletions: ["", "rm a; ", "make"],
   "parent folders": ["rm ", "../", "gone"],
