@@ -3,6 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 
 const SETTINGS = JSON.stringify({ permissions: { allow: ["Bash(rtk recall:*)"] } });
+const CONFIG = `exclude_commands = ["curl"]
+outputs.max_age_days = 3
+filters.a.match_command = "^a"
+guard.rules = [{ id = "a", action = "warn", match = ["a"], message = "a" }]`;
 
 /**
  * Runs what runs around every command, with `folder` as the home, and gives the files in which the recording binary
@@ -11,16 +15,20 @@ const SETTINGS = JSON.stringify({ permissions: { allow: ["Bash(rtk recall:*)"] }
 export function train(binary, folder) {
   fs.mkdirSync(path.join(folder, ".claude"));
   fs.writeFileSync(path.join(folder, ".claude/settings.json"), SETTINGS);
+  fs.mkdirSync(path.join(folder, "config/rtk"), { recursive: true });
+  fs.writeFileSync(path.join(folder, "config/rtk/config.toml"), CONFIG);
   const event = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git status" } };
+  const hook = { args: ["hook", "claude"], input: JSON.stringify({ ...event, session_id: "training", cwd: folder }) };
   const runs = [
-    { args: ["hook", "claude"], input: JSON.stringify({ ...event, session_id: "training", cwd: folder }) },
+    hook,
+    { ...hook, more: { XDG_CONFIG_HOME: path.join(folder, "config") } },
     { args: ["shell-functions", "eval 'git status'"] },
     { args: ["ls", "-la"] },
   ];
-  return runs.map(({ args, input }, index) => {
+  return runs.map(({ args, input, more }, index) => {
     const order = path.join(folder, `${index}.order`);
     const env = { HOME: folder, TMPDIR: folder, PATH: process.env.PATH, RTK_TRIAL: "1", BUN_AOT_ORDER_OUT: order };
-    execFileSync(binary, args, { cwd: folder, env, input, stdio: "pipe" });
+    execFileSync(binary, args, { cwd: folder, env: { ...env, ...more }, input, stdio: "pipe" });
     return order;
   });
 }

@@ -9,6 +9,7 @@ import { isFirstWarning } from "../store/sessions.ts";
 import { stampFiring } from "../store/stamps.ts";
 import { UserError } from "../system/errors.ts";
 import { writeSync } from "../system/fs.ts";
+import { stdinText } from "../system/stdin.ts";
 import { backedUp, beforeCommand, readAgentsLine, routeOf } from "./before-command.ts";
 
 export const MAX_PAYLOAD_BYTES = 32 << 20;
@@ -44,12 +45,8 @@ async function respond(agent: string, loading: Promise<Protocol> | undefined): P
 }
 
 async function readPayload(): Promise<unknown> {
-  const bytes = await Bun.stdin
-    .slice(0, MAX_PAYLOAD_BYTES + 1)
-    .stream()
-    .bytes();
-  if (bytes.length > MAX_PAYLOAD_BYTES || bytes.length === 0) return undefined;
-  return JSON.parse(new TextDecoder().decode(bytes));
+  const text = stdinText(MAX_PAYLOAD_BYTES);
+  return text ? JSON.parse(text) : undefined;
 }
 
 async function handle(
@@ -74,7 +71,8 @@ async function handle(
       ? protocol.tellUser?.(`rtk compacts nothing until its config is mended: ${config.fault}`)
       : undefined;
   }
-  if (config.fault) return undefined;
+  // The session still gets its route, for when the config is mended.
+  if (config.fault && event.kind !== "session-start") return undefined;
   if (event.kind === "after-command") return (await import("./after-command.ts")).afterCommand(event, context);
   if (event.kind === "tool-result") return (await import("./tool-result.ts")).afterTool(event, context);
   return (await import("./lifecycle.ts")).lifecycle(event, context);

@@ -33,9 +33,10 @@ export async function lifecycle(event: LifecycleEvent, context: HookContext): Pr
 }
 
 async function fromFeatures<T>(
-  { cwd, agent }: HookContext,
+  { cwd, agent, config }: HookContext,
   handle: (feature: Feature) => Promise<T | undefined> | undefined,
 ): Promise<T[]> {
+  if (config.fault) return [];
   const answerOf = (name: string): Promise<T | undefined> | undefined =>
     FEATURES.get(name)?.load().then(handle).catch(swallow("running a feature", name));
   return (await Promise.all(featuresOn(cwd, agent).map(answerOf))).flatMap((answer) => (answer ? [answer] : []));

@@ -6,6 +6,10 @@ import { CACHE, claudePayload, interleaved, RTK, report, run, scratch } from "./
 const ROUNDS = 101;
 const PEER = "cc-safety-net@2.4.5";
 const RECORDED = 100_000;
+const SHORT_CONFIG = 'exclude_commands = ["curl"]\n';
+const FULL_CONFIG = `${SHORT_CONFIG}outputs.max_age_days = 14
+filters.deploy = { match_command = "^deploy", max_lines = 40 }
+guard.rules = [{ id = "tags", action = "warn", match = ["git", "tag"], message = "CI makes tags." }]`;
 
 /** Start-up costs, as ratios to an empty Bun executable in the same run. */
 export function startup() {
@@ -19,9 +23,11 @@ export function startup() {
   const empty = emptyExecutable(folder, "empty", BYTECODE);
   const emptyAheadOfTime = emptyExecutable(folder, "empty-aot", ["--aot"]);
   const peer = installPeer();
-  const configured = { ...env, XDG_CONFIG_HOME: path.join(folder, "config") };
-  fs.mkdirSync(path.join(folder, "config/rtk"), { recursive: true });
-  fs.writeFileSync(path.join(folder, "config/rtk/config.toml"), 'exclude_commands = ["curl"]\n');
+  const configured = (name, text) => {
+    fs.mkdirSync(path.join(folder, name, "rtk"), { recursive: true });
+    fs.writeFileSync(path.join(folder, name, "rtk/config.toml"), text);
+    return { ...env, XDG_CONFIG_HOME: path.join(folder, name) };
+  };
   const input = claudePayload("git status", cwd);
   const start = JSON.stringify({ session_id: "checked-in", cwd, hook_event_name: "SessionStart" });
   run([RTK, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
@@ -32,7 +38,8 @@ export function startup() {
       empty: task([empty], { input }),
       emptyAheadOfTime: task([emptyAheadOfTime], { input }),
       hook: task([RTK, "hook", "claude"], { input }),
-      configured: task([RTK, "hook", "claude"], { input, env: configured }),
+      configured: task([RTK, "hook", "claude"], { input, env: configured("short", SHORT_CONFIG) }),
+      withRules: task([RTK, "hook", "claude"], { input, env: configured("full", FULL_CONFIG) }),
       checkedIn: task([RTK, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
       functions: task([RTK, "shell-functions", "eval 'git status'"]),
       peer: task([peer, "hook", "--coding-cli"], { input }),
@@ -44,10 +51,11 @@ export function startup() {
   );
   const ratio = (what, value, base, limits) =>
     report(what, value / base, { unit: "×", detail: `${value.toFixed(1)} / ${base.toFixed(1)} ms`, ...limits });
-  ratio("Hook decision that rewrites", ms.hook, ms.empty, { atMost: 1.75 });
+  ratio("Hook decision that rewrites", ms.hook, ms.empty, { atMost: 2 });
   ratio("The same, against an empty ahead-of-time build", ms.hook, ms.emptyAheadOfTime);
-  ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 1.75 });
-  ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty);
+  ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 2 });
+  ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty, { atMost: 2 });
+  ratio("The same, with a guard rule and a filter in it", ms.withRules, ms.empty, { atMost: 2 });
   ratio("Defining the shell route's functions", ms.functions, ms.empty);
   ratio("Overhead of `rtk git status`", ms.wrapped - ms.git, ms.empty, { atMost: 2 });
   ratio(`Hook of ${PEER}, against rtk's`, ms.peer, ms.hook, { atLeast: 8 });

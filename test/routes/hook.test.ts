@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { claudeRuns, recorded } from "../support/hooks.ts";
+import { claudeRuns, NOISY, NOISY_OUTPUT, recorded } from "../support/hooks.ts";
 import { LONG_LINES, longLine } from "../support/long-lines.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { runOnRoute, sessionText } from "../support/routes.ts";
+import { has, sandbox } from "../support/sandbox.ts";
 
 // The commands are only sent to the hook. None is run.
 
@@ -39,6 +40,33 @@ test.each([
     expect(send("mkfs /dev/sdz9").stdout).toContain("deny");
   },
 );
+
+test("a session that began with a broken config has the shell route once that is mended", () => {
+  const box = sandbox();
+  box.tool("make", NOISY);
+  box.write(CONFIG, "[outputs");
+  expect(sessionText(box)).toContain("shell-functions");
+  expect(runOnRoute(box, "bash", "shell", "make").output).toBe(NOISY_OUTPUT);
+  box.write(CONFIG, "[outputs]");
+  expect(claudeRuns(box, "make")).toBe("make");
+  expect(runOnRoute(box, "bash", "shell", "make").output).toContain("rtk recall");
+});
+
+test.runIf(has("perl"))("a payload may arrive late and in pieces, also through a pipe that does not block", () => {
+  const box = sandbox();
+  const payload = Buffer.from(
+    JSON.stringify(recorded(box, "claude.PreToolUse", { tool_input: { command: "make é" } })),
+  );
+  const middle = payload.indexOf("é") + 1;
+  box.write("a", payload.subarray(0, middle));
+  box.write("b", payload.subarray(middle));
+  const nonBlocking = "perl -e 'use Fcntl; fcntl STDIN, F_SETFL, O_NONBLOCK; exec @ARGV'";
+  expect(box.bash(`{ cat a; sleep 0.3; cat b; } | ${nonBlocking} rtk hook claude`).stdout).toContain('"rtk make é"');
+});
+
+test("an endless payload gets a silent pass", () => {
+  expect(sandbox().bash("yes 2>/dev/null | rtk hook claude")).toMatchObject({ status: 0, stdout: "" });
+});
 
 // `npm run bench -- lines` measures the time that these take.
 test.each(["launchers", "rtk before rtk", "xargs before xargs", "shell code in shell code"])(
