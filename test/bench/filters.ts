@@ -4,7 +4,7 @@ import { compactWhole } from "../../src/compact/core/compactor.ts";
 import { estimateTokens } from "../../src/compact/core/estimate.ts";
 import { planFor } from "../support/compact.ts";
 import { SAMPLES } from "../support/samples.ts";
-import { interleaved, MB, median, RTK, repeated, report, scratch, tokens } from "./support.ts";
+import { cpuMilliseconds, interleaved, MB, median, RTK, repeated, report, scratch, tokens } from "./support.ts";
 
 /** MB/s on the median sample. */
 const TARGET_SPEED = 20;
@@ -24,14 +24,14 @@ async function eachSample(measure) {
   return rows.sort((a, b) => a.value - b.value);
 }
 
-/** The compiled `rtk compact`, storing included and start-up not. `SAMPLE=name` narrows the samples and lists each. */
+/** The compiled `rtk compact` by CPU time, storing included and start-up not. `SAMPLE=name` narrows the samples and lists each. */
 export async function throughput() {
   const { folder, env } = scratch();
   const file = path.join(folder, "input");
   const milliseconds = (command, bytes) => {
     fs.writeFileSync(file, bytes);
     const stdio = { stdin: Bun.file(file), stdout: "ignore" };
-    return interleaved({ ms: () => Bun.spawnSync([RTK, "compact", "--command", command], { env, ...stdio }) }, 3).ms;
+    return cpuMilliseconds(Bun.spawnSync([RTK, "compact", "--command", command], { env, ...stdio }).resourceUsage);
   };
   const startUp = milliseconds("make", "");
   const speed = (command, bytes) => bytes.length / 1000 / (milliseconds(command, bytes) - startUp);

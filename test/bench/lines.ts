@@ -1,5 +1,5 @@
 import { LONG_LINES, longLine } from "../support/long-lines.ts";
-import { claudePayload, median, RTK, report, scratch } from "./support.ts";
+import { claudePayload, cpuMilliseconds, median, RTK, report, scratch } from "./support.ts";
 
 /** The hook's CPU time for a line of ten times the length. Quadratic work would take 100 times as long. */
 export function lines() {
@@ -8,7 +8,7 @@ export function lines() {
     const stdin = Buffer.from(claudePayload(line, folder));
     return Bun.spawnSync([RTK, "hook", "claude"], { cwd: folder, env, stdin }).resourceUsage;
   };
-  const milliseconds = (line) => median([1, 2, 3].map(() => Number(usage(line).cpuTime.total) / 1000));
+  const milliseconds = (line) => median([1, 2, 3].map(() => cpuMilliseconds(usage(line))));
   const rows = Object.entries(LONG_LINES).map(([kind, parts]) => {
     const [short, long] = [19_900, 199_000].map((length) => milliseconds(longLine(parts, length)));
     return { kind, long, growth: long / short };

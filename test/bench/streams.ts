@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SAMPLES } from "../support/samples.ts";
-import { MB, RTK, repeated, report, scratch } from "./support.ts";
+import { cpuMilliseconds, MB, RTK, repeated, report, scratch } from "./support.ts";
 
 const word = (index) => index.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
 const BULK = {
@@ -67,15 +67,13 @@ async function runOn(part, times, [program, ...args], config = "") {
   });
   fs.mkdirSync(path.join(env.HOME, ".config/rtk"), { recursive: true });
   fs.writeFileSync(path.join(env.HOME, ".config/rtk/config.toml"), config);
-  const start = performance.now();
-  const peak = await peakOf([RTK, `./${program}`, ...args], { cwd: folder, env, stdout: "ignore" });
-  const seconds = (performance.now() - start) / 1000;
+  const usage = await usageOf([RTK, `./${program}`, ...args], { cwd: folder, env, stdout: "ignore" });
   fs.rmSync(folder, { recursive: true });
-  return { peak, seconds };
+  return usage;
 }
 
-/** Asks Linux while the program runs: getrusage would include the memory of this process. */
-async function peakOf(argv, options) {
+/** Peak memory and CPU time. Linux is asked for the first while the program runs: getrusage would include this process's. */
+async function usageOf(argv, options) {
   const child = Bun.spawn(argv, options);
   let kilobytes = 0;
   while (child.exitCode === null && child.signalCode === null) {
@@ -83,5 +81,5 @@ async function peakOf(argv, options) {
     await Bun.sleep(5);
   }
   if (child.exitCode !== 0) throw new Error(`${argv.join(" ")} failed`);
-  return kilobytes * 1024;
+  return { peak: kilobytes * 1024, seconds: cpuMilliseconds(child.resourceUsage()) / 1000 };
 }

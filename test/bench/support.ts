@@ -42,6 +42,9 @@ export function interleaved(tasks, rounds, prepare = () => {}) {
   return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
 }
 
+/** A finished process's CPU time, which other work on the machine hardly changes. */
+export const cpuMilliseconds = (usage) => Number(usage.cpuTime.total) / 1000;
+
 /** Prints a figure beside its target. A miss makes the benchmark end with 1. */
 export function report(what, value, { atMost = Infinity, atLeast = -Infinity, unit = "", detail = "" } = {}) {
   const met = value <= atMost && value >= atLeast;
