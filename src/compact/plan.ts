@@ -11,6 +11,7 @@ export async function loadPlan(matches: readonly Match[]): Promise<Plan> {
     readers: chosen.map((format) => (nest) => format.start(undefined, nest)),
     recognised: known.filter(({ id }) => !chosen.some((format) => format.id === id)),
     exact,
+    cutsToFit: !exact,
     document: chosen.find(({ document }) => document)?.document,
   };
 }

@@ -23,7 +23,7 @@ export const groupedMatches = (text: string, withContext: boolean): string =>
 export const groupedPaths = (text: string): string => restated(text, pathList);
 
 function restated(text: string, format: Format, call?: Call): string {
-  const plan = { rule: format.id, readers: [() => format.start(call)], recognised: [], exact: true };
+  const plan = { rule: format.id, readers: [() => format.start(call)], recognised: [], exact: true, cutsToFit: false };
   return compactWhole(plan, NO_ARCHIVE, Buffer.from(text)).bytes.toString();
 }
 

@@ -35,7 +35,9 @@ async function compacted(
   if (RECALL_LINE.test(event.output.slice(-200))) return undefined;
 
   const raw = Buffer.from(event.output);
-  const { bytes, ledger } = compactWhole(await loadPlan(matches), new StoredOutput(config.outputs), raw, event.exit);
+  // These agents have cut a long output already, or will keep its end.
+  const plan = { ...(await loadPlan(matches)), cutsToFit: false };
+  const { bytes, ledger } = compactWhole(plan, new StoredOutput(config.outputs), raw, event.exit);
   const isWorthIt = isWorthReplacing(raw.length, bytes.length, context);
   const answer = isWorthIt ? event.answer(bytes.toString(), crypto.randomUUID()) : undefined;
   // A compacted text that the agent could not take saved nothing.

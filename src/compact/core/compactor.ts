@@ -5,8 +5,9 @@ import type { Plan } from "./format.ts";
 import { HeldBytes } from "./held-bytes.ts";
 import { type Archive, Ledger, type Proposal } from "./ledger.ts";
 import { countLines, decode, encode, lineEnd, NEWLINE, pagesOf } from "./lines.ts";
+import { Overflow } from "./overflow.ts";
 import { Page } from "./page.ts";
-import { cleanLine, hasControlCodes } from "./terminal.ts";
+import { cleanLine, hasControlCodes, withoutLikeFrames } from "./terminal.ts";
 
 const SMALLEST_TO_COMPACT = 300;
 const PAGE_BYTES = 512 << 10;
@@ -23,6 +24,7 @@ const LAST_WORDS_LINES = 8;
 export class Compactor {
   readonly ledger: Ledger;
   private dispatcher: Dispatcher | undefined;
+  private readonly overflow = new Overflow();
   private readonly held = new HeldBytes();
   /** Whole lines that a reader has put off. They come before `held`. */
   private deferred: Buffer = Buffer.alloc(0);
@@ -37,7 +39,7 @@ export class Compactor {
     archive: Archive,
     write: (bytes: Buffer) => void,
   ) {
-    this.ledger = new Ledger(archive, write);
+    this.ledger = new Ledger(archive, write, plan.cutsToFit ? this.overflow : undefined);
   }
 
   /** Whether some output is still waiting to be shown. */
@@ -96,9 +98,11 @@ export class Compactor {
   /** Shows everything, even lines that a reader has put off. */
   flush(): void {
     this.showWholeLines();
-    if (!this.holding) return;
-    this.settleFragment(this.held.take());
-    this.midLine = true;
+    if (this.holding) {
+      this.settleFragment(this.held.take());
+      this.midLine = true;
+    }
+    this.ledger.showOverflow();
   }
 
   /** Shows how far a run has got that may hang or be killed. */
@@ -108,6 +112,7 @@ export class Compactor {
   }
 
   end(exit?: number): void {
+    this.overflow.expectEnd(exit);
     const whole = this.gathering;
     const bytes = this.held.take();
     const digest = whole && this.isText(bytes) ? this.digest(bytes) : undefined;
@@ -149,8 +154,10 @@ export class Compactor {
     }
     const [line = "", ending] = bytes.toString().split("\n");
     const redraw = this.midLine && line.includes("\r") && line !== "\r" ? "\r" : "";
-    const text = redraw + cleanLine(line) + (ending === undefined ? "" : "\n");
-    this.ledger.settle(bytes, { bytes: Buffer.from(text), omitted: 0, shortened: 0 });
+    const cleaned = cleanLine(line);
+    const folded = withoutLikeFrames(cleaned);
+    const text = redraw + folded + (ending === undefined ? "" : "\n");
+    this.ledger.settle(bytes, { bytes: Buffer.from(text), omitted: 0, shortened: Number(folded !== cleaned) });
   }
 
   private digest(bytes: Buffer): Proposal | undefined {

@@ -66,5 +66,7 @@ export interface Plan {
   recognised: readonly Format[];
   /** Lines that no reader takes stay byte for byte: they may be a file's content. */
   exact: boolean;
+  /** A failure too long for the agent is cut down to what matters most. */
+  cutsToFit: boolean;
   document?: Document;
 }

@@ -1,4 +1,5 @@
 import { Tally } from "./estimate.ts";
+import type { Overflow } from "./overflow.ts";
 import type { Trail } from "./page.ts";
 
 /** Where the raw output is kept for `rtk recall`. */
@@ -50,6 +51,7 @@ export class Ledger {
   constructor(
     private readonly archive: Archive,
     private readonly write: (bytes: Buffer) => void,
+    private readonly overflow?: Overflow,
   ) {}
 
   /** Shows the proposal in place of `raw` if the promises allow it, and `raw` otherwise. It may be overwritten later. */
@@ -69,7 +71,7 @@ export class Ledger {
     const reserve = leavesOut || this.owesRecallLine ? RECALL_LINE_COST : 0;
     const pays =
       proposal !== undefined &&
-      this.shown.bytes + proposal.bytes.length + reserve <= this.raw.bytes + raw.length &&
+      this.shown.bytes + (this.overflow?.size ?? 0) + proposal.bytes.length + reserve <= this.raw.bytes + raw.length &&
       (!leavesOut || this.owesRecallLine || savesMoreThanRulers(raw, proposal.bytes));
     if (mayWait && !pays && leavesOut && proposal.bytes.length === 0) {
       const { omitted, shortened, trail = NO_TRAIL } = proposal;
@@ -80,23 +82,43 @@ export class Ledger {
     this.store(raw, pays && leavesOut);
     if (!pays || (leavesOut && this.archiveFailed)) {
       this.trail = extended(this.trail, { bytes: raw });
-      this.show(raw);
+      this.offer(raw);
       return;
     }
     this.omitted += proposal.omitted;
     this.shortened += proposal.shortened;
     this.trail = extended(this.trail, proposal);
-    this.show(proposal.bytes);
+    this.offer(proposal.bytes);
+  }
+
+  private offer(bytes: Buffer): void {
+    if (!this.overflow?.takes(bytes, this.shown.bytes)) this.show(bytes);
+    else if (this.overflow.full || this.archiveFailed) this.showOverflow();
+  }
+
+  /** Shows what was held back of a long failure, cut to fit if the raw output can be stored. */
+  showOverflow(): void {
+    if (!this.overflow?.size) return;
+    const { whole, cut } = this.overflow.release(this.shown.bytes);
+    const pays = cut !== undefined && cut.bytes.length + RECALL_LINE_COST <= whole.length;
+    if (pays) this.store(Buffer.alloc(0), true);
+    if (pays && !this.archiveFailed) {
+      this.omitted += cut.omitted;
+      this.shortened += cut.shortened;
+      this.show(cut.bytes);
+    } else this.show(whole);
   }
 
   /** Whether a reader of what was shown cannot tell how far the output has got. */
   get hidesLatestLine(): boolean {
+    if (this.overflow?.size) return true;
     return this.undecided !== undefined || (this.trail.line !== undefined && this.trail.shownAfter === 0);
   }
 
   /** Shows the last line that was left out, unless more than `shownAfter` lines have followed it. */
   showTrail(shownAfter = 0): void {
     this.showUndecided();
+    this.showOverflow();
     const { line } = this.trail;
     if (line === undefined || this.trail.shownAfter > shownAfter) return;
     this.trail = NO_TRAIL;
@@ -119,6 +141,7 @@ export class Ledger {
   }
 
   announce(): void {
+    this.showOverflow();
     if (!this.owesRecallLine) return;
     const lines = (count: number): string => `${count} line${count === 1 ? "" : "s"}`;
     const amounts = [

@@ -1,4 +1,5 @@
 import type { Page } from "./page.ts";
+import { withoutLikeFrames } from "./terminal.ts";
 
 const FEWEST_TO_FOLD = 4;
 /** Repeats in a diff, in JSON or in a table of numbers are data, not noise. */
@@ -7,6 +8,11 @@ const MAY_BE_DATA = /^(?:[ +-]|\s*(?:["{}\]]|\[\s*(?:$|["{[])|(?:true|false|null
 /** What happens to a line that no format knows: it stays, and a run of the same line stays once, with its count. */
 export function keepUnknownLine(page: Page): void {
   const line = page.line;
+  const folded = line.includes("\r") ? withoutLikeFrames(line) : line;
+  if (folded !== line) {
+    page.shorten(1, folded);
+    return;
+  }
   const run = page.count((other) => other === line);
   if (run < FEWEST_TO_FOLD || MAY_BE_DATA.test(line)) {
     page.keep(run);

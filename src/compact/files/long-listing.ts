@@ -4,9 +4,8 @@ import { atEveryLine, formatOf } from "../parts/steps.ts";
 
 export const TOTAL = /^total \d[\d.,]*[KMGT]?$/;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)";
-const DATE = `${MONTH} [ \\d]\\d (?:\\d\\d:\\d\\d| \\d{4})|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d(?::[\\d.]+ [+-]\\d{4})?`;
+const DATE = `(?:${MONTH} [ \\d]\\d|[ \\d]\\d ${MONTH}) (?:\\d\\d:\\d\\d| \\d{4})|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d(?::[\\d.]+ [+-]\\d{4})?`;
 const ENTRY = new RegExp(`^([-dlps][-rwxsStT]{9}[.+@]?) +\\d+ (\\S+) +(\\S+) +(\\d[\\d.,]*[BKMGT]?) (${DATE}) (.+)$`);
-const ABOUT_TIME = /^(?:-[a-zA-Z]*[tuc]|--(?:full-time|time|sort=time))/;
 /** Fewer entries do not pay for the line that says what they share. */
 const FEWEST_TO_FOLD = 4;
 
@@ -18,21 +17,16 @@ interface Entry {
   name: string;
 }
 
-/** `ls -l` as sizes and names. Mode and owner are said once, and again only where they differ. */
-export const longListing: Format = formatOf("files.long-listing", [], (call) => {
-  const aboutTime = call?.args.some((arg) => ABOUT_TIME.test(arg)) ?? true;
-  return [
-    atEveryLine((page) => {
-      const wholeFolder = TOTAL.test(page.line);
-      const heading = wholeFolder ? 1 : 0;
-      const entries = entriesAt(page, heading);
-      if (entries.length === 0) return;
-      if (entries.length < FEWEST_TO_FOLD) return page.verbatim(heading + entries.length);
-      // Files that were asked for by name keep their dates.
-      page.shorten(heading + entries.length, describe(entries, aboutTime || !wholeFolder));
-    }),
-  ];
-});
+/** `ls -l` as sizes and names. Mode, owner and date are said once, and again only where they differ. */
+export const longListing: Format = formatOf("files.long-listing", [], () => [
+  atEveryLine((page) => {
+    const heading = TOTAL.test(page.line) ? 1 : 0;
+    const entries = entriesAt(page, heading);
+    if (entries.length === 0) return;
+    if (entries.length < FEWEST_TO_FOLD) page.verbatim(heading + entries.length);
+    else page.shorten(heading + entries.length, describe(entries));
+  }),
+]);
 
 function entriesAt(page: Page, offset: number): Entry[] {
   const entries: Entry[] = [];
@@ -40,25 +34,32 @@ function entriesAt(page: Page, offset: number): Entry[] {
     const match = ENTRY.exec(page.peekRaw(offset + entries.length) ?? "");
     if (!match) return entries;
     const [, mode = "", user, group, size = "", date = "", name = ""] = match;
-    entries.push({ mode, owner: user === group ? `${user}` : `${user}:${group}`, size, date, name });
+    entries.push({
+      mode,
+      owner: user === group ? `${user}` : `${user}:${group}`,
+      size,
+      date: date.trim().replaceAll("  ", " "),
+      name,
+    });
   }
 }
 
-function describe(entries: readonly Entry[], withDates: boolean): string[] {
+function describe(entries: readonly Entry[]): string[] {
   const modes = entries.map(({ mode }) => mode);
   const usualModes = ["-", "d"].flatMap((type) => commonest(modes.filter((mode) => mode.startsWith(type))) ?? []);
   const usualOwner = commonest(entries.map(({ owner }) => owner));
+  const usualDate = commonest(entries.map(({ date }) => date));
   const rows = entries.map(({ mode, owner, size, date, name }) => {
     const folder = mode.startsWith("d");
     return (
       column(!usualModes.includes(mode), mode) +
       column(owner !== usualOwner, `owner=${owner}`) +
       column(!folder, size) +
-      (withDates ? `${date.replaceAll("  ", " ")} ` : "") +
+      column(date !== usualDate, date) +
       (folder && !name.endsWith("/") ? `${name}/` : name)
     );
   });
-  return [`[size, name; unless shown: ${[...usualModes, `owner=${usualOwner}`].join(" ")}]`, ...rows];
+  return [`[size, name; unless shown: ${[...usualModes, `owner=${usualOwner}`, usualDate].join(" ")}]`, ...rows];
 }
 
 const column = (shown: boolean, text: string): string => (shown ? `${text} ` : "");

@@ -1,9 +1,9 @@
 import { collectGarbage } from "../../system/memory.ts";
 import type { Format } from "../core/format.ts";
+import { SHOWN_WHOLE } from "../core/limits.ts";
 import { atEveryLine } from "../parts/steps.ts";
 import { isCollection, profileOf } from "./json-profile.ts";
 import { decoded, entriesOf, isContainer, readValue, sourceOf, type Value } from "./json-values.ts";
-import { SHOWN_WHOLE } from "./limits.ts";
 
 /** Characters to aim for. Errors and odd entries may fill them; ordinary entries never do. */
 const BUDGET = 20_000;

@@ -1,5 +1,5 @@
+import { soundsLikeTrouble } from "../core/trouble.ts";
 import { isContainer, isEmpty, sourceOf, type Value } from "./json-values.ts";
-import { soundsLikeTrouble } from "./trouble.ts";
 
 /** Values of one kind: how many there are, and the indexes of the first entries that hold one. */
 export interface Group {

@@ -1,4 +1,4 @@
-import { soundsLikeTrouble } from "./trouble.ts";
+import { soundsLikeTrouble } from "../core/trouble.ts";
 
 /** Log entries that differ only in numbers, ids and free-form words. */
 export interface Kind {
@@ -7,14 +7,15 @@ export interface Kind {
   isData: boolean;
   /** Entries read so far. */
   seen: number;
-  /** The longest duration that one of them has named, in milliseconds. */
-  slowest: number;
+  /** Its latest lines on earlier pages, which show what its numbers usually are. */
+  recent: readonly string[];
 }
 
-export const newKind = (isError: boolean, isData = false): Kind => ({ isError, isData, seen: 0, slowest: 0 });
+export const newKind = (isError: boolean, isData = false): Kind => ({ isError, isData, seen: 0, recent: [] });
 
-/** A UUID, or the rest of a word from its first digit on, with any hex letters before that. */
-const VARIABLE = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\b[a-f]{1,12})?\d[\w.:]*/g;
+/** A UUID, or the rest of a word from its first digit on, with any hex letters before that. `s3.port` keeps its key. */
+export const VARIABLE =
+  /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\b[a-f]{1,12})?\d(?:[^\W_]|[_.:](?![A-Za-z]))*/g;
 /** Numbers that name something rather than measure it: a replica, a glog or pino level, a status, a count of failures. */
 const MEANINGFUL =
   /^[\w.-]{1,64} +\||^[EF](?=\d{4} )|(?:[sS]tatus|[cC]ode|level|signal|[eE]rr(?:ors?)?|fail(?:ed|ures?)?|\brc)"?[=: ]{1,2}\d{1,3}\b|(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) \S{1,2000}|HTTP\/[\d.]{1,3}"?) (?:- |-> )?[1-5]\d\d\b/g;
@@ -23,6 +24,8 @@ const ERROR_MARK =
 const SEPARATOR = /([\s,"=/]+)/;
 /** A place in a line holds free-form words, such as user names, once this many have stood there with all else equal. */
 const VARIANTS_OF_FREE_FORM = 12;
+/** Up to this many kinds can be shown one by one, so that lines which name different things stay. */
+const MOST_KINDS_BY_NAME = 200;
 const MOST_WORDS_TO_COMPARE = 80;
 /** Bounds the memory that one stream can tie up. Past it, new kinds of line simply stay. */
 const MOST_CHARACTERS_REMEMBERED = 4 << 20;
@@ -35,14 +38,15 @@ export class LogKinds {
   private room = MOST_CHARACTERS_REMEMBERED;
 
   /** `body` is what is indented under the first line, such as a stack. It must be the same to the letter. */
-  of(line: string, body: string): Kind {
+  of(line: string, body: string, mayWiden: boolean): Kind {
     const marks = line.match(MEANINGFUL)?.map(withoutPath).join("\t") ?? "";
     const template = line.replace(VARIABLE, "0");
     const rest = `\n${marks}\n${body}`;
     const known = this.kinds.get(template + rest);
     if (known) return known;
     const isError = soundsLikeTrouble(line) || ERROR_MARK.test(marks);
-    const comparable = !isError && body === "" && template.length < 1000;
+    const crowded = mayWiden && this.kinds.size >= MOST_KINDS_BY_NAME && !isWarning(line);
+    const comparable = crowded && !isError && body === "" && template.length < 1000;
     const kind = comparable ? this.widest(template.split(SEPARATOR), rest) : undefined;
     return this.remember(template + rest, kind ?? newKind(isError, !/[A-Za-z]/.test(template)));
   }
@@ -81,5 +85,7 @@ export class LogKinds {
     return this.room > 0;
   }
 }
+
+export const isWarning = (line: string): boolean => /warn|deprecat/i.test(line);
 
 const withoutPath = (mark: string): string => (/^[A-Z]{3}/.test(mark) ? mark.slice(-4) : mark);

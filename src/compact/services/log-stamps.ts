@@ -15,7 +15,13 @@ const SERVICE = String.raw`(?:[\w.-]{1,64} +\| )?`;
 export const STAMPED = new RegExp(`^${SERVICE}(?:${STARTS.join("|")})`);
 export const INDENTED = new RegExp(String.raw`^${SERVICE}(?:[ \t]|[\]})][,;]?$)`);
 
+/** A warning without a time, as programs and their libraries print them. */
+export const WARNING = /^[[(]?(?:\w{0,30}Warning|warn(?:ing)?|WARN(?:ING)?)[\]):]* /;
+
 const TIME = /(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|"(?:time|ts)":[\d.]{1,24}/;
+const TIMES = new RegExp(`${TIME.source}|\\d{4}[-/]\\d\\d[-/]\\d\\d`, "g");
 
 /** A line without the time at which it was logged. Any later time is part of its message. */
 export const withoutStamp = (line: string): string => (STAMPED.test(line) ? line.replace(TIME, "") : line);
+
+export const withoutTimes = (line: string): string => line.replace(TIMES, "");

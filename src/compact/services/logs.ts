@@ -1,8 +1,9 @@
-import type { Action, Format, Reader } from "../core/format.ts";
+import type { Format, Reader, Step } from "../core/format.ts";
+import { charactersIn, SHOWN_WHOLE } from "../core/limits.ts";
 import { at, atEveryLine } from "../parts/steps.ts";
-import { charactersIn, SHOWN_WHOLE } from "./limits.ts";
+import { isWarning } from "./log-kinds.ts";
 import { LogReader } from "./log-reader.ts";
-import { INDENTED, STAMPED } from "./log-stamps.ts";
+import { INDENTED, STAMPED, WARNING } from "./log-stamps.ts";
 
 /** The output of `docker logs` and its like, in which every line is part of the log. */
 export const serviceLog: Format = {
@@ -10,18 +11,25 @@ export const serviceLog: Format = {
   start: () => new LogReader({ continuation: INDENTED, fewest: 5 }),
 };
 
-/** Log lines in any output. Their numbers may be a script's results, so only a kind with many lines folds. */
+const REQUEST = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) \//;
+const FEWEST_IN_A_FLOOD = 100;
+
+/** Log lines and warnings in any output. Only repeats, a server's requests and floods fold: the rest may be results. */
 export const stampedLog: Format = {
   id: "stamped-log",
-  signatures: [STAMPED],
+  signatures: [STAMPED, WARNING],
   start() {
-    const reader = new LogReader({ fewest: 25 });
-    const readRun: Action = (page) => {
-      const lines = 1 + page.count(STAMPED, 1);
-      // A line with a stack under it stays, and the stack is another format's to read.
-      reader.read(page, INDENTED.test(page.peek(lines) ?? "") ? lines - 1 : lines);
-    };
-    return { steps: [at(STAMPED, readRun)], summary: () => reader.summary() };
+    const reader = new LogReader({
+      fewest: 25,
+      isRoutine: (line, count) => REQUEST.test(line) || (count >= FEWEST_IN_A_FLOOD && isWarning(line)),
+    });
+    const readingRun = (pattern: RegExp): Step =>
+      at(pattern, (page) => {
+        const lines = 1 + page.count(pattern, 1);
+        // A line with a stack under it stays, and the stack is another format's to read.
+        reader.read(page, INDENTED.test(page.peek(lines) ?? "") ? lines - 1 : lines);
+      });
+    return { steps: [STAMPED, WARNING].map(readingRun), summary: () => reader.summary() };
   },
 };
 

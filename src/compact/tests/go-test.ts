@@ -1,4 +1,5 @@
 import type { Action, Step } from "../core/format.ts";
+import { shortRun } from "../parts/short-run.ts";
 import { at, formatOf, omitting } from "../parts/steps.ts";
 
 const ANNOUNCED = /^=== (?:RUN {3}|PAUSE |CONT {2}|NAME {2})(\S*)$/;
@@ -13,6 +14,7 @@ export const goTest = formatOf("go-test", [ANNOUNCED, RESULT, NO_TESTS], () => [
 
 /** A test that printed something keeps the line that names it, and its result. */
 function omittingSilentPasses(): Step[] {
+  const isShort = shortRun(RESULT);
   const printed = new Set<string>();
   const readAnnouncement: Action = (page) => {
     const next = page.peek(1) ?? "";
@@ -25,7 +27,7 @@ function omittingSilentPasses(): Step[] {
   const readResult: Action = (page) => {
     const found = RESULT.exec(page.line);
     const hasPrinted = printed.size > 0 && printed.delete(found?.[2] ?? "");
-    if (!hasPrinted && found?.[1] === "PASS") page.omit();
+    if (!hasPrinted && found?.[1] === "PASS" && !isShort(page)) page.omit();
   };
   return [at(ANNOUNCED, readAnnouncement), at(RESULT, readResult)];
 }

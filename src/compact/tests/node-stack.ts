@@ -6,6 +6,8 @@ import { formatOf } from "../parts/steps.ts";
 const FRAME = /^#? {2,40}at (?:.{1,1000}(?::\d+:\d+\)?|\((?:<anonymous>|native|index \d+)\))|<anonymous>)(?: \{)?$/;
 const LIBRARY = /[ (]node:|[ (/\\]node_modules[/\\]|\((?:<anonymous>|native|index \d+)\)$/;
 
+export const NODE_FRAMES = { frame: FRAME, library: LIBRARY };
+
 /** V8 stack traces, whoever prints them. */
 export const nodeStack = formatOf("node.stack", [/^#? {2,40}at .{1,1000}:\d+:\d+\)?(?: \{)?$/], () => [
   foldingNodeFrames(FRAME),

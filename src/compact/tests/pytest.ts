@@ -3,6 +3,7 @@ import type { Action, Format, Reader, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { groupingByPath } from "../parts/by-path.ts";
 import { SeenBlocks } from "../parts/repeated-blocks.ts";
+import { shortRun } from "../parts/short-run.ts";
 import { at, atEveryLine, dropping, firstOf, omitting, omittingBefore, restating } from "../parts/steps.ts";
 import { ENTRY_RULER, failureEntries, WORKER } from "./pytest-failure.ts";
 import { warningsSummary } from "./python-warnings.ts";
@@ -26,6 +27,7 @@ const SET_UP =
   /^(?:platform \w+ -- Python |(?:rootdir|cachedir|configfile|plugins|testpaths): |(?:collecting \.\.\. )?collected [1-9]\d* items?(?: \/ \d+ (?:de)?selected){0,2} *$|created: \d+\/\d+ workers?$|\d+ workers? \[\d+ items?\]$|scheduling tests via \w+$|bringing up nodes\.\.\.$|hypothesis profile '|benchmark: \d\S* \(defaults: |asyncio: mode=)/;
 const NO_FAILURE_YET = /^(?:\S{1,300}\.\w{1,4} )?[.sx]{1,500} +\[ *\d+%\]$/;
 const PASSED = /^(?:[^\s:]{1,300}::.{1,500}? PASSED(?: +\[ *\d+%\])?|\[gw\d+\] \[ *\d+%\] PASSED .*)$/;
+const PASSED_IN_ALL = /\b(\d+) passed\b.{0,200} in [\d.]+ ?s/;
 const PADDED_PROGRESS = /^(\S.{0,600}?\S|\S) {1,200}\[ *\d+%\]$/;
 const SUMMARISED_WARNING = /^ {2}[^\s:]{1,500}\.py:\d+: \w{0,60}Warning: /;
 const MAX_REMEMBERED_TESTS = 10_000;
@@ -51,7 +53,11 @@ class PytestReader implements Reader {
   readonly steps: Step[];
 
   constructor(call: Call | undefined) {
+    const isShort = shortRun(PASSED, PASSED_IN_ALL);
     const run = [
+      at(PASSED, (page) => {
+        if (isShort(page)) page.restate(1, page.line.replace(PADDED_PROGRESS, "$1"));
+      }),
       ...[PASSED, NO_FAILURE_YET].map((pattern) => at(pattern, (page) => this.readProgress(page))),
       startedOnWorker,
       spacer,

@@ -1,8 +1,10 @@
+import type { Step } from "../core/format.ts";
+import { shortRun } from "../parts/short-run.ts";
 import { at, atEveryLine, formatOf, omitting } from "../parts/steps.ts";
 
 const RULER = /^(?:={70}|-{70})$/;
 const FAILURE = /^(?:ERROR|FAIL|UNEXPECTED SUCCESS): \S+ \(/;
-const TOTAL = /^Ran \d+ tests? in [\d.]+s$/;
+const TOTAL = /^Ran (\d+) tests? in [\d.]+s$/;
 const PASSED = /^\w+ \([\w.]+\) \.\.\. ok$/;
 const TEST = /^\w+ \([\w.]+\)$/;
 
@@ -23,15 +25,23 @@ const marks = at(/^[.sxuEF]+$/, (page) => {
   if (RULER.test(page.peek(1) ?? "")) page.drop();
 });
 
-/** A test with a docstring takes two lines. */
-const passedWithDocstring = at(TEST, (page) => {
-  if (page.peek(1)?.endsWith(" ... ok")) page.omit(2);
-});
+function omittingPasses(): Step[] {
+  const isShort = shortRun(/ \.\.\. ok$/, TOTAL);
+  return [
+    at(PASSED, (page) => {
+      if (!isShort(page)) page.omit();
+    }),
+    // A test with a docstring takes two lines.
+    at(TEST, (page) => {
+      if (page.peek(1)?.endsWith(" ... ok") && !isShort(page)) page.omit(2);
+    }),
+  ];
+}
 
 export const unittest = formatOf(
   "unittest",
   [/^(?:={70}$|-{70}$|[.sxuEF]{10,}$|test\w* \([\w.]+\)(?:$| \.\.\. ))/],
-  () => [omitting(PASSED), passedWithDocstring, marks, ruler, total],
+  () => [omittingPasses(), marks, ruler, total],
 );
 
 const DJANGO_SET_UP =

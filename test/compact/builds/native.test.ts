@@ -57,6 +57,6 @@ test.each([
   ["mvn test", (n) => `[INFO] --- tool:1.${n}:run (default) @ shop ---`, "[INFO] Running shop.HangsTest"],
   ["apt-get install -y shop", (n) => `Setting up lib${n} (1.0) ...`, "Setting up hangs (1.0) ..."],
 ])("%s keeps the name of what never ended", async (command, finished, started) => {
-  const shown = await compact(command, `${lines(20, finished)}${started}\n`);
+  const shown = await compact(command, `${lines(40, finished)}${started}\n`);
   expect(shown.split("\n")).toEqual([started, expect.stringContaining("rtk recall"), ""]);
 });

@@ -8,13 +8,33 @@ import { NOISY_OUTPUT } from "../../support/hooks.ts";
 test.each([
   ["\x1b[1;31merror\x1b[0m: no", "error: no"],
   ["\x1b]8;;http://a\x07link\x1b]8;;\x07", "link"],
-  ["get 10%\rget 60%\rdone", "done"],
-  ["step 1\rstep 2\rstep 3\r", "step 3"],
+  ["get 10%\rget 60%\rget 100%, done", "get 100%, done"],
+  ["step 1/3\rstep 2/3\rstep 3/3\r", "step 3/3"],
+  ["[===>  ]\r⠋ waiting\rdone", "done"],
+  ["step 1\r\x1b[Kstep 2\r\x1b[Kstep 3", "step 3"],
   ["error at 50%\rget 100%", "error at 50%\rget 100%"],
   ["one thing\ranother", "one thing\ranother"],
   ["windows line\r", "windows line\r"],
 ])("%j is shown as %j", (line, shown) => {
   expect(cleanLine(line)).toBe(shown);
+});
+
+test.each([
+  (n) => `OBX|${n}|NM|BP||1${n}0/80|mmHg|taken at rest`,
+  (n) => `widget,${n}%,in stock since the first of March`,
+  (n) => `the disk of the build machine is ${(n * 37) % 100}% full`,
+  (n) => `the blood pressure on the left arm: 12${n}/8${n}`,
+  (n) => `### chapter ${n} of the user's manual, second edition`,
+])("records separated by CR stay (%#)", async (record) => {
+  const raw = `${Array.from({ length: 10 }, (_, n) => record(n)).join("\r")}\n`;
+  expect(await compact("./check.sh", raw)).toBe(raw);
+});
+
+test("a counter that redraws its line folds, and can be read back", async () => {
+  const raw = `${Array.from({ length: 500 }, (_, n) => `read ${n} rows`).join("\r")}\n`;
+  expect(await compact("./check.sh", raw)).toBe(
+    "read 0 rows\r[…]\rread 499 rows\n[1 line shortened] rtk recall abc123\n",
+  );
 });
 
 test("output under 300 bytes passes as it is", async () => {

@@ -22,10 +22,14 @@ describe("ls -l", () => {
     );
   });
 
-  test("dates stay when sorted by, for files that were named, and where the options are unknown", async () => {
-    expect(await compact("ls -lt", `total 8\n${rows}`)).toContain("120 Oct 24 2024 chapter-10.txt");
-    expect(await compact("ls -l *.txt", rows)).toContain("120 Oct 24 2024 chapter-10.txt");
-    expect(folder().bash("ls -l book | rtk head -20").stdout).toMatch(/^5 \w{3} \d+ [\d:]+ chapter-10.txt$/m);
+  test.each(["Mar  4  2019", "Oct 24 10:31", " 4 Mar 17:35"])("the date %j stays among others", async (date) => {
+    const shown = await compact("ls -la", `total 8\n${rows}${row("-rw-r--r--", "user", "stale", date)}`);
+    expect(shown).toMatch(/^\[.*unless shown: .* Oct 24 2024\]\n120 chapter-10.txt\n/);
+    expect(shown).toContain(`\n120 ${date.trim().replaceAll("  ", " ")} stale\n`);
+  });
+
+  test("a real listing is compacted behind head", () => {
+    expect(folder().bash("ls -l book | rtk head -20").stdout).toMatch(/^\[size, name; .* \w{3} \d+ [\d:]+\]\n/);
   });
 
   test("an unknown date or a further column leaves the listing as it is", async () => {

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Compactor } from "../../../src/compact/core/compactor.ts";
 import { compact, memoryArchive, planFor, RECALL_LINE } from "../../support/compact.ts";
@@ -70,7 +71,7 @@ test("free-form words fold, and a rare word elsewhere in the same line does not"
     logOf(5000, { 4000: "INFO auth: login challenged for bob via web" }, usual),
   );
   expect(shown).toContain("challenged for bob");
-  expect(shown.length).toBeLessThan(2000);
+  expect(shown.split("\n").length).toBeLessThan(250);
 });
 
 test("an entry keeps its stack, and folds only with the same stack", async () => {
@@ -131,3 +132,69 @@ test("a live log shows new kinds and repeated errors at once, and counts the res
   compactor.end(0);
   expect(shown).toContain(`similar, the last:] ${stamp(49)}`);
 });
+
+const RUNS_WITH_AN_ODD_LINE = [
+  [(n) => `INFO job ${4000 + n} finished exit=0`, (n) => `INFO job ${4000 + n} finished exit=137`],
+  [(n) => `INFO job ${n} took ${20 + ((n * 7) % 13)}ms`, (n) => `INFO job ${n} took 3s`],
+  [(n) => `INFO queue depth ${100 + ((n * 31) % 17)}`, () => "INFO queue depth 480"],
+  [(n) => `INFO free memory ${900 + ((n * 31) % 17)}MB`, () => "INFO free memory 12MB"],
+  [(n) => `DEBUG balance is ${9000 - n}`, () => "DEBUG balance is 7"],
+  [(n) => `INFO shard ${n % 4} synced`, () => "INFO shard 17 synced"],
+  [(n) => `INFO run ${n} on v2.4.1`, (n) => `INFO run ${n} on v2.3.9`],
+  [(n) => `INFO saved ${word(n)} to the archive`, () => "WARN saved nothing to the archive"],
+  [() => "INFO heartbeat sent", () => "INFO heartbeat late"],
+];
+
+test("a rare line planted in any folded run survives, however the run arrives", async () => {
+  let folded = 0;
+  const commands = fc.constantFrom("docker logs api", "npm start", "cat app.log");
+  const anyRun = fc.asyncProperty(
+    fc.constantFrom(...RUNS_WITH_AN_ODD_LINE),
+    fc.tuple(commands, fc.integer({ min: 30, max: 1200 }), fc.nat(), fc.constantFrom(7, 100, Infinity)),
+    async ([usual, odd], [command, length, place, linesAtOnce]) => {
+      const at = place % length;
+      let shown = "";
+      const compactor = new Compactor(await planFor(command), memoryArchive(), (bytes) => (shown += bytes));
+      for (const [index, line] of logOf(length, { [at]: odd(at) }, usual)
+        .split(/(?<=\n)/)
+        .entries()) {
+        compactor.push(Buffer.from(line));
+        if ((index + 1) % linesAtOnce === 0) compactor.showLines();
+      }
+      compactor.end(0);
+      if (RECALL_LINE.test(shown)) folded++;
+      expect(shown).toContain(`${stamp(at)} ${odd(at)}\n`);
+    },
+  );
+  await fc.assert(anyRun, { seed: 5, numRuns: 120 });
+  expect(folded).toBeGreaterThan(50);
+});
+
+test("settings are not repeats, even at the start of a huge log", async () => {
+  const keys = ["pool", "smtp", "s3", "auth"].flatMap((part) =>
+    "size port ttl limit tries".split(" ").map((key) => `${part}.${key}`),
+  );
+  const settings = keys.map((key, index) => `INFO loaded the config ${key}=${index}`);
+  const shown = await compact("docker logs api", logOf(3000, settings));
+  for (const setting of settings) expect(shown).toContain(setting);
+});
+
+test.each([
+  (n) => `DEBUG balance after step ${n} is ${1000 - n}`,
+  (n) => `WARNING dry run: would drop table tmp_${word(n + 26)}`,
+  (n) => `INFO would delete user ${1000 + n}`,
+])("a time does not make a script's results a log (%#)", async (result) => {
+  expect(await compact("./check.sh", logOf(300, {}, result))).toBe(logOf(300, {}, result));
+});
+
+test.each(["[Warning]", "warning:", "UserWarning:"])(
+  "a flood of %s lines that differ in a counter folds",
+  async (label) => {
+    const flood = Array.from({ length: 150 }, (_, n) => `${label} old field in record ${n}\n`);
+    const shown = await compact(
+      "python load.py",
+      `${flood.with(70, `${label} no field in record 70\n`).join("")}done\n`,
+    );
+    expect(shown).toMatch(/record 0\n\[\+148 similar\]\n.* no field in record 70\ndone\n/);
+  },
+);

@@ -53,3 +53,31 @@ test("a stack keeps the frame that threw and the project's frames", async () => 
   const shown = await compact("node server.js", `Error: no route\n${library}    at main (/app/server.js:9:3)\n`, 1);
   expect(shown).toMatch(/^Error: no route\n {4}at step0 .*\n {4}at main .*\n\[11 lines left out\]/);
 });
+
+test.each([
+  ["npx mocha", "✔", "", "  60 passing (4s)"],
+  ["npx jest", "✓", "PASS src/a.test.js\n", "Tests: 60 passed"],
+])("%s: headings with nothing under them go", async (command, tick, start, totals) => {
+  const suites = lines(60, (n) => `  suite ${n}\n    when empty\n      ${tick} works`);
+  const shown = await compact(command, `${start}${suites}\n${totals}\n`);
+  expect(shown).not.toMatch(/suite|when empty/);
+  expect(shown).toContain(totals);
+});
+
+test("a heading stays over what a test printed, a pending test, and a test that has not ended", async () => {
+  const passes = lines(30, (n) => `    ✔ works ${n}`);
+  const raw = `  prints\n${passes}hello\n\n  pends\n${passes}    - later\n\n  hangs\n`;
+  expect(await compact("npx mocha", raw)).toMatch(/^ {2}prints\nhello\n\n {2}pends\n {4}- later\n\n {2}hangs\n/);
+});
+
+test("failures with one cause are shown once, and the others keep their names and places", async () => {
+  const message = (n) => `Error: connect ECONNREFUSED to the database of the shop at port ${n === 5 ? 6379 : 5432}`;
+  const report = lines(
+    9,
+    (n) => `  ${n + 1}) cart\n       case ${n}:\n     ${message(n)}\n      at run (test/a.js:${n}:1)\n`,
+  );
+  const shown = await compact("npx mocha", `  0 passing (1s)\n  9 failing\n\n${report}`, 9);
+  expect(shown.match(/port \d+/g)).toEqual(["port 5432", "port 6379"]);
+  expect(shown).toContain("  2) cart > case 1: [same error]\n      at run (test/a.js:1:1)\n");
+  expect(shown).toContain("  7) cart > case 6: [same error as 1) cart > case 0]\n");
+});

@@ -23,7 +23,7 @@ describe("pytest", () => {
   });
 
   test("without totals, it says what the hidden progress showed", async () => {
-    const shown = await compact("pytest -v | head -14", linesOf("pytest/passing", 0, 14));
+    const shown = await compact("pytest -v | head -50", "test_a.py::test_vat PASSED [ 10%]\n".repeat(50));
     expect(shown).toMatch(/^\[\d+ lines of passed, skipped or xfailed tests\]$/m);
     expect(await compact("pytest -v", raw("pytest/passing"))).not.toContain("xfailed tests");
   });
@@ -55,7 +55,7 @@ describe("a compound line", () => {
 
   test.each([
     "pytest; cat report.txt",
-    "pytest -q > log; tail -99 log",
+    "pytest -q > log; tail -99 notes",
     "git show HEAD:report.txt; pytest",
     "grep -h . report.txt && pytest",
     "python -c 'print(open(\"report.txt\").read())'",
