@@ -7,7 +7,8 @@ import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 
 const LINE = { agent: "copilot", onWindows: "powershell" } as const;
-const command = (target: Target): string => hookLine(LINE, target);
+/** A project's file holds a line for each shell. */
+const command = (target: Target): string => hookLine(target.project ? { agent: "copilot" } : LINE, target);
 
 export const copilot: Installer = {
   title: "GitHub Copilot CLI",

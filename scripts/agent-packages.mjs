@@ -1,43 +1,36 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
-import { ROOT } from "./compile.mjs";
+import { MANIFEST } from "./compile.mjs";
+import { write } from "./files.mjs";
 
-const { version, description } = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8"));
+const { version, description } = MANIFEST;
 
-/**
- * Writes a Claude Code marketplace with the rtk plugin, and a Gemini CLI extension, into `folder`. Each carries `binary`.
- * `initialised` is a home folder where `rtk init` has run, so that they register what it registers.
- */
-export function writeAgentPackages(folder, binary, initialised) {
-  const write = (file, content) => {
-    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-    fs.writeFileSync(
-      path.join(folder, file),
-      typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`,
-    );
-  };
+/** Writes a Claude Code marketplace with the rtk plugin, and a Gemini CLI extension, into `folder`. Each carries `binary`. */
+export function writeAgentPackages(folder, binary) {
+  // They register what `rtk init` registers.
+  const home = fs.mkdtempSync(path.join(os.tmpdir(), "rtk-release-"));
+  execFileSync(binary, ["init"], { env: { HOME: home, PATH: "/usr/bin:/bin" } });
+  const initialised = (file) => fs.readFileSync(path.join(home, file), "utf8");
   const writeHooks = (root, agent, rootVariable) => {
-    const { hooks } = JSON.parse(fs.readFileSync(path.join(initialised, `.${agent}/settings.json`), "utf8"));
+    const { hooks } = JSON.parse(initialised(`.${agent}/settings.json`));
     // On another platform the carried binary cannot start, and the rtk on the PATH answers.
     const command = `"\${${rootVariable}}/bin/rtk" hook ${agent} 2>/dev/null || rtk hook ${agent} 2>/dev/null || true`;
-    for (const hook of Object.values(hooks)
-      .flat()
-      .flatMap((group) => group.hooks))
-      hook.command = command;
+    for (const group of Object.values(hooks).flat()) for (const hook of group.hooks) hook.command = command;
     write(`${root}/hooks/hooks.json`, { hooks });
-    fs.cpSync(binary, path.join(folder, root, "bin/rtk"));
+    fs.cpSync(binary, `${root}/bin/rtk`);
   };
 
+  const [marketplace, extension] = [`${folder}/claude-plugin`, `${folder}/gemini-extension`];
   const plugins = [{ name: "rtk", source: "./rtk", description }];
-  write("claude-plugin/.claude-plugin/marketplace.json", {
-    name: "rtk",
-    owner: { name: "The rtk contributors" },
-    plugins,
-  });
-  write("claude-plugin/rtk/.claude-plugin/plugin.json", { name: "rtk", version, description });
-  writeHooks("claude-plugin/rtk", "claude", "CLAUDE_PLUGIN_ROOT");
+  const owner = { name: "The rtk contributors" };
+  write(`${marketplace}/.claude-plugin/marketplace.json`, { name: "rtk", owner, plugins });
+  write(`${marketplace}/rtk/.claude-plugin/plugin.json`, { name: "rtk", version, description });
+  writeHooks(`${marketplace}/rtk`, "claude", "CLAUDE_PLUGIN_ROOT");
 
-  write("gemini-extension/gemini-extension.json", { name: "rtk", version, description, contextFileName: "RTK.md" });
-  write("gemini-extension/RTK.md", fs.readFileSync(path.join(initialised, ".gemini/RTK.md"), "utf8"));
-  writeHooks("gemini-extension", "gemini", "extensionPath");
+  write(`${extension}/gemini-extension.json`, { name: "rtk", version, description, contextFileName: "RTK.md" });
+  write(`${extension}/RTK.md`, initialised(".gemini/RTK.md"));
+  writeHooks(extension, "gemini", "extensionPath");
+  fs.rmSync(home, { recursive: true });
 }

@@ -5,6 +5,8 @@ import path from "node:path";
 import { train } from "./train.mjs";
 
 export const ROOT = path.resolve(import.meta.dirname, "..");
+export const MANIFEST = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8"));
+export const BINARY = path.join(ROOT, "dist", process.platform === "win32" ? "rtk.exe" : "rtk");
 
 const FLAGS = [
   "--compile",

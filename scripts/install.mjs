@@ -3,16 +3,19 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { BINARY } from "./compile.mjs";
 
 const home = os.homedir();
 const onPath = (process.env.PATH ?? "").split(path.delimiter).map((entry) => path.resolve(entry));
 const usual = [path.join(home, ".local/bin"), path.join(home, "bin")];
 const folder = process.env.RTK_INSTALL_DIR || (usual.find((entry) => onPath.includes(entry)) ?? usual[0]);
-const target = path.resolve(folder, "rtk");
+const target = path.resolve(folder, path.basename(BINARY));
 
 // A copy, so that the checkout may go; renamed into place, because agents may be running the old one.
 fs.mkdirSync(folder, { recursive: true });
-fs.copyFileSync(path.join(import.meta.dirname, "../dist/rtk"), `${target}.new`);
+fs.copyFileSync(BINARY, `${target}.new`);
+// Windows lets a running program be moved, but not replaced.
+if (process.platform === "win32" && fs.existsSync(target)) fs.renameSync(target, `${target}.old`);
 fs.renameSync(`${target}.new`, target);
 console.log(`installed ${target}`);
 
@@ -21,6 +24,7 @@ const PATH = [path.dirname(target), process.env.PATH].join(path.delimiter);
 process.exitCode = spawnSync(target, ["init"], { stdio: "inherit", env: { ...process.env, PATH } }).status ?? 1;
 
 function addToPath(entry) {
+  if (process.platform === "win32") return console.log(`Add ${entry} to your PATH, and open a new terminal.`);
   const shell = path.basename(process.env.SHELL ?? "bash");
   const quoted = `'${entry.replaceAll("'", "'\\''")}'`;
   const line = shell === "fish" ? `fish_add_path ${quoted}` : `export PATH=${quoted}:"$PATH"`;

@@ -1,39 +1,58 @@
-// Builds release/: a binary for each platform, completions, the Claude plugin, the Gemini extension and checksums.
-// Usage: release.mjs [--out DIR] [--only TARGET]...
+// Builds release/: an archive for each platform with checksums, the npm packages, the Claude plugin and the Gemini extension.
+// Usage: release.mjs [--out DIR] [--only PLATFORM]...
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { writeAgentPackages } from "./agent-packages.mjs";
-import { BYTECODE, compile, npm, ROOT } from "./compile.mjs";
+import { BINARY, BYTECODE, compile, MANIFEST, npm, ROOT } from "./compile.mjs";
+import { write } from "./files.mjs";
+import { writeNpmPackages } from "./npm-packages.mjs";
+import { HOST, PLATFORMS } from "./platforms.mjs";
 
-const TARGETS = [
-  "linux-x64",
-  "linux-arm64",
-  "linux-x64-musl",
-  "linux-arm64-musl",
-  "darwin-x64",
-  "darwin-arm64",
-  "windows-x64",
-];
 const { values: options } = parseArgs({
   options: { out: { type: "string" }, only: { type: "string", multiple: true } },
 });
+const names = PLATFORMS.map(({ name }) => name);
+const unknown = options.only?.find((name) => !names.includes(name));
+if (unknown) throw new Error(`unknown platform ${unknown}. Choose from: ${names.join(", ")}`);
+const platforms = PLATFORMS.filter(({ name }) => options.only?.includes(name) ?? true);
 const out = path.resolve(options.out ?? path.join(ROOT, "release"));
-const binary = path.join(ROOT, "dist/rtk");
-const isMusl = process.platform === "linux" && !process.report.getReport().header.glibcVersionRuntime;
-const HOST = `${process.platform}-${process.arch}${isMusl ? "-musl" : ""}`;
-const bunVersion = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8")).devDependencies.bun;
+// What an earlier release left must not be published with this one.
+if (!options.out) fs.rmSync(out, { recursive: true, force: true });
+fs.mkdirSync(out, { recursive: true });
+
+const staging = fs.mkdtempSync(path.join(out, "staging-"));
+const binaries = new Map(platforms.map((platform) => [platform, build(platform)]));
+const checksums = [...binaries].map(([platform, binary]) => archive(platform, path.dirname(binary)));
+write(path.join(out, "SHA256SUMS"), checksums.join(""));
+const packages = writeNpmPackages(path.join(out, "npm"), binaries);
+writeAgentPackages(out, BINARY);
+fs.rmSync(staging, { recursive: true });
+console.log(`Written to ${out}. To publish, in this order:`);
+for (const folder of packages) console.log(`  npm publish ${folder}`);
+
+function build(platform) {
+  console.log(platform.name);
+  const binary = path.join(staging, platform.name, `rtk${platform.suffix}`);
+  if (platform === HOST) fs.cpSync(BINARY, binary);
+  else {
+    const target = [`--target=bun-${platform.bunName}`, `--compile-executable-path=${runtimeFor(platform)}`];
+    compile("src/main.ts", binary, [...BYTECODE, ...target]);
+  }
+  fs.chmodSync(binary, 0o755);
+  return binary;
+}
 
 /** Bun's runtime for a platform, from its npm package: `bun build` would otherwise download it by itself. */
-function runtimeFor(target) {
-  const folder = path.join(ROOT, ".cache", `bun-${bunVersion}-${target}`);
-  const runtime = path.join(folder, "package/bin", target.startsWith("windows") ? "bun.exe" : "bun");
+function runtimeFor({ bunName, suffix }) {
+  const version = MANIFEST.devDependencies.bun;
+  const folder = path.join(ROOT, ".cache", `bun-${version}-${bunName}`);
+  const runtime = path.join(folder, "package/bin", `bun${suffix}`);
   if (!fs.existsSync(runtime)) {
     fs.mkdirSync(folder, { recursive: true });
-    const spec = `@oven/bun-${target.replace("arm64", "aarch64")}@${bunVersion}`;
+    const spec = `@oven/bun-${bunName.replace("arm64", "aarch64")}@${version}`;
     const tarball = npm(["pack", spec, "--silent"], { cwd: folder, encoding: "utf8" }).trim();
     execFileSync("tar", ["-xzf", tarball], { cwd: folder });
     fs.rmSync(path.join(folder, tarball));
@@ -41,33 +60,12 @@ function runtimeFor(target) {
   return runtime;
 }
 
-fs.mkdirSync(out, { recursive: true });
-const files = (options.only ?? TARGETS).map((target) => {
-  const name = `rtk-${target}${target.startsWith("windows") ? ".exe" : ""}`;
-  if (target === HOST) fs.copyFileSync(binary, path.join(out, name));
-  else
-    compile("src/main.ts", path.join(out, name), [
-      ...BYTECODE,
-      `--target=bun-${target}`,
-      `--compile-executable-path=${runtimeFor(target)}`,
-    ]);
-  console.log(name);
-  return name;
-});
-
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "rtk-release-"));
-const rtk = (...args) => execFileSync(binary, args, { env: { HOME: home, PATH: "/usr/bin:/bin" } });
-rtk("init");
-writeAgentPackages(out, binary, home);
-for (const shell of ["bash", "zsh", "fish"]) {
-  fs.writeFileSync(path.join(out, `rtk.${shell}`), rtk("completions", shell));
-  files.push(`rtk.${shell}`);
+/** Packs a binary's folder, with the licence and the completions, and gives its line of SHA256SUMS. */
+function archive({ name }, folder) {
+  fs.copyFileSync(path.join(ROOT, "LICENSE"), path.join(folder, "LICENSE"));
+  for (const shell of ["bash", "zsh", "fish"])
+    write(`${folder}/completions/rtk.${shell}`, execFileSync(BINARY, ["completions", shell], { encoding: "utf8" }));
+  const file = path.join(out, `rtk-${name}.tar.gz`);
+  execFileSync("tar", ["-czf", file, ...fs.readdirSync(folder)], { cwd: folder });
+  return `${createHash("sha256").update(fs.readFileSync(file)).digest("hex")}  ${path.basename(file)}\n`;
 }
-fs.rmSync(home, { recursive: true });
-
-const sha256 = (name) =>
-  createHash("sha256")
-    .update(fs.readFileSync(path.join(out, name)))
-    .digest("hex");
-fs.writeFileSync(path.join(out, "SHA256SUMS"), files.map((name) => `${sha256(name)}  ${name}\n`).join(""));
-console.log(`release written to ${out}`);

@@ -25,7 +25,7 @@ export default defineConfig({
           name: "main",
           isolate: false,
           include: ["test/**/*.test.ts"],
-          exclude: ["test/agents/**"],
+          exclude: ["test/agents/**", "test/release/**"],
           testTimeout: 60_000,
         },
       },
@@ -40,6 +40,7 @@ export default defineConfig({
           hookTimeout: 300_000,
         },
       },
+      { root, plugins, test: { name: "release", include: ["test/release/*.test.ts"], testTimeout: 600_000 } },
     ],
   },
 });

@@ -19,8 +19,16 @@ type Caller = Pick<Target, "rtk" | "fallback" | "project" | "windows">;
 export const usesPowerShell = ({ windows, project }: Caller): boolean => windows === true && !project;
 
 /** The command that an agent's settings hold. A failing hook may block every command, so this one never fails. */
-export const hookLine = (spec: HookLineSpec, target: Caller): string =>
-  (spec.onWindows && usesPowerShell(target) ? powerShellLine : shLine)(spec, target);
+export function hookLine(spec: HookLineSpec, target: Caller): string {
+  if (!spec.onWindows) return shLine(spec, target);
+  if (usesPowerShell(target)) return powerShellLine(spec, target);
+  const fitsBoth = target.project && !spec.neverEmpty && !spec.answersByStatus;
+  return fitsBoth ? lineForBothShells(spec.agent) : shLine(spec, target);
+}
+
+/** sh ends at `exit`. PowerShell sets the trap first, which silences its errors: no `exec`, and perhaps no rtk. */
+const lineForBothShells = (agent: string): string =>
+  `exec 2>/dev/null; rtk hook ${agent} ${PROJECT_FLAG}; exit 0; trap { continue }`;
 
 function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Caller): string {
   const call = (program: string): string => `${quote(program)} ${hookArguments(agent, target)}`;
@@ -65,5 +73,6 @@ export function isOnlyHook(command: string, agent: string): boolean {
   const missing = String.raw`(\[ ! -x ${WORD} \]|! command -v rtk >/dev/null) \|\| `;
   const sh = String.raw`(${missing})?${call}( \|\| ${call})?( \|\| (true|:|exit 0|echo \{\}))?`;
   const powerShell = String.raw`(try \{ & ${call}(; exit \$LASTEXITCODE)? \} catch \{ )+('\{\}')?( \})+; exit 0`;
+  if (command === lineForBothShells(agent)) return true;
   return callsHook(command, agent) && new RegExp(`^(${sh}|${powerShell})$`).test(command.trim());
 }

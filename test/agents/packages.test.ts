@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { writeAgentPackages } from "../../scripts/agent-packages.mjs";
 import { doctor } from "../support/doctor.ts";
-import { ROOT, SYSTEM_PATH, sandbox } from "../support/sandbox.ts";
+import { ROOT, RTK, SYSTEM_PATH, sandbox } from "../support/sandbox.ts";
 import { driveClaude } from "./support/claude.ts";
 import { driveGemini, geminiEnvironment, writeGeminiSettings } from "./support/gemini.ts";
 import { failingProject, recallFirst } from "./support/project.ts";
@@ -20,7 +21,7 @@ describe("npm install -g gives the native executable itself", () => {
     run("git", ["clone", "-q", ROOT, box.path("clone")]);
     const pack = () => box.path(`clone/${run("npm", ["pack", "--silent"], box.path("clone"))}`);
     const spec = source === "tarball" ? pack() : `git+file://${box.path("clone")}`;
-    run("npm", ["install", "-g", "--prefix", box.path("global"), spec], box.tmp);
+    run("npm", ["install", "-g", "--prefix", box.path("global"), "--allow-git=all", spec], box.tmp);
     fs.rmSync(box.path("clone"), { recursive: true });
     const rtk = box.path("global/bin/rtk");
     expect(fs.readFileSync(rtk).subarray(0, 2).toString()).not.toBe("#!");
@@ -35,14 +36,12 @@ describe.skipIf(process.platform !== "linux")("a release", () => {
   function released() {
     const box = failingProject();
     const folder = `${box.root}/release`;
-    run("node", ["scripts/release.mjs", "--out", folder, "--only", `linux-${process.arch}`], ROOT);
+    writeAgentPackages(folder, RTK);
     return { box, folder };
   }
 
-  test("has a binary that runs and matches its checksum, and a plugin that Claude installs and fires", async () => {
+  test("has a plugin that Claude installs and fires", async () => {
     const { box, folder } = released();
-    expect(box.run("sha256sum", ["-c", "SHA256SUMS"], { cwd: folder }).status).toBe(0);
-    expect(box.run(`${folder}/rtk-linux-${process.arch}`, ["echo", "hi"]).stdout).toBe("hi\n");
     for (const args of [
       ["marketplace", "add", `${folder}/claude-plugin`],
       ["install", "rtk@rtk"],
