@@ -4,7 +4,7 @@ import { splitRule, stringsIn } from "../protocols/rule-text.ts";
 import { dataFolder, homeFolder, isWithin } from "../src/system/folders.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
 import type { Fault, HookFile, Surroundings } from "./core/installer.ts";
-import { switchedOffBy, valueIn } from "./core/lookup.ts";
+import { switchedOffBy, switchedOffByVariable, valueIn } from "./core/lookup.ts";
 import { realPath } from "./core/plan.ts";
 
 const MANAGED = join(MANAGED_FOLDER, "managed-settings.json");
@@ -39,6 +39,8 @@ export function switchedOff(here: Surroundings): Fault[] {
   return [
     ...switchedOffBy(paths, ["disableAllHooks"], true),
     ...switchedOffBy(paths, ["env", "RTK_HOOK_ENABLED"], "0"),
+    ...switchedOffBy(paths, ["env", "RTK_DISABLED"], "1", "compaction"),
+    ...switchedOffByVariable("CLAUDE_CODE_SIMPLE", here.env),
     ...switchedOffBy(isManaged ? [] : [MANAGED], ["allowManagedHooksOnly"], true),
     ...hiddenBySandbox(paths, here),
   ];

@@ -3,6 +3,7 @@ import { copilotFolder } from "../protocols/copilot.ts";
 import { listFiles } from "../src/system/fs.ts";
 import { hookLine, powerShellLine, usesPowerShell } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { switchedOffBy } from "./core/lookup.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 
@@ -30,6 +31,12 @@ export const copilot: Installer = {
   },
   probe: { command, payload: { toolName: "bash", toolArgs: { command: PROBE.command } }, expected: PROBE.expected },
   limit: '"rtk recall" needs your approval, as Copilot has no rule that allows it alone.',
+  switchedOff({ projects, env }) {
+    const inProjects = projects.flatMap((project) =>
+      ["settings.json", "settings.local.json"].map((name) => join(project, ".github", "copilot", name)),
+    );
+    return switchedOffBy([join(copilotFolder(env), "settings.json"), ...inProjects], ["disableAllHooks"], true);
+  },
   otherHookFiles: ({ projects, env }) =>
     [undefined, ...projects].flatMap((project) => {
       const folder = project ? join(project, ".github") : copilotFolder(env);

@@ -3,6 +3,7 @@ import type { Environment } from "../protocols/protocol.ts";
 import { homeFolder } from "../src/system/folders.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { switchedOffByVariable } from "./core/lookup.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 import { refusedPlugins } from "./opencode-checks.ts";
 import { hooksInPlugin, PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
@@ -31,9 +32,8 @@ export const opencode: Installer = {
     payload: { input: { tool: "bash" }, output: { args: { command: PROBE.command } } },
     expected: PROBE.expected,
   },
-  switchedOff: (here) =>
-    refusedPlugins(
-      [undefined, ...here.projects].map((project) => join(folderOf(project, here.env), PLUGIN)),
-      here,
-    ),
+  switchedOff(here) {
+    const plugins = [undefined, ...here.projects].map((project) => join(folderOf(project, here.env), PLUGIN));
+    return [...refusedPlugins(plugins, here), ...switchedOffByVariable("OPENCODE_PURE", here.env)];
+  },
 };

@@ -102,12 +102,21 @@ test.each([
   ["gemini", "~/.gemini/policies/mine.toml", {}, /cannot tell the permission rules in .*mine.toml/],
   ["gemini", GEMINI, { tools: { sandbox: "docker" } }, /"tools.sandbox".*container/],
   ["gemini", "~/.gemini/trustedFolders.json", { "/": "DO_NOT_TRUST" }, /no hooks in this folder/],
+  ["claude", CLAUDE, { env: { RTK_DISABLED: "1" } }, /compaction is switched off/],
+  ["copilot", "~/.copilot/settings.json", { disableAllHooks: true }, /switched off/],
   ["qwen", "~/.qwen/settings.json", { disableAllHooks: true }, /switched off/],
   ["qwen", "~/.qwen/settings.json", { tools: { executionSandbox: { network: "closed" } } }, /executionSandbox/],
 ])("%s: %s with %j is found", (agent, file, settings, message) => {
   const box = machine(agent);
   change(box, file, settings);
   expect(doctor(box)).toMatchObject(failing(message));
+});
+
+test.each([
+  ["claude", "CLAUDE_CODE_SIMPLE"],
+  ["opencode", "OPENCODE_PURE"],
+])("%s: %s is found", (agent, variable) => {
+  expect(doctor(machine(agent), { env: { [variable]: "1" } })).toMatchObject(failing(new RegExp(variable)));
 });
 
 test("a sandbox that hides the binary is found, until the fix is made", () => {
