@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../protocols/agents.ts";
-import { FAILURE, failingProject } from "../agents/support/project.ts";
+import { FAILURE, failingRun } from "../agents/support/project.ts";
 import { recorded } from "../support/hooks.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { beforePayload, outcomeIn, WIRES } from "./wires.ts";
@@ -113,8 +113,10 @@ describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
   });
 
   test("a failing test run reaches the model halved, with the failure, and can be recalled", () => {
-    const box = failingProject();
-    const raw = box.bash("npm test").stdout;
+    const box = sandbox();
+    const raw = failingRun();
+    box.write("report.txt", raw);
+    box.tool("npm", "cat report.txt; exit 1");
     const typed = capabilities.route === "none" ? "rtk npm test" : "npm test";
     let shown = box.bash(outcomeIn(box, agent, typed).runs).stdout;
     if (wire.after) {

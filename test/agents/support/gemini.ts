@@ -6,6 +6,8 @@ export const GEMINI_SETTINGS = {
   security: { auth: { selectedType: "gemini-api-key" } },
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  // Each frame of an animation draws the whole screen again.
+  ui: { showSpinner: false },
 };
 
 export const writeGeminiSettings = (box, more = {}) =>

@@ -14,7 +14,8 @@ export const MODELS = {
 
 /** Settings with which both agents start without their first-run dialogs. */
 export function skipFirstRun(box) {
-  writeGeminiSettings(box);
+  // `rtk self` reads the screen, so it keeps its usual look.
+  writeGeminiSettings(box, { ui: {} });
   const state = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: ["dummy"], rejected: [] },

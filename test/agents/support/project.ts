@@ -19,5 +19,9 @@ test("total applies the discount", () => assert.equal(1234 * 6, 6664));
   return box;
 }
 
+let report = "";
+/** What that project's `npm test` prints. It is run only once. */
+export const failingRun = () => (report ||= failingProject().bash("npm test").stdout);
+
 /** The step that follows the recall line in the first call's result. */
 export const recallFirst = ([first]) => `${/rtk recall \w+/.exec(first.result)?.[0]} --grep 'sums 17 '`;

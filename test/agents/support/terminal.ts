@@ -51,8 +51,7 @@ export function startInTerminal(box, argv, env) {
     /** Calls `done` until it returns true. */
     async until(done) {
       for (const deadline = Date.now() + 200_000; !(await done()); await sleep(POLL_MS)) {
-        if (Date.now() > deadline || tmux("has-session").status !== 0)
-          throw new Error(`stuck at:\n${terminal.screen()}`);
+        if (Date.now() > deadline || !processAt(pid)) throw new Error(`stuck at:\n${terminal.screen()}`);
       }
     },
     /** The agent writes into its home while it ends, which would get in the way of removing the sandbox. */
