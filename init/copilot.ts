@@ -31,11 +31,12 @@ export const copilot: Installer = {
   },
   probe: { command, payload: { toolName: "bash", toolArgs: { command: PROBE.command } }, expected: PROBE.expected },
   limit: '"rtk recall" needs your approval, as Copilot has no rule that allows it alone.',
-  switchedOff({ projects, env }) {
-    const inProjects = projects.flatMap((project) =>
+  // In the user's own settings, Copilot 1.0.102 ignores this key.
+  switchedOff({ projects }) {
+    const paths = projects.flatMap((project) =>
       ["settings.json", "settings.local.json"].map((name) => join(project, ".github", "copilot", name)),
     );
-    return switchedOffBy([join(copilotFolder(env), "settings.json"), ...inProjects], ["disableAllHooks"], true);
+    return switchedOffBy(paths, ["disableAllHooks"], true);
   },
   otherHookFiles: ({ projects, env }) =>
     [undefined, ...projects].flatMap((project) => {

@@ -103,7 +103,7 @@ test.each([
   ["gemini", GEMINI, { tools: { sandbox: "docker" } }, /"tools.sandbox".*container/],
   ["gemini", "~/.gemini/trustedFolders.json", { "/": "DO_NOT_TRUST" }, /no hooks in this folder/],
   ["claude", CLAUDE, { env: { RTK_DISABLED: "1" } }, /compaction is switched off/],
-  ["copilot", "~/.copilot/settings.json", { disableAllHooks: true }, /switched off/],
+  ["copilot", ".github/copilot/settings.json", { disableAllHooks: true }, /switched off/],
   ["qwen", "~/.qwen/settings.json", { disableAllHooks: true }, /switched off/],
   ["qwen", "~/.qwen/settings.json", { tools: { executionSandbox: { network: "closed" } } }, /executionSandbox/],
 ])("%s: %s with %j is found", (agent, file, settings, message) => {
