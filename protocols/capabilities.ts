@@ -32,6 +32,8 @@ export interface Capabilities {
   screen?: Screen;
   /** Where the agent keeps its sessions, and how to read them if rtk can. */
   transcripts?(env: Environment): { folder: string; glob: string; format?(): Promise<TranscriptFormat> };
+  /** Where the `after` route works by a follow-up call: the shell's tool, and the one that reads the new result. */
+  afterRouteTools?: { shell: string; read: string };
   /** Where replacing a result costs the user the agent's own view of it: whether saving these bytes is worth that. */
   worthReplacing?(before: number, after: number): boolean;
   /** How many characters of an output the model gets, after the agent's own truncation; absent if not known. */

@@ -51,6 +51,7 @@ export const gemini: Protocol = {
       glob: "*/chats/**/*.jsonl",
       format: async () => (await import("./gemini-transcript.ts")).geminiTranscript,
     }),
+    afterRouteTools: { shell: "run_shell_command", read: "read_file" },
     worthReplacing,
     shownLength: (length) => Math.min(length, LIMITS.characters),
   },

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { OtherHook } from "../../protocols/decision.ts";
 import type { Answer, HookContext, Replaceable } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../store/location.ts";
@@ -14,15 +15,18 @@ export async function mayReplace({ tool, readBack }: Replaceable, context: HookC
   if (switchedOff || isOn(process.env.RTK_DISABLED)) return false;
   const cwd = readBack?.project ?? context.cwd;
   const { blocksAfterRoute, limitsSubagents, otherHooks } = await readAgentSettings({ ...context, cwd });
-  if (blocksAfterRoute || otherHooks.some(({ when, matches }) => when === "after" && tool && matches(tool)))
-    return false;
+  if (blocksAfterRoute || meetsOtherHook(otherHooks, tool, readBack?.tool)) return false;
   if (!readBack) return true;
   // A subagent's calls look like the main agent's.
   if (limitsSubagents && existsSync(readBack.subagents)) return false;
+  // Inside the project, the file could be ignored.
   const parent = dirname(readBack.folder);
-  const mayBeIgnored = isWithin(parent, cwd) || isWithin(realFolder(parent), realFolder(cwd));
-  return !mayBeIgnored && !otherHooks.some(({ matches }) => matches(readBack.tool));
+  return !isWithin(parent, cwd) && !isWithin(realFolder(parent), realFolder(cwd));
 }
+
+/** Another hook may add to the tool's result, or deny or change the call that reads the new one. */
+export const meetsOtherHook = (hooks: readonly OtherHook[], tool?: string, readTool?: string): boolean =>
+  hooks.some(({ when, matches }) => (when === "after" && tool && matches(tool)) || (readTool && matches(readTool)));
 
 export const isWorthReplacing = (before: number, after: number, { protocol }: HookContext): boolean =>
   protocol.capabilities.worthReplacing?.(before, after) ?? after < before;

@@ -138,6 +138,13 @@ test("a sandbox that hides the binary is found, until the fix is made", () => {
   expect(errorsWith({ sandbox: { filesystem: { denyRead: ["~/"] } } })).toEqual([]);
 });
 
+test("another hook that keeps Gemini's results from being replaced is named", () => {
+  const box = machine("gemini");
+  const hooks = { AfterTool: [{ matcher: "*", hooks: [{ type: "command", command: "./log.sh" }] }] };
+  box.write(".gemini/settings.json", JSON.stringify({ hooks }));
+  expect(doctor(box)).toMatchObject({ errors: [], warnings: [expect.stringContaining("another hook runs after")] });
+});
+
 test("a dead path is found in every kind of file", () => {
   const box = machine();
   box.write("~/.aider.conf.yml", "test-cmd: pytest\n");

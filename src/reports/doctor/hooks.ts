@@ -3,6 +3,7 @@ import { targetIn } from "../../../init/core/target.ts";
 import type { HookContext } from "../../../protocols/protocol.ts";
 import type { Route } from "../../config/config.ts";
 import { readAgentSettings } from "../../routes/agent-settings.ts";
+import { meetsOtherHook } from "../../routes/replacement.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import { type Trial, tryHook } from "./hook-trial.ts";
 import { isThisProgram } from "./machine.ts";
@@ -53,7 +54,7 @@ export async function checkHooks(
 
 /** Some of the agent's settings make rtk stand aside. */
 async function checkRules(route: Route, context: HookContext): Promise<Finding[]> {
-  const { unreadable, blocksAfterRoute } = await readAgentSettings(context);
+  const { unreadable, blocksAfterRoute, otherHooks } = await readAgentSettings(context);
   if (unreadable.length > 0) {
     return unreadable.map((path) =>
       (route === "shell" ? warning : error)({
@@ -61,6 +62,11 @@ async function checkRules(route: Route, context: HookContext): Promise<Finding[]
         fix: "Correct the file's syntax, and name no further policy files in it.",
       }),
     );
+  }
+  const tools = context.protocol.capabilities.afterRouteTools;
+  if (route === "after" && !blocksAfterRoute && tools && meetsOtherHook(otherHooks, tools.shell, tools.read)) {
+    const problem = `nothing is compacted: another hook runs after ${tools.shell} or on ${tools.read}, and rtk would get in its way.`;
+    return [warning({ problem, fix: `Narrow that hook's matcher, or set route = "rewrite" in rtk's config.` })];
   }
   const problem =
     "nothing is compacted: the route needs the agent's tool for reading files, which your rules restrict.";
