@@ -1,11 +1,14 @@
 import { join } from "node:path";
+import { CLAUDE_TOOLS } from "../protocols/claude.ts";
 import { RESULT_TOOLS } from "../protocols/claude-result.ts";
 import { claudeFolder } from "../protocols/claude-settings.ts";
+import { TOOL_USE } from "../protocols/tool-call.ts";
 import { otherHookFiles, switchedOff } from "./claude-checks.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, PRE_APPROVED } from "./core/text-files.ts";
+import { toolEntries } from "./core/tool-entries.ts";
 
 const command = (target: Target): string => hookLine({ agent: "claude" }, target);
 
@@ -20,8 +23,7 @@ export const claude: Installer = {
       agent: "claude",
       command: command(target),
       events: [
-        { name: "PreToolUse", matcher: "Bash" },
-        { name: "PostToolUse", matcher: RESULT_TOOLS },
+        ...toolEntries(CLAUDE_TOOLS, TOOL_USE, RESULT_TOOLS),
         { name: "SessionStart" },
         ...(target.events ?? []),
       ],

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
+import { CODEX_TOOLS } from "../protocols/codex.ts";
 import { codexFolder } from "../protocols/codex-settings.ts";
+import { namesOf } from "../protocols/tool-call.ts";
 import { messageOf } from "../src/system/errors.ts";
 import { existsSync, readFileSync } from "../src/system/fs.ts";
 import { codexTrust } from "./codex-trust.ts";
@@ -34,7 +36,12 @@ export const codex: Installer = {
       dialect: { comments: false, byteOrderMark: false },
       agent: "codex",
       command: command(target),
-      events: [{ name: "PreToolUse", matcher: "Bash" }, ...(target.events ?? [])],
+      events: [
+        // An entry of its own, so that the trust in it, which Codex ties to its text, outlasts a change to the others.
+        ...[CODEX_TOOLS.shells, CODEX_TOOLS.writers].map((names) => ({ name: "PreToolUse", matcher: names.join("|") })),
+        { name: "PostToolUse", matcher: namesOf(CODEX_TOOLS).join("|") },
+        ...(target.events ?? []),
+      ],
     });
     return [hooks, ...(target.hookOnly ? [] : instructions(target.project ?? codexFolder(target.env)))];
   },

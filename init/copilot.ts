@@ -1,11 +1,12 @@
 import { join } from "node:path";
-import { copilotFolder } from "../protocols/copilot.ts";
+import { COPILOT_TOOLS, copilotFolder } from "../protocols/copilot.ts";
 import { listFiles } from "../src/system/fs.ts";
 import { hookLine, powerShellLine, usesPowerShell } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { switchedOffBy } from "./core/lookup.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
+import { toolEntries } from "./core/tool-entries.ts";
 
 const LINE = { agent: "copilot", onWindows: "powershell" } as const;
 /** A project's file holds a line for each shell. */
@@ -21,7 +22,10 @@ export const copilot: Installer = {
       dialect: { comments: false, byteOrderMark: false },
       agent: "copilot",
       command: command(target),
-      events: [...["preToolUse", "postToolUse"].map((name) => ({ name, matcher: "bash" })), ...(target.events ?? [])],
+      events: [
+        ...toolEntries(COPILOT_TOOLS, { before: "preToolUse", after: ["postToolUse"] }),
+        ...(target.events ?? []),
+      ],
       flat: { commandKey: usesPowerShell(target) ? "powershell" : "bash" },
       fields: { type: "command", powershell: target.project && powerShellLine(LINE, target) },
       version: 1,

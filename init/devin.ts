@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { devinFolder } from "../protocols/devin.ts";
+import { DEVIN_TOOLS, devinFolder } from "../protocols/devin.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS } from "./core/text-files.ts";
+import { toolEntries } from "./core/tool-entries.ts";
 
 const command = (target: Target): string => hookLine({ agent: "devin" }, target);
 
@@ -18,7 +19,7 @@ export const devin: Installer = {
       dialect: { comments: true, byteOrderMark: true },
       agent: "devin",
       command: command(target),
-      events: [{ name: "PreToolUse", matcher: "exec" }],
+      events: toolEntries(DEVIN_TOOLS, { before: "PreToolUse", after: ["PostToolUse"] }),
       eventsAt: project ? [] : ["hooks"],
     });
     const instructions = markedBlock(join(project ?? devinFolder(env), "AGENTS.md"), INSTRUCTIONS);

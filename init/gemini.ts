@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { GEMINI_EVENTS, GEMINI_TOOLS } from "../protocols/gemini.ts";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { RESULT_TOOLS } from "../protocols/gemini-tail-call.ts";
 import { existsSync, listFiles } from "../src/system/fs.ts";
@@ -6,6 +7,7 @@ import { hookLine } from "./core/hook-line.ts";
 import { type Installer, PROBE, type Target } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, ownFile, PRE_APPROVED } from "./core/text-files.ts";
+import { toolEntries } from "./core/tool-entries.ts";
 import { otherHookFiles, switchedOff } from "./gemini-checks.ts";
 
 const TOOL = "run_shell_command";
@@ -33,10 +35,10 @@ export const gemini: Installer = {
       agent: "gemini",
       command: command(target),
       events: [
-        { name: "BeforeTool", matcher: TOOL },
-        { name: "AfterTool", matcher: TOOL },
-        { name: "AfterTool", matcher: RESULT_TOOLS },
+        ...toolEntries(GEMINI_TOOLS, GEMINI_EVENTS, RESULT_TOOLS),
         { name: "SessionStart" },
+        // Only this tells which calls one prompt has led to.
+        { name: "BeforeAgent" },
         ...(target.events ?? []),
       ],
     });

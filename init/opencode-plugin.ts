@@ -1,15 +1,18 @@
+import { OPENCODE_TOOLS } from "../protocols/opencode.ts";
+import { namesOf } from "../protocols/tool-call.ts";
 import { hookLine, programsOf } from "./core/hook-line.ts";
 import type { RegisteredHook, Target } from "./core/installer.ts";
 
 export const PLUGIN_HEADER = "// Written by `rtk init --agent opencode`, which also replaces and removes it.";
 
-/** opencode has no hooks that read stdin, so this plugin hands each shell call to rtk. */
+/** opencode has no hooks that read stdin, so this plugin hands each call that may change files to rtk. */
 export const pluginSource = (target: Target): string => `${PLUGIN_HEADER}
 import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const PROGRAMS = ${JSON.stringify(programsOf(target))};
+const TOOLS = ${JSON.stringify(namesOf(OPENCODE_TOOLS))};
 const INSTRUCTIONS = fileURLToPath(new URL("../RTK.md", import.meta.url));
 
 // With a user's and a project's copy both loaded, only the first acts.
@@ -20,7 +23,7 @@ const findRtk = () => PROGRAMS.map((program) => Bun.which(program)).find(Boolean
 // Anything thrown would block the command, so every failure is an empty answer.
 async function ask(directory, input, output) {
   const rtk = findRtk();
-  if (input.tool !== "bash" || !rtk) return {};
+  if (!TOOLS.includes(input.tool) || !rtk) return {};
   return new Promise((resolve) => {
     const limits = { timeout: 60_000, maxBuffer: 1 << 26 };
     const child = execFile(rtk, ["hook", "opencode"], limits, (_error, stdout) => resolve(stdout));
@@ -81,10 +84,10 @@ async function setup({ location, tool, session, permission, agent }) {
   });
   await tool.hook("execute.after", async (call) => {
     const [first, ...rest] = Array.isArray(call.result?.content) ? call.result.content : [];
-    if (first?.type !== "text" || call.result.metadata?.status === "running" || !isFirst(call)) return;
-    const result = { output: first.text, metadata: call.result.metadata };
+    if (call.result?.metadata?.status === "running" || !isFirst(call)) return;
+    const result = { output: first?.text, metadata: call.result?.metadata };
     const text = await after(location.directory, { ...inputOf(call), args: call.input }, result);
-    if (text !== first.text) call.result = { ...call.result, content: [{ ...first, text }, ...rest] };
+    if (first?.type === "text" && text !== first.text) call.result = { ...call.result, content: [{ ...first, text }, ...rest] };
   });
   await session.hook("context", (request) => {
     if (findRtk() && existsSync(INSTRUCTIONS) && isFirst(request))

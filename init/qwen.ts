@@ -1,11 +1,13 @@
 import { join } from "node:path";
-import { qwenFolder } from "../protocols/qwen.ts";
+import { QWEN_TOOLS, qwenFolder } from "../protocols/qwen.ts";
+import { TOOL_USE } from "../protocols/tool-call.ts";
 import { hookLine, usesPowerShell } from "./core/hook-line.ts";
 import { type Installer, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
 import { switchedOffBy, valueIn } from "./core/lookup.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { typedInstructions } from "./core/text-files.ts";
+import { toolEntries } from "./core/tool-entries.ts";
 
 const TOOL = "run_shell_command";
 const command = (target: Target): string => hookLine({ agent: "qwen", onWindows: "powershell" }, target);
@@ -23,7 +25,7 @@ export const qwen: Installer = {
       command: command(target),
       // Otherwise it depends on the terminal which shell runs a hook on Windows.
       fields: usesPowerShell(target) ? { shell: "powershell" } : {},
-      events: [{ name: "PreToolUse", matcher: TOOL }, ...(target.events ?? [])],
+      events: [...toolEntries(QWEN_TOOLS, TOOL_USE), ...(target.events ?? [])],
     });
     // Inline, because a project's RTK.md holds the instructions for agents that need no typed `rtk`.
     const instructions = markedBlock(join(target.project ?? folder, "QWEN.md"), typedInstructions(target));

@@ -2,7 +2,7 @@ import { fieldsOf, textOf } from "./payload.ts";
 import type { Answer, ToolResult } from "./protocol.ts";
 
 /** The tools whose results `readResult` knows. Claude's Edit and Write send no echo of the file. */
-export const RESULT_TOOLS = "^(Grep|Glob|mcp__.*)$";
+export const RESULT_TOOLS = ["Grep", "Glob", "mcp__.*"];
 
 type Result = Pick<ToolResult, "content" | "texts" | "answer">;
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isWithin } from "../src/system/folders.ts";
 import { readResult } from "./claude-result.ts";
 import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import type { Decision } from "./decision.ts";
@@ -6,6 +7,7 @@ import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
 import { denial, preToolUse, question, systemMessage } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
+import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 
 /** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
 const isFromCursor = (json: object): boolean => "cursor_version" in json;
@@ -21,6 +23,11 @@ const STRICT_MODES = ["plan", "dontAsk", "auto"];
 const BUILT_IN_TOOLS = ["grep", "find", "rg"];
 const HARMLESS_OPTIONS =
   /^(-[cdnprw]|--(print|continue|resume|session-id|fork-session|name|worktree|ide|debug|verbose|effort|(fallback-)?model|(in|out)put-format|add-dir|allowed(Tools|-tools)|permission-(mode|prompt-tool)|(allow-)?dangerously-skip-permissions))=/;
+
+export const CLAUDE_TOOLS: Tools = {
+  shells: ["Bash", "PowerShell"],
+  writers: ["Write", "Edit", "MultiEdit", "NotebookEdit"],
+};
 
 export const claude: Protocol = {
   capabilities: {
@@ -62,6 +69,7 @@ export const claude: Protocol = {
     shownLength: (length, failed) => (failed ? Math.min(length, 10_000) : length > 30_000 ? 2000 : length),
   },
   parse,
+  toolCall,
   tellUser: systemMessage,
   usersHooks: (env) => join(claudeFolder(env), "settings.json"),
   sessionFiles: (sessionId, env) => [
@@ -70,6 +78,13 @@ export const claude: Protocol = {
   ],
   settingsSources: claudeSettingsSources,
 };
+
+function toolCall(json: unknown, env: Environment): ToolCall | undefined {
+  const call = parseToolCall(json, CLAUDE_TOOLS);
+  const isOwnNote = (path: string): boolean =>
+    ["plans", "projects"].some((name) => isWithin(path, join(claudeFolder(env), name)));
+  return call && !call.paths.some(isOwnNote) ? { ...call, startedIn: env.CLAUDE_PROJECT_DIR } : undefined;
+}
 
 function parse(json: unknown, env: Environment): HookEvent | undefined {
   if (isFromCursor(Object(json))) return { kind: "foreign-call", answer: { json: {} } };

@@ -5,9 +5,12 @@ import { parseLifecycle } from "./lifecycle.ts";
 import { readPayload } from "./payload.ts";
 import { denial, preToolUse, systemMessage } from "./pre-tool-use.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
+import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 
 /** Codex asks before a forced `rm`, also behind sudo or in a shell's script. */
 const REMOVAL = /^((sudo|bash|sh|zsh) (.*\W)?)?rm (.* )?-(\w*f|-force)/s;
+
+export const CODEX_TOOLS: Tools = { shells: ["Bash"], writers: ["apply_patch"] };
 
 export const codex: Protocol = {
   capabilities: {
@@ -40,10 +43,15 @@ export const codex: Protocol = {
     shownLength: (length) => Math.min(length, 10_000),
   },
   parse,
+  toolCall,
   tellUser: systemMessage,
   builtInRules: [{ effect: "ask", text: "on rm that is built into Codex", mayMatch: (text) => REMOVAL.test(text) }],
   settingsSources: codexSettingsSources,
 };
+
+function toolCall(json: unknown): ToolCall | undefined {
+  return parseToolCall(json, CODEX_TOOLS);
+}
 
 function parse(json: unknown): HookEvent | undefined {
   const payload = readPayload(json);

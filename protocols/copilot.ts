@@ -3,8 +3,10 @@ import * as z from "zod/mini";
 import { homeFolder } from "../src/system/folders.ts";
 import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
+import { fieldsOf, textOf } from "./payload.ts";
 import type { AfterCommand, Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
+import { readToolInput, type ToolCall, type Tools } from "./tool-call.ts";
 
 const text = z.optional(z.string());
 const Result = z.looseObject({ textResultForLlm: z.string() });
@@ -25,6 +27,8 @@ const LONGEST_OUTPUT = 20 * 1024;
 
 export const copilotFolder = (env: Environment): string => env.COPILOT_HOME || join(homeFolder(), ".copilot");
 
+export const COPILOT_TOOLS: Tools = { shells: ["bash", "powershell"], writers: ["create", "edit", "apply_patch"] };
+
 export const copilot: Protocol = {
   capabilities: {
     program: "copilot",
@@ -44,9 +48,18 @@ export const copilot: Protocol = {
     shownLength: (length) => (length > LONGEST_OUTPUT ? 900 : length),
   },
   parse,
+  toolCall,
   builtInRules: [UNSEEN_RULE],
   settingsSources: () => [],
 };
+
+function toolCall(json: unknown): ToolCall | undefined {
+  const { sessionId, cwd, toolName, toolArgs, toolResult } = fieldsOf(json);
+  const args = typeof toolArgs === "string" && toolArgs.startsWith("{") ? JSON.parse(toolArgs) : toolArgs;
+  const input = readToolInput(toolName, args, COPILOT_TOOLS);
+  const session = { sessionId: textOf(sessionId), cwd: textOf(cwd) };
+  return input && { ...input, ...session, hasEnded: toolResult !== undefined, inBackground: args.mode === "async" };
+}
 
 function parse(json: unknown): HookEvent | undefined {
   const payload = Payload.safeParse(json).data;

@@ -2,9 +2,11 @@ import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
 import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
+import { fieldsOf } from "./payload.ts";
 import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { startupFiles } from "./shell-startup.ts";
+import { parseToolCall, type ToolCall, type ToolEvents, type Tools } from "./tool-call.ts";
 
 const text = z.optional(z.string());
 const Payload = z.object({
@@ -17,6 +19,9 @@ const Payload = z.object({
 });
 
 export const cursorFolder = (): string => join(homeFolder(), ".cursor");
+
+export const CURSOR_EVENTS: ToolEvents = { before: "preToolUse", after: ["postToolUse", "postToolUseFailure"] };
+export const CURSOR_TOOLS: Tools = { shells: ["Shell"], writers: ["Write", "Delete"] };
 
 /** From Cursor's documentation; never run against Cursor itself. */
 export const cursor: Protocol = {
@@ -34,8 +39,15 @@ export const cursor: Protocol = {
     transcripts: () => ({ folder: join(cursorFolder(), "projects"), glob: "*/agent-transcripts/**/*.jsonl" }),
   },
   parse,
+  toolCall,
   settingsSources,
 };
+
+function toolCall(json: unknown): ToolCall | undefined {
+  const call = parseToolCall(json, CURSOR_TOOLS, CURSOR_EVENTS);
+  const [root] = stringsIn(fieldsOf(json).workspace_roots);
+  return call && { ...call, cwd: call.cwd || root, startedIn: root };
+}
 
 function parse(json: unknown): HookEvent | undefined {
   const payload = Payload.safeParse(json).data;

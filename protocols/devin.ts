@@ -6,7 +6,9 @@ import { preToolUse } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { startupFiles } from "./shell-startup.ts";
+import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 
+export const DEVIN_TOOLS: Tools = { shells: ["exec"], writers: ["write", "edit"] };
 const EFFECTS = ["deny", "ask", "allow"] as const;
 
 export const devinFolder = (env: Environment): string =>
@@ -25,8 +27,14 @@ export const devin: Protocol = {
     lifecycle: {},
   },
   parse,
+  toolCall,
   settingsSources,
 };
+
+function toolCall(json: unknown, env: Environment): ToolCall | undefined {
+  const call = parseToolCall(json, DEVIN_TOOLS);
+  return call && { ...call, cwd: call.cwd ?? env.DEVIN_PROJECT_DIR, startedIn: env.DEVIN_PROJECT_DIR };
+}
 
 function parse(json: unknown, env: Environment): HookEvent | undefined {
   const payload = readPayload(json);

@@ -7,7 +7,7 @@ import type { AfterCommand, Answer, Replaceable, ToolResult } from "./protocol.t
 // That call also takes the place of the tool's box on the screen, so the user is shown a message instead.
 
 /** The tools whose results `readToolResult` knows. Gemini's own search already groups its matches by file. */
-export const RESULT_TOOLS = "^(glob|write_file|replace|mcp_.*)$";
+export const RESULT_TOOLS = ["glob", "write_file", "replace", "mcp_.*"];
 /** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
 export const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
 const LEAST_SAVING = { bytes: 500, share: 0.2 };

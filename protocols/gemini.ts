@@ -3,13 +3,17 @@ import { type Decision, stopsCommand } from "./decision.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
 import { LIMITS, readShellResult, readToolResult, worthReplacing } from "./gemini-tail-call.ts";
 import { parseLifecycle } from "./lifecycle.ts";
-import { readPayload } from "./payload.ts";
+import { fieldsOf, readPayload, textOf } from "./payload.ts";
 import { systemMessage } from "./pre-tool-use.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
+import { parseToolCall, type ToolCall, type ToolEvents, type Tools } from "./tool-call.ts";
 
 /** The last two are Node's. */
 const HARMLESS_OPTIONS =
   /^(--approval-mode=(?!plan)|(-[dimopry]|--(debug|model|prompt(-interactive)?|resume|session-id|yolo|skip-trust|output-format|include-directories|screen-reader|max-old-space-size|no-warnings))=)/;
+
+export const GEMINI_EVENTS: ToolEvents = { before: "BeforeTool", after: ["AfterTool"] };
+export const GEMINI_TOOLS: Tools = { shells: ["run_shell_command"], writers: ["write_file", "replace"] };
 
 export const gemini: Protocol = {
   capabilities: {
@@ -56,10 +60,17 @@ export const gemini: Protocol = {
     shownLength: (length) => Math.min(length, LIMITS.characters),
   },
   parse,
+  toolCall,
   tellUser: systemMessage,
   usersHooks: (env) => join(geminiFolder(env), "settings.json"),
   settingsSources: geminiSettingsSources,
 };
+
+function toolCall(json: unknown): ToolCall | undefined {
+  const call = parseToolCall(json, GEMINI_TOOLS, GEMINI_EVENTS);
+  const folder = textOf(fieldsOf(fieldsOf(json).tool_input).dir_path) ?? "";
+  return call && { ...call, cwd: resolve(call.cwd ?? "", folder), startedIn: call.cwd };
+}
 
 function parse(json: unknown): HookEvent | undefined {
   const payload = readPayload(json);

@@ -2,8 +2,10 @@ import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { homeFolder } from "../src/system/folders.ts";
 import { type Decision, stopsCommand } from "./decision.ts";
+import { fieldsOf, textOf } from "./payload.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
+import { readToolInput, type ToolCall, type Tools } from "./tool-call.ts";
 
 const Args = z.optional(z.object({ command: z.string(), workdir: z.optional(z.string()) }));
 /** The two arguments of opencode's `tool.execute.before` or `tool.execute.after`, as rtk's plugin passes them on. */
@@ -16,6 +18,11 @@ const Payload = z.object({
     metadata: z.optional(z.object({ exit: z.optional(z.nullable(z.number())) })),
   }),
 });
+
+export const OPENCODE_TOOLS: Tools = {
+  shells: ["bash"],
+  writers: ["write", "edit", "multiedit", "patch", "apply_patch"],
+};
 
 export const opencode: Protocol = {
   capabilities: {
@@ -38,14 +45,24 @@ export const opencode: Protocol = {
     shownLength: (length) => Math.min(length, 50 * 1024),
   },
   parse,
+  toolCall,
   builtInRules: [UNSEEN_RULE],
   settingsSources: () => [],
 };
 
+function toolCall(json: unknown): ToolCall | undefined {
+  const { directory, input, output } = fieldsOf(json);
+  const [{ tool, sessionID, callID, args: earlierArgs }, { args }] = [fieldsOf(input), fieldsOf(output)];
+  const read = readToolInput(tool, args ?? earlierArgs, OPENCODE_TOOLS);
+  const place = { cwd: textOf(directory), startedIn: textOf(directory) };
+  return read && { ...read, ...place, sessionId: textOf(sessionID), id: textOf(callID), hasEnded: args === undefined };
+}
+
 function parse(json: unknown): HookEvent | undefined {
   const { directory, input, output } = Payload.safeParse(json).data ?? {};
   const args = output?.args ?? input?.args;
-  if (!input || !output || !args) return undefined;
+  // A call that ended with no text has nothing to compact.
+  if (!input || !output || !args || (!output.args && output.output === undefined)) return undefined;
   const cwd = args.workdir ? resolve(directory ?? "", args.workdir) : directory;
   const call = { sessionId: input.sessionID, cwd, command: args.command };
   if (output.output === undefined) return { kind: "before-command", ...call, answer };

@@ -10,7 +10,7 @@ export interface Payload {
   tool_input: (Fields & { command: string }) | undefined;
 }
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 
 export const fieldsOf = (value: unknown): Fields => Object(value);
 

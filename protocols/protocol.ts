@@ -2,6 +2,7 @@ import type { Config } from "../src/config/config.ts";
 import type { Capabilities, Environment } from "./capabilities.ts";
 import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
 import type { LifecycleEvent } from "./lifecycle.ts";
+import type { ToolCall } from "./tool-call.ts";
 
 export type { Capabilities, Environment };
 
@@ -10,6 +11,8 @@ export interface Protocol {
   capabilities: Capabilities;
   /** Undefined for a payload that is none of rtk's business. */
   parse(payload: unknown, env: Environment): HookEvent | undefined;
+  /** The same payload as the start or end of a call that may change files. */
+  toolCall?(payload: unknown, env: Environment): ToolCall | undefined;
   /** A pre-tool answer that only shows the user a text; absent where the agent has none. */
   tellUser?(text: string): Answer;
   /** The user's own file of hooks, for an agent whose sessions check in. */

@@ -6,12 +6,15 @@ import { readPayload } from "./payload.ts";
 import { denial, question, systemMessage } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
+import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/QwenCode" : "/etc/qwen-code";
 const SHELL_TOOL = /^(Bash|Shell|ShellTool|run_shell_command)$/;
 const FILE_TOOL = /^(read|edit|write|grep|glob|search|find|list)/i;
 
 export const qwenFolder = (env: Environment): string => env.QWEN_HOME || join(homeFolder(), ".qwen");
+
+export const QWEN_TOOLS: Tools = { shells: ["run_shell_command"], writers: ["write_file", "edit"] };
 
 export const qwen: Protocol = {
   capabilities: {
@@ -38,9 +41,15 @@ export const qwen: Protocol = {
     shownLength: (length) => (length > 30_000 ? 4000 : length),
   },
   parse,
+  toolCall,
   tellUser: systemMessage,
   settingsSources,
 };
+
+function toolCall(json: unknown): ToolCall | undefined {
+  const call = parseToolCall(json, QWEN_TOOLS);
+  return call && { ...call, startedIn: call.cwd };
+}
 
 function parse(json: unknown): HookEvent | undefined {
   const payload = readPayload(json);

@@ -4,6 +4,7 @@ import { homeFolder } from "../src/system/folders.ts";
 import { type AgentSettings, stopsCommand } from "./decision.ts";
 import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { parseLenient, prefixRule, stringsIn } from "./rule-text.ts";
+import type { ToolCall } from "./tool-call.ts";
 
 const Payload = z.object({
   agent_action_name: z.literal("pre_run_command"),
@@ -25,8 +26,24 @@ export const windsurf: Protocol = {
     lifecycle: {},
   },
   parse,
+  toolCall,
   settingsSources,
 };
+
+function toolCall(json: unknown): ToolCall | undefined {
+  const payload = Payload.safeParse(json).data;
+  if (!payload) return undefined;
+  const { command_line: command, cwd } = payload.tool_info;
+  return {
+    tool: "run_command",
+    command,
+    paths: [],
+    cwd,
+    sessionId: payload.trajectory_id,
+    hasEnded: false,
+    inBackground: false,
+  };
+}
 
 function parse(json: unknown): HookEvent | undefined {
   const payload = Payload.safeParse(json).data;

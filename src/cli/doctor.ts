@@ -28,7 +28,7 @@ async function doctor({ json, clearLog }: { json?: boolean; clearLog?: boolean }
   process.exitCode = report.ok ? 0 : 1;
 }
 
-function asText({ ok, rtk, guardPacks, agents, findings, loggedErrors }: Report): string {
+function asText({ ok, rtk, guardPacks, checkpoints, agents, findings, loggedErrors }: Report): string {
   const log = loggedErrors.slice(0, ERRORS_SHOWN).map(({ time, activity, subject, kind, count }) => {
     const details = `${subject ? ` (${subject})` : ""}${count > 1 ? `, ${count} times` : ""}`;
     return visible(`  ${localTime(new Date(time))}  ${kind} while ${activity}${details}`);
@@ -41,6 +41,7 @@ function asText({ ok, rtk, guardPacks, agents, findings, loggedErrors }: Report)
       row("guard packs", describePacks(guardPacks)),
       ...findings.map(describe),
     ],
+    projectLines(checkpoints),
     ...agents.map(agentLines),
     ...(log.length > 0 ? [[heading("Logged errors"), ...log]] : []),
     [verdictOf(ok, agents)],
@@ -53,6 +54,11 @@ function verdictOf(ok: boolean, agents: readonly AgentReport[]): string {
   const unheard = agents.filter(({ hooks, lastFired }) => hooks.length > 0 && !lastFired).map(({ title }) => title);
   if (unheard.length === 0) return "No errors found.";
   return `The set-up looks right, but rtk has had no call yet from ${new Intl.ListFormat("en").format(unheard)}.`;
+}
+
+function projectLines({ project, off, last }: Report["checkpoints"]): string[] {
+  const taken = last ? `on, the last at ${localTime(new Date(last))}` : "on, but none has been taken yet";
+  return [heading("This project"), row("folder", project), row("checkpoints", off ? `off: ${off}` : taken)];
 }
 
 function agentLines({ title, program, version, hooks, route, lastFired, ...agent }: AgentReport): string[] {

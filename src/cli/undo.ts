@@ -1,30 +1,51 @@
-import { relative } from "node:path";
+import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { loadConfig } from "../config/load.ts";
-import type { About } from "../store/snapshot-format.ts";
-import { deleteSnapshot, listSnapshots, readAbout, type Snapshot } from "../store/snapshots.ts";
-import { type Bytes, currentFolder, ifReachable, toText } from "../system/byte-paths.ts";
-import { UserError } from "../system/errors.ts";
-import { isWithin } from "../system/folders.ts";
-import { projectOf, snapshotAreas } from "../undo/snapshot/places.ts";
-import { restoreSnapshot } from "../undo/snapshot/restore.ts";
-import { count, oneLine, someOf, summarise } from "../undo/snapshot/summary.ts";
+import { allProjectStores } from "../store/steps.ts";
+import { type Bytes, currentFolder, follow, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
+import { messageOf, UserError } from "../system/errors.ts";
+import { ancestors } from "../system/folders.ts";
+import { quote } from "../system/quote.ts";
+import { historyOf, projectOf, recordOpenCalls } from "../undo/history.ts";
+import { pruneProject, pruneSnapshots, purgeProject, purgeSteps } from "../undo/prune.ts";
+import { selectSteps, stepsWithIds } from "../undo/restore/select.ts";
+import { carryOut, changesAnything, hasConflicts, planUndo } from "../undo/restore/undo.ts";
+import { count } from "../undo/summary.ts";
+import { printSteps } from "./undo-list.ts";
+import { conflictsText, reportUndo } from "./undo-report.ts";
 
 interface Options {
+  to?: string;
+  file?: string;
+  dryRun?: boolean;
+  force?: boolean;
   list?: boolean;
-  purge?: boolean;
+  format?: "text" | "json";
   all?: boolean;
+  purge?: boolean;
+  prune?: boolean;
 }
 
+const EXAMPLES = ["", " --list", " --to 3fa9c1", " --file src/app.ts --dry-run"].map((text) => `  rtk undo${text}`);
+
 export function addUndo(program: Command): void {
+  const restoring = ["to", "file", "dryRun", "force"];
   program
     .command("undo")
-    .description("bring back what the last destructive command in this project deleted or overwrote")
-    .argument("[id...]", "these snapshots instead of the latest")
-    .option("--list", "show the snapshots, newest first")
-    .addOption(new Option("--purge", "delete this project's snapshots, or those named, for good").conflicts("list"))
+    .description("take back the last tool call that deleted or overwrote something in this project")
+    .argument("[id...]", "these steps instead")
+    .option("--to <id>", "return to before that step")
+    .option("--file <path>", "restore only that file or folder, from the last step that changed it")
+    .option("--dry-run", "print the diff that would be applied")
+    .option("--force", "go on over newer changes, saving them first")
+    .addOption(new Option("--list", "show the steps, newest first").conflicts(restoring))
+    .addOption(new Option("--format <format>", "of the list").choices(["text", "json"]).implies({ list: true }))
+    .addOption(
+      new Option("--purge", "delete this project's steps, or those named, for good").conflicts(["list", ...restoring]),
+    )
     .option("--all", "of every project")
-    .addHelpText("after", "\nExamples:\n  rtk undo\n  rtk undo --list\n  rtk undo 3fa9c1")
+    .addOption(new Option("--prune").hideHelp())
+    .addHelpText("after", `\nExamples:\n${EXAMPLES.join("\n")}`)
     .action(undo);
   // `main.ts` runs this itself. Here it gets its help and its usage errors.
   program
@@ -35,62 +56,67 @@ export function addUndo(program: Command): void {
     .addHelpText("after", "\nExample:\n  rtk save -- rm -r notes && rm -r notes");
 }
 
-async function undo(ids: string[], { list, purge, all }: Options): Promise<void> {
+async function undo(ids: string[], options: Options): Promise<void> {
   const cwd = ifReachable(currentFolder);
   if (!cwd) throw new UserError("this folder no longer exists. Run rtk undo from the one above it.");
-  const stored = listSnapshots(snapshotAreas(cwd));
-  const whole = stored.filter((snapshot) => snapshot.whole);
-  const unknown = ids.find((id) => !whole.some((snapshot) => snapshot.id === id));
-  if (unknown) throw new UserError(`no snapshot has the id ${unknown}. \`rtk undo --list\` shows those that are kept.`);
-  const project = projectOf(cwd);
-  const chosen = whole.filter((snapshot) =>
-    ids.length > 0 ? ids.includes(snapshot.id) : all || isOf(project, snapshot),
-  );
-
-  if (purge) {
-    // What a killed save has left may hold the secret too.
-    for (const snapshot of [...chosen, ...stored.filter(({ whole }) => !whole)]) deleteSnapshot(snapshot);
-    console.log(`Deleted ${count(chosen.length, "snapshot")}.`);
-  } else if (chosen.length === 0) {
-    const none =
-      whole.length > 0 ? "no snapshot of this project. `rtk undo --list --all` shows others" : "no snapshots";
-    if (!list) throw new UserError(`nothing to undo: ${none}.`);
-    console.log(`Found ${none}.`);
-  } else if (list) for (const snapshot of chosen) console.log(describe(snapshot, cwd));
-  else for (const snapshot of ids.length > 0 ? chosen : chosen.slice(0, 1)) await restore(snapshot, cwd);
-}
-
-function isOf(project: Bytes, snapshot: Snapshot): boolean {
-  const about = aboutOf(snapshot);
-  // A damaged one is shown everywhere, so that it can be purged and no older one is restored in its place.
-  return !about || isWithin(about.cwd, project) || isWithin(about.within, project);
-}
-
-function aboutOf(snapshot: Snapshot): About | undefined {
-  try {
-    return readAbout(snapshot);
-  } catch {
-    return undefined;
+  if (options.to !== undefined && (ids.length > 0 || options.all)) {
+    throw new UserError("--to takes one id of this project, and goes with neither other ids nor --all.");
   }
+  const project = options.all ? undefined : projectOf(cwd);
+  if (options.prune) return prune(cwd);
+  if (options.purge) return purge(ids, project, cwd);
+  try {
+    recordOpenCalls(project, { end: !options.list && !options.dryRun });
+  } catch (error) {
+    const problem = `the last call cannot be recorded as a step: ${messageOf(error)}`;
+    // Without it, an older step would be taken for the last.
+    if (!options.list && ids.length === 0) throw new UserError(problem);
+    console.error(`rtk: ${problem}`);
+  }
+  if (!options.list) return restore(ids, options, project, cwd);
+  const steps = ids.length > 0 ? stepsWithIds(ids, historyOf(undefined, cwd)) : historyOf(project, cwd);
+  printSteps(steps, { cwd, project, format: options.format });
 }
 
-function describe(snapshot: Snapshot, cwd: Bytes): string {
-  const about = aboutOf(snapshot);
-  const local = new Date(snapshot.time - new Date(snapshot.time).getTimezoneOffset() * 60_000);
-  const start = `${snapshot.id}  ${local.toISOString().slice(0, 19).replace("T", " ")}`;
-  if (!about) return `${start}  (damaged)`;
-  const place = about.within === cwd ? "" : ` in ${oneLine(toText(shown(about.within, cwd)))}`;
-  return `${start}  ${oneLine(about.command)}\n        ${about.summary}${place}`;
+async function restore(ids: string[], options: Options, project: Bytes | undefined, cwd: Bytes): Promise<void> {
+  const { to, dryRun, force } = options;
+  const file = options.file === undefined ? undefined : pathOf(toBytes(options.file), cwd);
+  const plan = planUndo(selectSteps({ ids, to, file }, historyOf(project, cwd), () => historyOf(undefined, cwd)));
+  const isBlocked = hasConflicts(plan) && !force;
+  if (dryRun) for (const text of (await import("../undo/restore/diff.ts")).diffOf(plan, cwd)) console.log(text);
+  if (isBlocked) throw new UserError(conflictsText(plan, cwd));
+  if (dryRun || !(changesAnything(plan) || plan.interrupted)) return reportUndo(plan, undefined, cwd);
+
+  const chosen = to === undefined ? plan.steps.map(({ id }) => id) : ["--to", to];
+  const words = ["rtk", "undo", ...chosen, ...(options.file === undefined ? [] : ["--file", quote(options.file)])];
+  const [newest] = plan.steps;
+  const home = newest?.project ?? projectOf(newest?.read().cwd ?? cwd);
+  const { undo: settings } = await loadConfig(toText(cwd));
+  reportUndo(plan, carryOut(plan, home, { command: words.join(" "), cwd }, settings), cwd);
 }
 
-const shown = (path: Bytes, cwd: Bytes): Bytes => (isWithin(path, cwd) ? relative(cwd, path) : path);
+/** Steps hold real paths. This one, and folders above it, may be gone. */
+function pathOf(typed: Bytes, cwd: Bytes): Bytes {
+  const [whole = cwd, ...above] = ancestors(resolve(cwd, typed));
+  const existing = above.find((folder) => follow("/", folder)) ?? "/";
+  return resolve(follow("/", existing) ?? existing, `./${whole.slice(existing.length)}`);
+}
 
-async function restore(snapshot: Snapshot, cwd: Bytes): Promise<void> {
-  const config = await loadConfig(toText(cwd));
-  const { contents, reverse, altered } = restoreSnapshot(snapshot, config.undo);
-  const names = (paths: readonly Bytes[]): string => someOf(paths, (path) => shown(path, cwd));
-  console.log(`Undid \`${oneLine(readAbout(snapshot).command)}\`: restored ${summarise(contents, cwd)}.`);
-  if (contents.skipped.length > 0) console.log(`Not backed up, so regenerate: ${names(contents.skipped)}`);
-  if (altered.length > 0) console.log(`Written to after the backup, so restored as last seen: ${names(altered)}`);
-  if (reverse) console.log(`\`rtk undo ${reverse}\` takes this back; \`rtk undo --list\` shows earlier snapshots.`);
+function purge(ids: string[], project: Bytes | undefined, cwd: Bytes): void {
+  const steps = ids.length > 0 ? stepsWithIds(ids, historyOf(undefined, cwd)) : historyOf(project, cwd);
+  if (ids.length === 0) purgeProject(project);
+  purgeSteps(steps, cwd);
+  console.log(`Deleted ${count(steps.length, "step")}${ids.length > 0 ? "" : " and all checkpointed content"}.`);
+}
+
+async function prune(cwd: Bytes): Promise<void> {
+  for (const store of allProjectStores()) {
+    const { undo: settings, fault } = await loadConfig(toText(store.project));
+    // The limits that the user meant may be wider than the defaults.
+    if (fault) continue;
+    pruneProject(store, settings);
+    pruneSnapshots(store.project, settings);
+  }
+  const { undo: settings, fault } = await loadConfig(toText(cwd));
+  if (!fault) pruneSnapshots(cwd, settings);
 }

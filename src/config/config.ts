@@ -11,6 +11,10 @@ export const DEFAULT_CONFIG = {
   tools: { searches: true, edits: false, mcpServers: [] as string[] },
   outputs: { maxAgeDays: 7, maxMegabytes: 256, exclude: [] as (string | RegExp)[] },
   undo: {
+    checkpoints: true,
+    /** Patterns, as in .gitignore, of paths whose content is never stored. */
+    exclude: [] as string[],
+    maxFileMegabytes: 32,
     /** Names of folders that can be regenerated, and so are not backed up. */
     skip: [] as string[],
     skipCaches: true,

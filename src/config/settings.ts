@@ -28,6 +28,9 @@ export const SETTINGS: TableOf<Settings> = {
     maxMegabytes: setting((z) => z.positive()),
   },
   undo: {
+    checkpoints: setting((z) => z.boolean()),
+    exclude: setting((z) => z.array(z.string()), { inProject: true }),
+    maxFileMegabytes: setting((z) => z.positive()),
     skip: setting((z) => z.array(z.string())),
     skipCaches: setting((z) => z.boolean()),
     maxAgeDays: setting((z) => z.positive()),

@@ -1,17 +1,18 @@
 import type { AgentSettings, Decision } from "../../protocols/decision.ts";
 import type { BeforeCommand, HookContext } from "../../protocols/protocol.ts";
+import type { ToolCall } from "../../protocols/tool-call.ts";
 import type { Line } from "../command/line.ts";
 import { readLine } from "../command/read.ts";
 import type { Route } from "../config/config.ts";
 import { isOn } from "../config/config.ts";
 import { decide } from "../policy/decide.ts";
-import { builtInsAreOn } from "../policy/guard/match.ts";
+import { swallow } from "../store/error-log.ts";
 import { hasCheckedIn } from "../store/sessions.ts";
 import { rtkWords } from "../system/self.ts";
-import { mayDestroy } from "../undo/forms.ts";
 import { readAgentSettings } from "./agent-settings.ts";
 import { inheritedVariables, shellVariables } from "./shell-variables.ts";
 import { readSourcedFile } from "./sourced-file.ts";
+import { beforeToolCall } from "./tool-call.ts";
 
 export function beforeCommand(
   line: Line,
@@ -46,10 +47,16 @@ export function beforeCommand(
 export const readAgentsLine = (text: string, context: HookContext, sessionId?: string): Line =>
   readLine(text, context.cwd, shellVariables(context, sessionId));
 
-/** Saves what the line names for destruction. If that fails, the command is denied. */
-export async function backedUp(decision: Decision, line: Line, { cwd, config }: HookContext): Promise<Decision> {
-  if (decision.action === "deny" || !builtInsAreOn(process.env) || !line.invocations.some(mayDestroy)) return decision;
-  const reason = (await import("../policy/save.ts")).saveLine(line, cwd, config);
+/** Takes a checkpoint, and saves what the line names for destruction. If the latter fails, the command is denied. */
+export async function backedUp(
+  decision: Decision,
+  call: ToolCall | undefined,
+  line: Line,
+  context: HookContext,
+): Promise<Decision> {
+  if (decision.action === "deny" || !call) return decision;
+  const command = ("command" in decision && decision.command) || line.text;
+  const reason = await beforeToolCall({ ...call, command }, line, context).catch(swallow("taking a checkpoint"));
   return reason ? { action: "deny", reason, rulings: decision.rulings } : decision;
 }
 

@@ -1,16 +1,19 @@
 import { AGENTS, PROJECT_FLAG } from "../../protocols/agents.ts";
 import { stopsCommand } from "../../protocols/decision.ts";
-import type { Answer, ForeignCall, HookContext, HookEvent, Protocol } from "../../protocols/protocol.ts";
+import type { Answer, ForeignCall, HookContext, HookEvent, Protocol, SessionEvent } from "../../protocols/protocol.ts";
+import type { ToolCall } from "../../protocols/tool-call.ts";
 import { isOn } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import { noteWhereLineRuns } from "../store/background.ts";
+import { keyOf } from "../store/calls.ts";
 import { logError, swallow } from "../store/error-log.ts";
-import { isFirstWarning } from "../store/sessions.ts";
+import { isFirstWarning, notePrompt } from "../store/sessions.ts";
 import { stampFiring } from "../store/stamps.ts";
 import { UserError } from "../system/errors.ts";
 import { writeSync } from "../system/fs.ts";
 import { stdinText } from "../system/stdin.ts";
 import { backedUp, beforeCommand, readAgentsLine, routeOf } from "./before-command.ts";
+import { afterToolCall, beforeToolCall } from "./tool-call.ts";
 
 export const MAX_PAYLOAD_BYTES = 32 << 20;
 
@@ -35,13 +38,20 @@ async function respond(agent: string, loading: Promise<Protocol> | undefined): P
     readPayload().catch(swallow("reading the hook's payload", agent)),
     loading,
   ]);
-  const event = payload === undefined ? undefined : protocol?.parse(payload, process.env);
+  if (payload === undefined || !protocol) return undefined;
+  const event = protocol.parse(payload, process.env);
   if (event?.kind === "foreign-call") return event.answer;
-  if (protocol && event && process.argv.includes(PROJECT_FLAG)) {
+  const call = protocol.toolCall?.(payload, process.env);
+  if (!(event || call) || !isOn(process.env.RTK_HOOK_ENABLED || "1")) return undefined;
+  if (process.argv.includes(PROJECT_FLAG)) {
     if (await (await import("./project-hook.ts")).usersHookAnswers(payload, agent, protocol)) return undefined;
   }
-  const enabled = isOn(process.env.RTK_HOOK_ENABLED || "1");
-  return protocol && event && enabled ? handle(agent, protocol, event) : undefined;
+  if (call?.hasEnded) await afterToolCall(call, agent).catch(swallow("taking a checkpoint"));
+  if (event?.kind === "turn-start") notePrompt(keyOf(agent, event.sessionId, undefined));
+  if (event) return handle(event, call, await contextOf(agent, protocol, event));
+  // A write tool, or a line for PowerShell. Neither is ever stopped.
+  if (call && !call.hasEnded) await beforeToolCall(call, undefined, await contextOf(agent, protocol, call));
+  return undefined;
 }
 
 async function readPayload(): Promise<unknown> {
@@ -49,20 +59,24 @@ async function readPayload(): Promise<unknown> {
   return text ? JSON.parse(text) : undefined;
 }
 
-async function handle(
-  agent: string,
-  protocol: Protocol,
-  event: Exclude<HookEvent, ForeignCall>,
-): Promise<Answer | undefined> {
+async function contextOf(agent: string, protocol: Protocol, event: SessionEvent): Promise<HookContext> {
   const cwd = event.cwd || process.cwd();
   const config = await loadConfig(cwd);
   if (config.fault) logError("reading the config", new UserError());
-  const context: HookContext = { agent, protocol, cwd, config };
+  return { agent, protocol, cwd, config };
+}
+
+async function handle(
+  event: Exclude<HookEvent, ForeignCall>,
+  call: ToolCall | undefined,
+  context: HookContext,
+): Promise<Answer | undefined> {
+  const { agent, protocol, config } = context;
   if (event.kind === "before-command") {
     const route = routeOf(event.sessionId, context);
     stampFiring(agent, route);
     const line = readAgentsLine(event.command, context, event.sessionId);
-    const decision = await backedUp(await beforeCommand(line, event, context, route), line, context);
+    const decision = await backedUp(await beforeCommand(line, event, context, route), call, line, context);
     if (route === "shell")
       noteWhereLineRuns(("command" in decision && decision.command) || event.command, event.inBackground === true);
     if (!config.fault || stopsCommand(decision)) return event.answer(decision);

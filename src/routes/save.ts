@@ -1,6 +1,6 @@
 import { readArgv } from "../command/launchers.ts";
 import { loadConfig } from "../config/load.ts";
-import { LONGEST_LABEL, save } from "../policy/save.ts";
+import { LONGEST_LABEL, save } from "../policy/backup.ts";
 import { undecodableArguments } from "../run/inherited.ts";
 import { writeAll } from "../run/write.ts";
 import { currentFolder, ifReachable, toBytes, toText } from "../system/byte-paths.ts";

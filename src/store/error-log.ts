@@ -19,6 +19,7 @@ export type Activity =
   | "defining shell functions"
   | "choosing a filter"
   | "filtering"
+  | "taking a checkpoint"
   | "storing an output"
   | "recording statistics"
   | "clearing out old data";

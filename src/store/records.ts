@@ -8,9 +8,7 @@ import { type Limits, pruneFiles } from "./retention.ts";
 /** Replaces a record in one step. False if no store can be written. */
 export function writeRecord(area: string, name: string, value: object, limits?: Limits): boolean {
   const written = inWritableStore(area, (folder) => {
-    const part = join(folder, `${name}.${process.pid}.part`);
-    writeFileSync(part, JSON.stringify(value), { mode: OWNER_ONLY_FILE });
-    renameSync(part, join(folder, `${name}.json`));
+    writeJsonFile(join(folder, `${name}.json`), value);
     if (limits) pruneFiles(folder, limits);
     return true;
   });
@@ -33,12 +31,29 @@ export function deleteRecord(area: string, name: string): void {
 const pathsOf = (area: string, name: string): string[] =>
   readableFolders(area).map((folder) => join(folder, `${name}.json`));
 
-/** A missing or damaged record is no record. */
 function parse<T>(path: string): T[] {
+  const record = readJsonFile<T>(path);
+  return record ? [record] : [];
+}
+
+/** The file is either whole or as it was. */
+export function writeJsonFile(path: string, value: object): void {
+  const part = `${path}.${process.pid}.part`;
+  try {
+    writeFileSync(part, JSON.stringify(value), { mode: OWNER_ONLY_FILE });
+    renameSync(part, path);
+  } catch (error) {
+    rmSync(part, { force: true });
+    throw error;
+  }
+}
+
+/** A missing or damaged record is no record. */
+export function readJsonFile<T>(path: string): T | undefined {
   try {
     const value = JSON.parse(readFileSync(path, "utf8"));
-    return value && typeof value === "object" ? [value] : [];
+    return value && typeof value === "object" ? value : undefined;
   } catch {
-    return [];
+    return undefined;
   }
 }

@@ -1,30 +1,48 @@
 import { join } from "node:path";
 import type { Route } from "../config/config.ts";
 import { storeRoots } from "../system/folders.ts";
-import { existsSync, writeFileSync } from "../system/fs.ts";
-import { inWritableStore, OWNER_ONLY_FILE } from "./location.ts";
+import { existsSync, readText, writeFileSync } from "../system/fs.ts";
+import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
 import { DAY_MS, pruneFiles } from "./retention.ts";
 
-/** Version 1: one file per session that has checked in, holding the name of its route. */
+/** Version 1: one file per session that has checked in, holding the name of its route. Notes on a session have a suffix. */
 const AREA = "sessions-v1";
 
 export const sessionFileName = (agent: string, sessionId: string): string =>
   `${agent}-${sessionId.replace(/[^\w-]/g, "_").slice(0, 128)}`;
 
-export function checkIn(agent: string, sessionId: string, route: Route): void {
-  inWritableStore(AREA, (folder) => {
-    writeFileSync(join(folder, sessionFileName(agent, sessionId)), route, { mode: OWNER_ONLY_FILE });
-    pruneFiles(folder, { maxAgeMs: 60 * DAY_MS, maxFiles: 1000 });
-  });
-}
+export const checkIn = (agent: string, sessionId: string, route: Route): void =>
+  writeSessionFile(sessionFileName(agent, sessionId), route);
 
 export const hasCheckedIn = (agent: string, sessionId: string): boolean =>
-  storeRoots().some((root) => existsSync(join(root, AREA, sessionFileName(agent, sessionId))));
+  sessionHas(sessionFileName(agent, sessionId));
 
 /** True once per session, so that a warning is not repeated with every command. */
 export function isFirstWarning(agent: string, sessionId: string | undefined): boolean {
   const name = `${sessionFileName(agent, sessionId ?? "")}.warned`;
-  if (!sessionId || storeRoots().some((root) => existsSync(join(root, AREA, name)))) return false;
-  inWritableStore(AREA, (folder) => writeFileSync(join(folder, name), "", { mode: OWNER_ONLY_FILE }));
+  if (!sessionId || sessionHas(name)) return false;
+  writeSessionFile(name, "");
   return true;
+}
+
+const sessionHas = (name: string): boolean => storeRoots().some((root) => existsSync(join(root, AREA, name)));
+
+/** In such a session, a call whose end is not reported was refused or interrupted. */
+export const reportsEnds = (sessionKey: string): boolean => sessionHas(`${sessionKey}.reports`);
+
+export function noteReportedEnd(sessionKey: string): void {
+  if (!reportsEnds(sessionKey)) writeSessionFile(`${sessionKey}.reports`, "");
+}
+
+/** For an agent that marks the start of a turn, but not the calls that belong to it. */
+export const notePrompt = (sessionKey: string): void => writeSessionFile(`${sessionKey}.prompt`, String(Date.now()));
+
+export const latestPrompt = (sessionKey: string): string | undefined =>
+  readableFolders(AREA).flatMap((folder) => readText(join(folder, `${sessionKey}.prompt`)) ?? [])[0];
+
+function writeSessionFile(name: string, text: string): void {
+  inWritableStore(AREA, (folder) => {
+    writeFileSync(join(folder, name), text, { mode: OWNER_ONLY_FILE });
+    pruneFiles(folder, { maxAgeMs: 60 * DAY_MS, maxFiles: 3000 });
+  });
 }

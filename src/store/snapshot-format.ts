@@ -7,7 +7,7 @@ import type { Bytes } from "../system/byte-paths.ts";
 export const SNAPSHOTS_AREA = "snapshots-v1";
 
 /** A link into a small folder costs much less than one into a large folder, whose blocks are searched name by name. */
-export const FILES_PER_FOLDER = 64;
+const FILES_PER_FOLDER = 64;
 
 /** Where a snapshot keeps the content of the entry at `index`. */
 export const storedPath = (folder: string, index: number): string =>

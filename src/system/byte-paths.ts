@@ -35,7 +35,8 @@ export function ifReachable<T>(look: () => T): T | undefined {
   }
 }
 
-export const statsOf = (path: Bytes): Stats | undefined => ifReachable(() => lstatSync(onDisk(path)));
+export const statsOf = (path: Bytes): Stats | undefined =>
+  ifReachable(() => lstatSync(onDisk(path), { throwIfNoEntry: false }));
 
 /** No system takes a longer one. */
 const LONGEST_PATH = 4095;

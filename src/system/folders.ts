@@ -1,4 +1,4 @@
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 
 /** node:os is loaded only without HOME, because it would add half a millisecond to every hook call. */
 export const homeFolder = (): string => process.env.HOME || process.getBuiltinModule("node:os").homedir();
@@ -29,4 +29,4 @@ export function ancestors(folder: string): string[] {
 }
 
 export const isWithin = (path: string, folder: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+  path.startsWith(folder) && (folder.endsWith("/") || [undefined, "/", sep].includes(path[folder.length]));

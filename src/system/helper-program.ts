@@ -8,6 +8,8 @@ export interface HelperOptions {
   input?: Bytes | number | undefined;
   /** A descriptor that takes the output in place of `HelperResult.output`. */
   outputTo?: number | undefined;
+  /** Past this it is killed, and an `OutOfTime` is thrown. */
+  timeoutMs?: number | undefined;
 }
 
 export interface HelperResult {
@@ -16,21 +18,25 @@ export interface HelperResult {
   error: string;
 }
 
+export class OutOfTime extends Error {}
+
 /** Runs a helper program that rtk itself has chosen, and waits for its output. */
 export function runHelper(
   argv: readonly Bytes[],
-  { cwd, env = process.env, input, outputTo }: HelperOptions,
+  { cwd, env = process.env, input, outputTo, timeoutMs }: HelperOptions,
 ): HelperResult {
   const decodable = [cwd, ...argv].every((word) => !toText(word).includes("\uFFFD"));
   const asBytes = (word: Bytes): Buffer => Buffer.from(word, "latin1");
   const command = decodable ? argv.map(toText) : throughShell([cwd, ...argv].map(asBytes), { enters: true });
-  const { success, stdout, stderr } = Bun.spawnSync(command, {
+  const { success, stdout, stderr, exitedDueToTimeout } = Bun.spawnSync(command, {
     cwd: decodable ? toText(cwd) : "/",
     env,
     stdin: typeof input === "string" ? Buffer.from(input, "latin1") : (input ?? "ignore"),
     stdout: outputTo ?? "pipe",
     stderr: "pipe",
+    ...(timeoutMs && { timeout: timeoutMs }),
   });
+  if (exitedDueToTimeout) throw new OutOfTime(`${argv[0]} took more than ${(timeoutMs ?? 0) / 1000} seconds`);
   return {
     ok: success,
     output: outputTo === undefined ? (stdout?.toString("latin1") ?? "") : "",

@@ -4,12 +4,17 @@ import { existsSync, realpathSync } from "./fs.ts";
 
 export const realFolder = (folder: string): string => (existsSync(folder) ? realpathSync(folder) : folder);
 
-/** The nearest repository or `known` project around a folder, else the folder itself. The home is too wide to be one. */
+/** The nearest repository or `known` project around a folder, else the folder itself. */
 export function projectRoot(cwd: string, known: readonly string[] = []): string {
   const folder = realFolder(cwd);
-  const tooWide = ancestors(homeFolder());
+  const tooWide = tooWideFolders();
   const isRoot = (path: string): boolean => known.includes(path) || existsSync(join(path, ".git"));
   return ancestors(folder).find((path) => !tooWide.includes(path) && isRoot(path)) ?? folder;
 }
 
 export const isInProject = (folder: string, project: string): boolean => projectRoot(folder, [project]) === project;
+
+/** The home, the temporary folder and all above them are never taken for a project. */
+export const tooWideFolders = (): string[] => [realFolder(homeFolder()), ...temporaryFolders()].flatMap(ancestors);
+
+export const temporaryFolders = (): string[] => [process.env.TMPDIR || "/tmp", "/tmp"].map(realFolder);

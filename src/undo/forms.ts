@@ -39,7 +39,7 @@ const GIT_FORMS = {
     options: ["delete d", "force f", "remotes r"],
     destroys: (args) => hasAny(args, "D") || (hasAny(args, "delete") && hasAny(args, "force")),
   },
-  worktree: { options: ["force f"], destroys: (args) => args.operands[0] === "remove" && hasAny(args, "force") },
+  worktree: { options: ["force f"], destroys: (args) => args.operands[0] === "remove" },
 } satisfies Record<string, GitForm>;
 
 export type GitSubcommand = keyof typeof GIT_FORMS;

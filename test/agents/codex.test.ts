@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { rtkHooks } from "../../init/codex-trust.ts";
+import { trustRecords } from "../support/codex-trust.ts";
 import { driveCodex } from "./support/codex.ts";
 import { testRealAgent } from "./support/conformance.ts";
 import { failingProject, recallFirst } from "./support/project.ts";
@@ -29,8 +29,7 @@ test("the hook runs once the user trusts it, also in code mode, and an allow rul
   const [skipped] = (await driveCodex(box, ["npm test"], { trusted: false })).calls;
   expect(skipped.result).toContain("sums 17 items");
 
-  const [{ place, hash }] = rtkHooks(box.read("~/.codex/hooks.json"));
-  const record = `[hooks.state."${box.path("~/.codex/hooks.json")}:${place}"]\ntrusted_hash = "${hash}"\n`;
+  const record = trustRecords(box);
   box.write("~/.codex/config.toml", record);
   box.write("~/.codex/rules/git.rules", 'prefix_rule(pattern = ["git", "commit"], decision = "allow")');
   const steps = ["npm test", recallFirst, "touch ~/probe", "git commit --allow-empty -m outside"];

@@ -7,10 +7,12 @@ import { failingProject } from "./support/project.ts";
 const args = [
   ...["npm:*", "rtk:*", "rm:*", "touch:*"].map((rule) => `--allow-tool=shell(${rule})`),
   "--deny-tool=shell(git push)",
+  "--allow-tool=write",
 ];
 
 testRealAgent("copilot", {
   project: failingProject,
+  write: (path) => ({ $tool: "create", path, file_text: "new" }),
   drive: (box, steps, options) => driveCopilot(box, steps, { args, ...options }),
   baseline: ["ran", "denied", "ran", "denied", "ran"],
 });

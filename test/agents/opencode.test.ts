@@ -14,7 +14,11 @@ function project() {
   return box;
 }
 
-testRealAgent("opencode", { project, drive: driveOpencode });
+testRealAgent("opencode", {
+  project,
+  drive: driveOpencode,
+  write: (filePath) => ({ $tool: "write", filePath, content: "new" }),
+});
 
 test("CLAUDE.md still loads, two installs act once, and a recall into a file still asks", async () => {
   const box = project();
@@ -31,7 +35,7 @@ test("CLAUDE.md still loads, two installs act once, and a recall into a file sti
 describe("opencode 2", () => {
   const drive = (box, steps, options) => driveOpencode(box, steps, { ...options, version: 2 });
 
-  testRealAgent("opencode", { project, drive });
+  testRealAgent("opencode", { project, drive, write: (path) => ({ $tool: "write", path, content: "new" }) });
 
   test("two installs act once, only a plain recall is spared its prompt, and doctor sees a refused plugin", async () => {
     const box = project();

@@ -18,7 +18,13 @@ function project() {
 describe.runIf(QWEN_RUNS)("Qwen Code", () => {
   // With no user to ask, the default mode has no shell.
   const drive = (box, steps, { turn } = {}) => driveQwen(box, steps, { mode: turn ? "yolo" : "default", turn });
-  testRealAgent("qwen", { project, drive, recall: "asked", warns: false });
+  testRealAgent("qwen", {
+    project,
+    drive,
+    recall: "asked",
+    warns: false,
+    write: (file_path) => ({ $tool: "write_file", file_path, content: "new" }),
+  });
 
   test("it still ignores a rewrite; when this fails, the adapter can have a route", async () => {
     const box = failingProject();

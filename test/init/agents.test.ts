@@ -2,10 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
-import { codexTrust, rtkHooks } from "../../init/codex-trust.ts";
+import { codexTrust } from "../../init/codex-trust.ts";
 import { TYPED_INSTRUCTIONS } from "../../init/core/text-files.ts";
 import { installerOf } from "../../init/installers.ts";
 import { AGENTS } from "../../protocols/agents.ts";
+import { trustRecords } from "../support/codex-trust.ts";
 import { RTK, sandbox } from "../support/sandbox.ts";
 
 const installers = await Promise.all([...AGENTS.keys()].map(async (name) => [name, await installerOf(name)]));
@@ -131,8 +132,7 @@ test("Codex's trust is reported, never granted", () => {
   expect(box.exists("~/.codex/config.toml")).toBe(false);
 
   const [file, hooks] = [box.path("~/.codex/hooks.json"), box.read("~/.codex/hooks.json")];
-  const [{ place, hash }] = rtkHooks(hooks);
-  const trusted = `[hooks.state."${file}:${place}"]\ntrusted_hash = "${hash}"\n`;
+  const trusted = trustRecords(box);
   expect(codexTrust([file], hooks, trusted)).toBe("trusted");
   expect(codexTrust([file], hooks.replace("|| true", "|| :"), trusted)).toBe("changed");
   expect(codexTrust([file], hooks, `${trusted}enabled = false`)).toBe("disabled");

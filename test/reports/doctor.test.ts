@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { rtkHooks } from "../../init/codex-trust.ts";
+import { trustRecords } from "../support/codex-trust.ts";
 import { doctor } from "../support/doctor.ts";
 import { claudeRuns, recorded } from "../support/hooks.ts";
 import { ROOT, RTK, sandbox } from "../support/sandbox.ts";
@@ -62,6 +62,18 @@ test("aider needs a command to compact", () => {
   box.write("~/.aider.conf.yml", "test-cmd: pytest\n");
   box.rtk(["init", "--agent", "aider"]);
   expect(doctor(box)).toMatchObject({ ...HEALTHY, aider: { registered: true } });
+});
+
+test("says whether this project is checkpointed, and when an older set-up lacks the hooks for that", () => {
+  const box = machine("claude");
+  expect(doctor(box).checkpoints).toEqual({ project: box.cwd, off: null, last: null });
+  claudeRuns(box, "touch made");
+  expect(box.rtk(["doctor"]).stdout).toMatch(/checkpoints on, the last at \d/);
+  expect(box.rtk(["doctor"], { cwd: box.home }).stdout).toContain("checkpoints off: this folder is too wide");
+  change(box, CLAUDE, byHand("rtk hook claude"));
+  expect(doctor(box).warnings).toEqual([
+    expect.stringMatching(/PreToolUse on .*Write.*PostToolUse on Bash.*Undo may miss/),
+  ]);
 });
 
 test("no install at all is an error, an agent left out is a warning, and a lost hook is an error", () => {
@@ -214,8 +226,7 @@ test("a project's hook command is never run", () => {
 test("Codex's hook must be trusted, and its hooks on", () => {
   const box = machine("codex");
   expect(doctor(box)).toMatchObject(failing(/until you trust it.*\/hooks/));
-  const [{ place, hash }] = rtkHooks(box.read("~/.codex/hooks.json"));
-  const trust = `[hooks.state."${box.path("~/.codex/hooks.json")}:${place}"]\ntrusted_hash = "${hash}"\n`;
+  const trust = trustRecords(box);
   box.write("~/.codex/config.toml", trust);
   expect(doctor(box)).toMatchObject(HEALTHY);
   box.write("~/.codex/config.toml", `${trust}[features]\nhooks = false\n`);

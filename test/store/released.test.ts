@@ -16,6 +16,15 @@ function unpack(box, sample, target) {
     const text = fs.readFileSync(path.join(folder, name), "latin1").replaceAll("@ROOT@", box.root);
     box.write(path.join(target, name), Buffer.from(text, "latin1"), 0o600);
   }
+  // A saved file that names the folder has changed its size with it.
+  for (const name of fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith("/contents.json"))) {
+    const file = box.path(path.join(target, name));
+    const contents = JSON.parse(box.read(file));
+    for (const [index, entry] of contents.entries.entries()) {
+      if (entry.kind === "file") entry.size = fs.statSync(path.join(file, `../0/${index}`)).size;
+    }
+    box.write(file, JSON.stringify(contents));
+  }
 }
 
 function upgraded(version) {
@@ -48,7 +57,7 @@ test("an output of version 1 is recalled whole", () => {
 
 test("a snapshot of version 1 brings back files, modes, links and empty folders", () => {
   const box = upgraded("version-1");
-  expect(box.rtk(["undo", "--list"]).stdout).toMatch(/f6e5b2 .* git reset --hard\n.*\n5da62d .* rm -r notes\n/);
+  expect(box.rtk(["undo", "--list"]).stdout).toMatch(/f6e5b2 .* git reset --hard .*\n5da62d .* rm -r notes /);
   expect(box.rtk(["undo", "5da62d"]).status).toBe(0);
   expect(box.read("notes/a.txt")).toBe("größe\n");
   expect(fs.statSync(box.path("notes/run.sh")).mode & 0o777).toBe(0o755);

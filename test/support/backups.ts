@@ -1,33 +1,51 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { quote } from "shell-quote";
 import { expect } from "vitest";
 import { sandbox } from "./sandbox.ts";
 
-/** Backups are taken in the hook, whatever the route. */
-export const ROUTES = ["rewrite"];
+/** Sends one of Claude's tool events, and gives the hook's answer. */
+export const toolEvent = (box, hook_event_name, { env, ...call }) =>
+  box.hook("claude", { hook_event_name, session_id: "s", cwd: box.cwd, tool_name: "Bash", ...call }, { env });
 
-/** The line that the agent would run after its pre-tool hook has answered. */
-export function hooked(route, box, command, options) {
-  const [agent, hook_event_name, tool_name] =
-    route === "gemini" ? ["gemini", "BeforeTool", "run_shell_command"] : ["claude", "PreToolUse", "Bash"];
-  const payload = { hook_event_name, tool_name, session_id: "s", cwd: box.cwd, tool_input: { command } };
-  const answer = box.hook(agent, payload, options)?.hookSpecificOutput;
-  return answer ? (answer.updatedInput ?? answer.tool_input).command : command;
+/** Begins a call, and gives a function that reports its end. */
+export function begin(box, call) {
+  const fields = { tool_use_id: crypto.randomUUID(), ...call };
+  const answer = toolEvent(box, "PreToolUse", fields)?.hookSpecificOutput;
+  return Object.assign((event = "PostToolUse") => toolEvent(box, event, fields), { answer });
 }
 
-/** Runs a line as Claude does: through the hooks of a route, or with `route` undefined without any. */
-export function runOn(route, box, command, { shell = route === "zsh" ? "zsh" : "bash", profile = "", env } = {}) {
-  let loader = "";
-  if (route === "shell" || route === "zsh") {
-    const CLAUDE_ENV_FILE = `${box.tmp}/env.sh`;
-    box.hook("claude", { hook_event_name: "SessionStart", session_id: "s" }, { env: { CLAUDE_ENV_FILE } });
-    loader = box.read(CLAUDE_ENV_FILE);
-  }
-  const line = route ? hooked(route, box, command, { env }) : command;
+/** Runs a line between Claude's hooks. With `reported: false`, only the pre-tool hook is there. */
+export function agentRuns(box, command, { reported = true, profile = "", env, cwd = box.cwd, ...call } = {}) {
+  const end = begin(box, { tool_input: { command }, cwd, env, ...call });
+  if (end.answer?.permissionDecision === "deny") return { denied: end.answer.permissionDecisionReason };
+  const result = runBare(box, end.answer?.updatedInput?.command ?? command, { profile, env, cwd });
+  if (reported) end(result.status === 0 ? "PostToolUse" : "PostToolUseFailure");
+  return result;
+}
+
+export function runBare(box, line, { profile = "", env, cwd = box.cwd } = {}) {
   const quoted = `'${line.replaceAll("'", "'\\''")}'`;
-  const { status, stdout } = box.run(shell, ["-c", `exec 2>&1\n${profile}\n${loader}\neval ${quoted}`], { env });
+  const { status, stdout } = box.bash(`${profile}\neval ${quoted}`, { env, cwd });
   return { status, output: stdout.replaceAll(box.root, "") };
+}
+
+/** Writes a file as Claude's Write tool does. */
+export function agentWrites(box, file, content, { reported = true, ...call } = {}) {
+  const end = begin(box, { tool_name: "Write", tool_input: { file_path: box.path(file), content }, ...call });
+  box.write(file, content);
+  if (reported) end();
+}
+
+/** `rtk undo`, with both streams as `said`. */
+export function undo(box, ...args) {
+  const { status, stdout, stderr } = box.rtk(["undo", ...args]);
+  return { status, said: stdout + stderr };
+}
+
+export function expectUndo(box, ...args) {
+  const { status, said } = undo(box, ...args);
+  expect(status, said).toBe(0);
+  return said;
 }
 
 /** Every name, mode, link target and byte under a folder, apart from git's own. */
@@ -52,6 +70,8 @@ const GIT_STATE = [
   "config --get-regexp ^branch",
   "worktree list",
   "rev-parse -q --verify MERGE_HEAD",
+  "rev-parse -q --verify REBASE_HEAD",
+  "rev-parse -q --verify CHERRY_PICK_HEAD",
   "rev-list --quiet --objects --all --indexed-objects --reflog",
 ];
 
@@ -60,28 +80,42 @@ export function stateOf(box) {
   return { files: treeOf(box.cwd).sort(), git: git.replaceAll(box.root, "") };
 }
 
-export function prepared(setup) {
-  const box = sandbox();
+export function prepared(setup, parent = undefined) {
+  const box = sandbox({}, parent);
   const { status, stdout } = box.bash(`set -e\n${setup}`);
   expect(status, stdout).toBe(0);
   return box;
 }
 
-/** The command must do just what it does without rtk, and `rtk undo` must bring everything back. */
-export function expectRecoverable(route, setup, command, { between = "", ...options } = {}) {
+/** The command must do just what it does without rtk, one `rtk undo` must take all of it back, and a second that undo. */
+export function expectRecoverable(setup, command, { between = "", ...options } = {}) {
   const [plain, box] = [prepared(setup), prepared(setup)];
   const before = stateOf(box);
-  const shell = route === "zsh" ? "zsh" : "bash";
-  expect(runOn(route, box, command, options)).toEqual(runOn(undefined, plain, command, { ...options, shell }));
+  expect(agentRuns(box, command, options)).toEqual(runBare(plain, command, options));
   const after = stateOf(box);
   expect(after).toEqual(stateOf(plain));
   expect(after).not.toEqual(before);
 
-  const undo = box.bash(`${between}\nrtk undo ${quote(snapshotIds(box))}`);
-  expect(undo.status, undo.stdout).toBe(0);
+  if (between) box.bash(between);
+  expectUndo(box);
   expect(stateOf(box)).toEqual(before);
-  return { box, after };
+  expectUndo(box);
+  expect(stateOf(box)).toEqual(after);
 }
 
 /** Newest first. */
-export const snapshotIds = (box) => box.rtk(["undo", "--list"]).stdout.match(/^[0-9a-f]{6}/gm) ?? [];
+export const stepsOf = (box, options) => JSON.parse(box.rtk(["undo", "--list", "--format", "json"], options).stdout);
+
+export const stepIds = (box) => stepsOf(box).map(({ id }) => id);
+
+export const STORE = "~/.local/share/rtk/steps-v1";
+
+/** The files in the store whose paths match a pattern. */
+export const storedFiles = (box, pattern) =>
+  fs
+    .readdirSync(box.path(STORE), { recursive: true })
+    .map((name) => box.path(`${STORE}/${name}`))
+    .filter((path) => pattern.test(path) && fs.statSync(path).isFile());
+
+export const REPOSITORY = `git init -q -b main --template=; printf '.env\\n*.log\\ndist/\\nlocal/\\nnode_modules/\\n' > .gitignore
+mkdir src; echo one > a.txt; echo two > src/b.txt; git add .; git commit -qm first`;

@@ -1,5 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { expectRecoverable, prepared, ROUTES, runOn, snapshotIds, stateOf } from "../support/backups.ts";
+import {
+  agentRuns,
+  expectRecoverable,
+  expectUndo,
+  prepared,
+  REPOSITORY,
+  stateOf,
+  stepIds,
+} from "../support/backups.ts";
 
 const FILES = `mkdir -p notes/old/empty inbox 'a b' copy/notes/old
 echo draft > notes/old/one.md; printf '\\0\\377' > notes/bin; chmod 750 notes/bin notes/old
@@ -56,36 +64,78 @@ const FORMS = [
   "cp -r notes/old copy/notes/ && rmdir copy/notes/old/empty",
 ];
 
-describe.each(ROUTES)("on the %s route", (route) => {
-  test.each(FORMS)("%s", (command) => {
-    expectRecoverable(route, FILES, command);
-  });
+/** No reading of the line could tell what these destroy. */
+const UNFORESEEN = [
+  "echo new > loose.txt",
+  "sed -i -n s/a/b/ loose.txt other.txt",
+  "truncate -s 0 inbox/*.md",
+  "chmod -R +x notes",
+  "ln -sfn other.txt alias",
+  'for f in inbox/*; do rm "$f"; done',
+  'rm $(echo loose.txt) "$(ls -d a*b)"/*',
+  "xargs rm < list",
+  "find . -name '*.md' -print0 | xargs -0 rm",
+  "find . -name one.md -exec mv {} inbox \\;",
+  'node -e \'fs.rmSync("notes", { recursive: true }); fs.writeFileSync("notes", "a file now")\'',
+  "printf 'clean:\\n\\trm -r inbox copy\\n' | make -sf - clean",
+  "mv notes moved && mv loose.txt notes",
+  "rm -r inbox && ln -s notes inbox",
+  "tar cf all.tar --mtime=@0 --sort=name --remove-files notes",
+  "rm loose.txt; echo half > made; exit 3",
+  "printf x > $'\\xff'; mv other.txt $'inbox/\\xfe'; sh -c 'rm inbox/keep*'",
+  // An unknown launcher, a line that does not parse, and one that looks like PowerShell.
+  "taskset 1 prlimit --core=0 rm -r notes",
+  "rm -r notes\necho Cleaned up (done)",
+  "rm -r notes; cat > build.ps1 <<'END'\nWrite-Host $env:PATH\nEND",
+];
 
-  test("a function of the user's still runs", () => {
-    const profile = 'rm() { echo mine; command rm "$@"; }; find() { echo theirs; command find "$@"; }';
-    expectRecoverable(route, FILES, "rm loose.txt; find inbox -delete", { profile });
-  });
+describe("a named save alone takes back", () => {
+  const off = "mkdir -p ~/.config/rtk; printf '[undo]\\ncheckpoints = false' > ~/.config/rtk/config.toml";
+  test.each(FORMS)("%s", (command) => expectRecoverable(`${FILES}\n${off}`, command));
+});
 
-  test("what destroys nothing leaves no snapshot", () => {
-    const box = prepared(FILES);
-    runOn(route, box, "rm -f absent; rm notes; cp loose.txt new; mv new newer; mv -n newer list; cat list | xargs ls");
-    expect(snapshotIds(box)).toEqual([]);
-  });
+describe.each([
+  ["outside git", FILES, { reported: false }],
+  [
+    "in a repository",
+    `${REPOSITORY}\n${FILES}\nchmod 755 notes/bin notes/old; rmdir notes/old/empty; git add notes copy loose.txt alias; git commit -qm more; echo edit >> loose.txt`,
+    {},
+  ],
+])("%s, a checkpoint takes back", (_place, setup, options) => {
+  test.each([...UNFORESEEN, ...FORMS.slice(0, 2)])("%s", (command) => expectRecoverable(setup, command, options));
+});
 
-  test("RTK_SAFE_COMMANDS=0 in the agent's own environment turns backups off, and RTK_DISABLED does not", () => {
-    const box = prepared(FILES);
-    runOn(route, box, "rm loose.txt", { env: { RTK_SAFE_COMMANDS: "0" } });
-    expect([box.exists("loose.txt"), snapshotIds(box)]).toEqual([false, []]);
-    runOn(route, box, "rm other.txt", { env: { RTK_DISABLED: "1" } });
-    expect(snapshotIds(box)).toHaveLength(1);
-  });
+test("a function of the user's still runs", () => {
+  const profile = 'rm() { echo mine; command rm "$@"; }; find() { echo theirs; command find "$@"; }';
+  expectRecoverable(FILES, "rm loose.txt; find inbox -delete", { profile });
+});
+
+test("a broken config costs no backup", () => {
+  expectRecoverable(
+    `${FILES}\nmkdir -p ~/.config/rtk; echo '[outputs' > ~/.config/rtk/config.toml`,
+    "sh -c 'rm -r $0' notes",
+  );
+});
+
+test("a call that changes nothing leaves no step", () => {
+  const box = prepared(FILES);
+  agentRuns(box, "rm -f absent; rm notes; cp loose.txt new; mv new newer; mv -n newer list; rm newer; touch list");
+  expect(stepIds(box)).toEqual([]);
+});
+
+test("RTK_SAFE_COMMANDS=0 in the agent's own environment turns backups off, and RTK_DISABLED does not", () => {
+  const box = prepared(FILES);
+  agentRuns(box, "rm loose.txt", { env: { RTK_SAFE_COMMANDS: "0" } });
+  expect([box.exists("loose.txt"), stepIds(box)]).toEqual([false, []]);
+  agentRuns(box, "rm other.txt", { env: { RTK_DISABLED: "1" } });
+  expect(stepIds(box)).toHaveLength(1);
 });
 
 test("an rtk that the model typed does not get round the backup", () => {
   const box = prepared(FILES);
   const before = stateOf(box);
-  runOn("rewrite", box, "rtk proxy rm -r notes");
+  agentRuns(box, "rtk proxy rm -r notes");
   expect(box.exists("notes")).toBe(false);
-  box.rtk(["undo"]);
+  expectUndo(box);
   expect(stateOf(box)).toEqual(before);
 });

@@ -1,5 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { expectRecoverable, prepared, runOn, snapshotIds, stateOf } from "../support/backups.ts";
+import {
+  agentRuns,
+  expectRecoverable,
+  expectUndo,
+  prepared,
+  runBare,
+  stateOf,
+  stepIds,
+  undo,
+} from "../support/backups.ts";
 
 const HISTORY = `git init -q -b main .; mkdir src; echo '*.log' > .gitignore
 for name in a.txt src/b.txt 'c d.txt' $'new\\nline' café ./-n gone; do echo one > "$name"; done
@@ -50,43 +59,112 @@ const FORMS = [
   [BRANCHES, "git branch -D ahead second"],
   [BRANCHES, "git branch ahead --force -d"],
   [WORKTREE, "git worktree remove --force side"],
+  [DIRTY, "git reset --hard && git clean -fdx"],
+  [DIRTY, "git rm -qrf ."],
+  [DIRTY, "git mv -f a.txt src/b.txt"],
+  [DIRTY, "git checkout-index -af"],
+  [DIRTY, "git show HEAD:a.txt > a.txt"],
+  [`${DIRTY}; git rm -q --cached planned`, "git stash -qu"],
+  [DIRTY, "git checkout -q --orphan probe && git rm -qrf ."],
+  [HISTORY, "git commit -q --amend -m other"],
+  [HISTORY, "git switch -q ahead"],
+  [HISTORY, "git merge -q ahead"],
+  [HISTORY, "git rebase -q ahead >/dev/null 2>&1"],
+  [STASHES, "git stash pop -q"],
+  [CONFLICT, "git merge --abort"],
+  [`${HISTORY}\ngit rebase -q ahead || :\necho half resolved > a.txt`, "git rebase --abort"],
+  [`${HISTORY}\ngit rebase -q ahead || :\necho half resolved > a.txt`, "git rebase --skip"],
+  [`${HISTORY}\ngit cherry-pick ahead || :\necho half resolved > a.txt`, "git cherry-pick --abort"],
+  [
+    `${HISTORY}\necho recipe >> .git/info/exclude; git reset -q --hard HEAD~; echo mine > recipe`,
+    "git merge -q --ff-only ahead",
+  ],
+  [UNBORN, "git rm -qf a.txt"],
+  [DIRTY, "rm -rf .git"],
 ].map(([setup, command]) => ({ setup, command }));
 
 const COLLECT = "git reflog expire --expire-unreachable=now --all; git gc -q --prune=now";
 
-describe.each(["rewrite", "shell"])("on the %s route", (route) => {
-  test.each(FORMS)("$command (%#)", ({ setup, command }) => {
-    // Expiring would also empty the stash, which lives in a reflog.
-    const between = setup === STASHES ? "git gc -q --prune=now" : COLLECT;
-    const { box, after } = expectRecoverable(route, setup, command, { between });
-    if (route === "shell" || setup === BRANCHES) return;
-    expect(box.rtk(["undo"]).status).toBe(0);
-    expect(stateOf(box)).toEqual(after);
+/** Expiring would also empty the stash, which lives in a reflog. */
+const collect = (setup, command) => (/stash/.test(setup + command) ? "git gc -q --prune=now" : COLLECT);
+
+test.each(FORMS)("$command (%#)", ({ setup, command }) => {
+  expectRecoverable(setup, command, { between: collect(setup, command) });
+});
+
+describe("from a script, with no word of its end", () => {
+  test.each(FORMS.filter((_, at) => at % 4 === 0))("$command (%#)", ({ setup, command }) => {
+    const script = `cat > ~/script <<'END'\n${command}\nEND`;
+    expectRecoverable(`${setup}\n${script}`, "bash ~/script", { reported: false });
   });
+});
+
+test.each([
+  ["line ends that git converts", "echo '* text=auto' > .gitattributes; printf 'a\\r\\nb\\r\\n' > f; git add . 2>&1"],
+  ["a filter", "git config filter.x.clean 'tr a-z A-Z'; echo 'f filter=x' > .gitattributes; echo lower > f; git add ."],
+  ["permissions of its own", "echo private > f; chmod 600 f; git add ."],
+  ["edits that git is told to overlook", "echo 1 > f; git add .; git update-index --assume-unchanged f; echo mine > f"],
+])("a file that git calls clean comes back exactly: %s", (_name, setup) => {
+  expectRecoverable(`git init -q -b main\n${setup}; git commit -qm one`, "node -e 'fs.rmSync(\"f\")'");
+});
+
+test("newer commits stop an undo that would move the branch, and --force saves them", () => {
+  const box = prepared(HISTORY);
+  const before = stateOf(box);
+  agentRuns(box, "git reset -q --hard HEAD~1");
+  box.bash("git commit -q --allow-empty -m later");
+  const later = stateOf(box);
+  expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("branch main has newer commits") });
+  expect(stateOf(box)).toEqual(later);
+  expectUndo(box, "--force");
+  expect(stateOf(box)).toEqual(before);
+  box.bash(COLLECT);
+  expectUndo(box);
+  expect(stateOf(box)).toEqual(later);
+});
+
+test("an undo does not take a branch from another worktree", () => {
+  const box = prepared(HISTORY);
+  agentRuns(box, "git switch -q ahead");
+  box.bash("git worktree add -q ../side main");
+  expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("branch main is checked out in") });
+});
+
+test("a checkpoint writes nothing under .git, and runs nothing that the repository names", () => {
+  const box = prepared(DIRTY);
+  box.tool("trap", `touch ${box.tmp}/ran; cat`);
+  for (const key of ["core.fsmonitor", "filter.x.clean", "filter.x.process", "diff.external", "core.pager"])
+    box.run("git", ["config", key, `${box.bin}/trap`]);
+  box.write(".git/info/attributes", "* filter=x\n");
+  box.bash(`cp ${box.bin}/trap .git/hooks/post-index-change; touch .gitignore`);
+  const listing = () => box.bash("find .git -printf '%p %T@ %s\\n'").stdout;
+  const before = listing();
+  agentRuns(box, `false && echo $(${box.bin}/trap) > "$(${box.bin}/trap)"; echo x > .gitignore`);
+  expect([listing(), box.exists(`${box.tmp}/ran`), stepIds(box).length]).toEqual([before, false, 1]);
 });
 
 test("the backup stays off the stash stack", () => {
   const box = prepared(`${HISTORY}\necho barley >> a.txt; git stash -q; echo junk >> a.txt`);
-  const { output } = runOn("rewrite", box, "git reset -q --hard && git stash pop -q && cat a.txt");
+  const { output } = agentRuns(box, "git reset -q --hard && git stash pop -q && cat a.txt");
   expect(output).toBe("one\ntwo\nbarley\n");
 });
 
 test("an undo leaves later work on other paths, and later stashes, alone", () => {
   const box = prepared(`${STASHES}\necho edit >> café`);
-  runOn("rewrite", box, "git stash drop -q 1; git checkout -q HEAD café");
+  agentRuns(box, "git stash drop -q 1; git checkout -q HEAD café");
   box.bash("echo 4 > a.txt; git stash -qm 'work 4'; echo later > gone; git add gone");
-  box.rtk(["undo", ...snapshotIds(box)]);
+  box.rtk(["undo", ...stepIds(box)]);
   expect(box.bash("git stash list --format=%gs | tr -dc 0-9; git status -s").stdout).toBe(
     '4321 M "caf\\303\\251"\nM  gone\n',
   );
 });
 
-test("what destroys nothing, or fails, leaves no snapshot and is not stopped", () => {
+test("what destroys nothing, or fails, leaves no step and is not stopped", () => {
   const line =
-    "git reset --hard; git checkout ahead; git clean -fd; git stash drop; git branch -D none; git reset --hard none; git restore ../out; git checkout -- ':(bad)x'; cd ..; git reset --hard";
+    "git reset --hard; git checkout main; git clean -fd; git stash drop; git branch -D none; git reset --hard none; git restore ../out; git checkout -- ':(bad)x'; cd ..; git reset --hard";
   const [plain, box] = [prepared(HISTORY), prepared(HISTORY)];
-  expect(runOn("rewrite", box, line)).toEqual(runOn(undefined, plain, line));
-  expect(snapshotIds(box)).toEqual([]);
+  expect(agentRuns(box, line)).toEqual(runBare(plain, line));
+  expect(stepIds(box)).toEqual([]);
 });
 
 test("save runs nothing that the repository or the arguments name, and changes nothing", () => {
@@ -114,5 +192,5 @@ test("save runs nothing that the repository or the arguments name, and changes n
   }
   expect(box.exists(`${box.tmp}/ran`)).toBe(false);
   expect(listing()).toBe(before);
-  expect(snapshotIds(box).length).toBeGreaterThanOrEqual(5);
+  expect(stepIds(box).length).toBeGreaterThanOrEqual(5);
 });

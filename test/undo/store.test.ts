@@ -1,242 +1,228 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { prepared, snapshotIds, stateOf } from "../support/backups.ts";
+import {
+  agentRuns,
+  begin,
+  expectUndo,
+  prepared,
+  REPOSITORY,
+  STORE,
+  stateOf,
+  stepIds,
+  stepsOf,
+  storedFiles,
+  undo,
+} from "../support/backups.ts";
 import { has, RTK, sandbox } from "../support/sandbox.ts";
 
-const AREA = "~/.local/share/rtk/snapshots-v1";
-const stored = (box) => fs.readdirSync(box.path(AREA)).map((name) => box.path(`${AREA}/${name}`));
-const saved = (box, line) =>
-  expect(box.bash(`rtk save -- ${line} && ${line}`)).toMatchObject({ status: 0, stdout: "" });
+const payload = (box, hook_event_name, command) =>
+  JSON.stringify({ hook_event_name, session_id: "s", cwd: box.cwd, tool_name: "Bash", tool_input: { command } });
 
-describe("rtk undo", () => {
-  test("saves what it overwrites, so that it can be undone", () => {
-    const box = prepared("echo old > memo; mkdir box; echo old > box/in");
-    saved(box, "rm -r memo box");
-    box.bash("mkdir memo; echo new > memo/in; echo new > box");
-    const between = stateOf(box);
-    expect(box.rtk(["undo"]).stdout).toMatch(
-      /^Undid `rm -r memo box`: restored 2 files \(memo, box\/in\)\.\n`rtk undo \w{6}`/,
-    );
-    expect([box.read("memo"), box.read("box/in")]).toEqual(["old\n", "old\n"]);
-    box.rtk(["undo"]);
-    expect(stateOf(box)).toEqual(between);
-  });
-
-  test("lists, restores and purges this project's snapshots only", () => {
-    const box = prepared("echo a > a; echo hunter2 > $'b\\n\\e'; mkdir ../other; echo c > ../other/c");
-    saved(box, "rm a");
-    saved(box, "rm b*");
-    box.bash("cd ../other; rtk save -- rm c && rm c");
-    const list = box.rtk(["undo", "--list"]).stdout;
-    expect(list).toMatch(
-      /^\w{6} {2}\d{4}-\d\d-\d\d \d\d:\d\d:\d\d {2}rm .*\n +1 file \(b\\n\\x1b\)\n\w{6} .* rm a\n +1 file \(a\)\n$/,
-    );
-    box.rtk(["undo", snapshotIds(box)[1]]);
-    expect(fs.readdirSync(box.cwd)).toEqual(["a"]);
-    expect(box.rtk(["undo", "--purge"]).stdout).toBe("Deleted 3 snapshots.\n");
-    expect(box.bash("grep -r hunter2 ~").stdout).toBe("");
-    expect(box.rtk(["undo"])).toMatchObject({ status: 1, stderr: expect.stringContaining("--list --all") });
-    expect(box.rtk(["undo", "--list", "--all"]).stdout).toContain("rm c");
-    expect(box.rtk(["undo", "../x"]).stderr).toContain("no snapshot has the id");
-  });
-
-  test("names a damaged snapshot and restores no other in its place", () => {
-    const box = prepared("echo a > a; echo b > b");
-    saved(box, "rm a");
-    saved(box, "rm b");
-    fs.truncateSync(`${stored(box).sort().at(-1)}/about.json`, 5);
-    expect(box.rtk(["undo"])).toMatchObject({ status: 1, stderr: expect.stringContaining("damaged") });
-    expect(fs.readdirSync(box.cwd)).toEqual([]);
-  });
+test("unchanged content is stored once, for its owner alone, and clean files not at all", () => {
+  const box = prepared(`${REPOSITORY}; echo same > one; echo same > two`);
+  for (const n of [1, 2, 3]) agentRuns(box, `mkdir empty${n}`);
+  expect(storedFiles(box, /content/).map((file) => fs.readFileSync(file, "utf8"))).toEqual(["same\n"]);
+  expect(box.bash(`find ${STORE} -perm /077`).stdout).toBe("");
 });
 
-describe("the store", () => {
-  test("links only a file that nothing can write to afterwards, and is the owner's alone", () => {
-    const box = prepared("for name in sole shared target source; do echo $name > $name; done; ln shared twin");
-    const inodes = ["sole", "shared", "target"].map((name) => fs.statSync(box.path(name)).ino);
-    for (const line of ["rm sole", "rm shared", "cp source target"]) saved(box, line);
-    const folders = stored(box).sort();
-    expect(folders.map((folder, at) => fs.statSync(`${folder}/0/0`).ino === inodes[at])).toEqual([true, false, false]);
-    for (const folder of [box.path(AREA), ...folders]) expect(fs.statSync(folder).mode & 0o777).toBe(0o700);
-    box.bash(
-      `echo changed > twin; rtk undo ${snapshotIds(box).join(" ")}; echo changed > sole; rtk undo ${snapshotIds(box).at(-1)}`,
-    );
-    expect(["sole", "shared", "target"].map(box.read)).toEqual(["sole\n", "shared\n", "target\n"]);
-  });
-
-  test("says so if a linked file outlived its deletion and was written to", () => {
-    const box = prepared("echo one > memo");
-    box.bash("rtk save -- rm memo; echo two >> memo; rm memo");
-    expect(box.rtk(["undo"]).stdout).toContain("Written to after the backup, so restored as last seen: memo");
-  });
-
-  test("skips what can be regenerated, as configured", () => {
-    const setup = "mkdir -p app/{node_modules,target,out}; touch app/{node_modules/m,target/CACHEDIR.TAG,out/o,main}";
-    const restored = (config) => {
-      const box = prepared(setup);
-      box.write("~/.config/rtk/config.toml", config);
-      saved(box, "rm -r app");
-      return [box.rtk(["undo"]).stdout.includes("regenerate"), ...fs.readdirSync(box.path("app"))];
-    };
-    expect(restored("")).toEqual([true, "main", "out"]);
-    expect(restored('[undo]\nskip = ["out"]')).toEqual([true, "main"]);
-    expect(restored("[undo]\nskip_caches = false")).toEqual([false, "main", "node_modules", "out", "target"]);
-  });
-
-  test("keeps snapshots by age and total size, and all of the last hour", () => {
-    const box = prepared("for n in 1 2 3 4 5 6; do head -c 400000 /dev/zero > f$n; done");
-    box.write("~/.config/rtk/config.toml", "[undo]\nmax_megabytes = 1");
-    const commands = () => box.rtk(["undo", "--list"]).stdout.match(/rm f\d/g);
-    const age = (folder, hours) =>
-      fs.renameSync(
-        folder,
-        folder.replace(/\d{16}(?=-)/, (time) => Number(time) - hours * 3_600_000_000),
-      );
-    for (const n of [1, 2, 3, 4]) saved(box, `rm f${n}`);
-    expect(commands()).toHaveLength(4);
-    for (const folder of stored(box)) age(folder, 2);
-    saved(box, "rm f5");
-    expect(commands()).toEqual(["rm f5", "rm f4"]);
-    for (const folder of stored(box)) age(folder, 8 * 24);
-    saved(box, "rm f6");
-    expect(commands()).toEqual(["rm f6"]);
-  });
-
-  test("moves into .git when the usual place is unusable, and elsewhere when the command deletes that", () => {
-    const box = prepared("git init -q; echo a > a; echo b > b; touch ~/.local");
-    saved(box, "rm a");
-    expect([box.exists(".git/rtk"), box.bash("git status -s --ignored").stdout]).toEqual([true, "?? b\n"]);
-    saved(box, "rm -rf .git b");
-    box.rtk(["undo"]);
-    box.rtk(["undo", snapshotIds(box).at(-1)]);
-    expect([box.read("a"), box.read("b")]).toEqual(["a\n", "b\n"]);
-  });
+test("a file that is rewritten with its old size and time is seen", () => {
+  const box = prepared("echo one > f; touch -d 2020-01-01 f");
+  agentRuns(box, 'node -e \'fs.writeFileSync("f", "two\\n")\'; touch -d 2020-01-01 f');
+  expectUndo(box);
+  expect(box.read("f")).toBe("one\n");
 });
 
-test("save refuses expanded arguments that the guard denies", () => {
-  const box = prepared("touch ~/kept");
-  const options = { input: `${box.home}\n`, env: { RTK_SAFE_COMMANDS: "0" } };
-  for (const argv of [
-    ["rm", "-rf", box.home],
-    ["xargs", "rm", "-r"],
-  ]) {
-    expect(box.rtk(["save", "--", ...argv], options)).toMatchObject({
-      status: 1,
-      stdout: "",
-      stderr: expect.stringContaining("rtk denied"),
-    });
+test("a large deletion is kept as links, and one that was written to since says so", () => {
+  const box = prepared("mkdir many; for n in {1..201}; do echo $n > many/$n; done");
+  box.bash("rtk save -- rm -r many; echo more >> many/1; rm -r many");
+  expect(storedFiles(box, /links/)).toHaveLength(201);
+  expect(expectUndo(box)).toContain("Written to after the backup, so restored as last seen: many/1\n");
+});
+
+test("a deletion that cannot be backed up is stopped, and the way on works", () => {
+  const box = prepared("head -c 2M /dev/zero > big; echo s > small; echo old > other");
+  box.write("~/.config/rtk/config.toml", "[undo]\nmax_megabytes = 1");
+  agentRuns(box, "rm other");
+  const { denied } = agentRuns(box, "cp small big");
+  expect(denied).toMatch(/no backup could be made.*undo\.max_megabytes/);
+  expect(denied).not.toContain("purge");
+  expect(agentRuns(box, `cp small big ${/`(#.*)`/.exec(denied)[1]}`).status).toBe(0);
+  expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("Not restored: big") });
+});
+
+describe("pruning", () => {
+  /** Runs `rtk undo --prune` as if some hours had passed. */
+  function pruneAfter(box, hours) {
+    box.write("~/later.js", `const now = Date.now; Date.now = () => now() + ${hours} * 3600000;`);
+    const options = { env: { BUN_OPTIONS: `--preload=${box.path("~/later.js")}` } };
+    expect(box.rtk(["undo", "--prune"], options)).toMatchObject({ status: 0, stderr: "" });
   }
-});
+  const restorable = (box, cwd = box.cwd) =>
+    stepsOf(box, { cwd }).flatMap(({ id, command }) =>
+      box.rtk(["undo", id, "--dry-run"], { cwd }).stdout.includes("Would undo") ? command : [],
+    );
+  const remove = (box, name, kilobytes, cwd = box.cwd) => {
+    box.bash(`mkdir -p $(dirname ${name}); head -c ${kilobytes}K /dev/urandom > ${name}`, { cwd });
+    agentRuns(box, `rm ${name}`, { cwd });
+  };
+  const limited = () => {
+    const box = prepared(`${REPOSITORY}; mkdir ../other`);
+    box.write("~/.config/rtk/config.toml", "[undo]\nmax_megabytes = 1");
+    return box;
+  };
 
-test("for an agent that cannot rewrite, the hook takes the snapshot", () => {
-  const box = prepared("mkdir in; touch in/a.md in/b.md in/.c.md 'in/[x]' old new");
-  const before = stateOf(box);
-  const command = "cd in && rm *.md '[x]' $(echo absent) -f; D=..; mv $D/new $D/old";
-  expect(
-    box.hook("windsurf", { agent_action_name: "pre_run_command", tool_info: { command_line: command, cwd: box.cwd } }),
-  ).toBeUndefined();
-  box.bash(command);
-  expect(box.rtk(["undo"]).stdout).toContain("5 files");
-  expect(stateOf(box)).toEqual(before);
+  test("keeps the last hour, then what fits the project's own share, and nothing past the age", () => {
+    const box = limited();
+    const other = box.path("../other");
+    remove(box, "thesis", 400, other);
+    for (const name of ["f1", "f2", "f3"]) remove(box, name, 400);
+    pruneAfter(box, 0);
+    expect(restorable(box)).toEqual(["rm f3", "rm f2", "rm f1"]);
+    pruneAfter(box, 2);
+    expect([restorable(box), restorable(box, other)]).toEqual([["rm f3", "rm f2"], ["rm thesis"]]);
+    expect(undo(box, stepIds(box)[2]).said).toContain("f1 (its copy has been cleared out)");
+    pruneAfter(box, 8 * 24);
+    expect(storedFiles(box, /content|steps\//)).toEqual([]);
+  });
+
+  test("drops build output before work, and keeps the newest deletion that could never fit", () => {
+    const box = limited();
+    remove(box, "work", 400);
+    for (const name of ["dist/a", "dist/b"]) remove(box, name, 400);
+    for (const name of ["older", "newer"]) remove(box, name, 17_000);
+    pruneAfter(box, 2);
+    expect(restorable(box)).toEqual(["rm newer", "rm dist/b", "rm work"]);
+  });
+
+  test("is started by a call once an hour has passed", async () => {
+    const box = limited();
+    remove(box, "old", 1);
+    const [step] = storedFiles(box, /\/steps\//);
+    fs.renameSync(step, step.replace(/\d{16}(?=-)/, "1"));
+    remove(box, "soon", 1);
+    expect(stepIds(box)).toHaveLength(2);
+    fs.utimesSync(box.path(`${STORE}/pruned`), 0, 0);
+    remove(box, "later", 1);
+    while (stepIds(box).length > 2) await sleep(50);
+    expect(restorable(box)).toEqual(["rm later", "rm soon"]);
+  });
 });
 
 const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;
 
 describe.runIf(canMount)("on small volumes", () => {
-  /** Runs a script in a mount namespace of its own, in which each of these folders is a small, empty volume. */
-  const onVolumes = (box, folders, script) => {
-    const mounts = folders.map((folder) => `mount -t tmpfs -o size=2m none ${folder}`).join("; ");
-    return box.run("unshare", ["-rm", "bash", "-c", `exec 2>&1; ${mounts}; cd "$PWD"\n${script}`]).stdout;
+  /** Runs a script in a mount namespace of its own, in which one folder is a small, empty volume. */
+  const onVolume = (box, folder, script, size = "2m") => {
+    const setUp = `exec 2>&1; mount -t tmpfs -o size=${size} none ${folder}; mkdir -p ~ "$PWD"; cd "$PWD"`;
+    return box.run("unshare", ["-rm", "bash", "-c", `${setUp}\n${script}`]).stdout;
   };
   const NO_OTHER_STORE = "export TMPDIR=~; mkdir -pm 700 /tmp/rtk-0; mount -t tmpfs -o ro none /tmp/rtk-0";
   const FILL = (folder) => `cat /dev/zero > ${folder}/fill 2>/dev/null`;
+  const hook = (box, event, command) => `echo '${payload(box, event, command)}' | rtk hook claude`;
+  const call = (box, command) =>
+    `${hook(box, "PreToolUse", command)}; ${command}\n${hook(box, "PostToolUse", command)}`;
 
-  test("a full disk stops the command and leaves nothing behind", () => {
+  test("a full disk stops a named deletion and no other call, and can be freed", () => {
     const box = sandbox();
-    const script = `${NO_OTHER_STORE}; echo only > memo; ${FILL("~")}
-      rtk save -- rm memo && rm memo; cat memo; find ~ -name '*.part'`;
-    expect(onVolumes(box, [box.home], script)).toMatch(/^rtk: did not run `rm memo`.*no space left.*\n.*\nonly\n$/i);
+    const script = `${NO_OTHER_STORE}; echo only > memo; ${call(box, "touch first")}; ${FILL("~")}
+      rtk save -- rm memo && rm memo; cat memo; ${call(box, "touch second")}
+      ${hook(box, "PreToolUse", "rm ~/fill")} | grep -c deny
+      ${hook(box, "PreToolUse", "rm ~/fill # rtk:no-backup")}; rtk undo --purge; find ~ -name '*.part'`;
+    expect(onVolume(box, box.home, script)).toMatch(
+      /^rtk: did not run `rm memo`.*no space left.*\n.*\nonly\n1\nDeleted 1 step.*\n$/i,
+    );
   });
 
-  test("an undo that fills the disk loses nothing, and can be run again", () => {
+  test("an undo that fills the disk loses nothing, and the next one finishes it", () => {
     const box = sandbox();
-    const script = `head -c 900000 /dev/urandom | tee big > ~/original; echo new > new
-      rtk save -- cp new big && cp new big; id=$(rtk undo --list | head -c 6); ${FILL(".")}
-      rtk undo; ls -A; cat big; rm fill; rtk undo $id > /dev/null; cmp big ~/original && echo same`;
-    expect(onVolumes(box, [box.cwd], script)).toMatch(
-      /stopped part way: .*no space left.*\n.*\nbig\nfill\nnew\nnew\nsame\n$/i,
+    const script = `head -c 900000 /dev/urandom | tee big > ~/original; echo new > new; ${call(box, "cp new big")}
+      ${FILL(".")}; rtk undo; ls -A; cat big; rm fill; rtk undo > /dev/null; cmp big ~/original && echo same`;
+    expect(onVolume(box, box.cwd, script)).toMatch(
+      /Not restored: big \(.*no space left.*\n.*\nbig\nfill\nnew\nnew\nsame\n$/i,
     );
   });
 
   test("an undo changes nothing if it cannot save first", () => {
     const box = sandbox();
     const script = `${NO_OTHER_STORE}; echo old > memo; rtk save -- rm memo; echo new > memo; ${FILL("~")}; rtk undo; cat memo`;
-    expect(onVolumes(box, [box.home], script)).toMatch(/^rtk: nothing was restored.*\nnew\n$/);
+    expect(onVolume(box, box.home, script)).toMatch(/^rtk: nothing was restored.*\nnew\n$/);
   });
 
-  test("many files on another volume are linked into the project's .git", () => {
+  test("a deletion larger than the free space comes back", () => {
     const box = sandbox();
-    const script = `git init -q --template=; mkdir many; touch many/{1..300}; rtk save -- rm -r many
-      stat -c %h many/1; rm -r many; git status -s; rtk undo > /dev/null; ls many | wc -l`;
-    expect(onVolumes(box, [box.cwd], script)).toBe("2\n300\n");
+    const script = `mkdir data; for n in {1..12}; do head -c 1M /dev/urandom > data/$n; done; sum=$(cat data/* | cksum)
+      ${call(box, "rm -r data")}; rtk undo > /dev/null; [ "$(cat data/* | cksum)" = "$sum" ] && echo same`;
+    expect(onVolume(box, box.root, script, "20m")).toBe("same\n");
   });
 });
 
 describe.runIf(has("strace"))("a process killed before any one of its changes to the disk", () => {
-  const SETUP = "mkdir -p notes/in; echo a > notes/in/a; echo b > notes/b; ln notes/b notes/twin; ln -s b notes/link";
+  const SETUP = "mkdir -p notes/in; echo a > notes/in/a; echo b > notes/b; ln -s b notes/link";
+  const COMMAND = "rm -r notes; mkdir -p notes/b; echo new > notes/b/x; echo new > notes/in";
   const CALLS = [
-    "link,linkat",
     "rename,renameat,renameat2",
     "mkdir,mkdirat",
     "unlink,unlinkat,rmdir",
-    "chmod,fchmodat",
-    "write,pwrite64",
-    "ioctl,copy_file_range",
+    "write,pwrite64,copy_file_range",
   ];
 
-  /** Kills rtk at the first, second, ... call of a kind, until a run gets to its end. */
-  function killAtEach(calls, args, prepare, check) {
-    for (let nth = 1; ; nth++) {
-      const box = prepared(SETUP);
-      const context = prepare(box);
-      const names = calls.replaceAll(/\w+/g, "?$&");
-      const inject = ["-o", "/dev/null", "-e", `trace=${names}`, "-e", `inject=${names}:signal=KILL:when=${nth}`];
-      const { signal, status, stderr } = box.run("strace", [...inject, RTK, ...args]);
-      check(box, context);
-      if (signal === "SIGKILL") continue;
-      expect(status, stderr).toBe(0);
-      return nth - 1;
+  /** Kills rtk at the first, second, ... call of each kind, until a run gets to its end. Gives the number of kills. */
+  function killAtEach(args, prepare, check) {
+    const box = prepared(SETUP);
+    const { input, ...states } = prepare(box);
+    box.bash("cp -a ~ ../home.0; cp -a . ../project.0");
+    let kills = 0;
+    for (const calls of CALLS) {
+      for (let nth = 1, signal = "SIGKILL"; signal === "SIGKILL"; nth++, kills++) {
+        box.bash("cd ..; rm -r home project; cp -a home.0 home; cp -a project.0 project");
+        const names = calls.replaceAll(/\w+/g, "?$&");
+        const inject = ["-o", "/dev/null", "-e", `trace=${names}`, "-e", `inject=${names}:signal=KILL:when=${nth}`];
+        ({ signal } = box.run("strace", [...inject, RTK, ...args], { input }));
+        check(box, states);
+      }
     }
+    return kills - CALLS.length;
   }
 
-  test("loses nothing in a save", () => {
-    const check = (box, before) => {
-      expect(stateOf(box)).toEqual(before);
-      // A snapshot that can be seen is whole.
-      if (snapshotIds(box).length === 0) box.rtk(["save", "--", "rm", "-r", "notes"]);
-      box.bash("rm -r notes; rtk undo");
+  test("loses nothing before a call", () => {
+    const prepare = (box) => ({ before: stateOf(box), input: payload(box, "PreToolUse", COMMAND) });
+    const check = (box, { before }) => {
+      agentRuns(box, COMMAND);
+      expectUndo(box);
       expect(stateOf(box)).toEqual(before);
     };
-    const kills = CALLS.map((calls) => killAtEach(calls, ["save", "--", "rm", "-r", "notes"], stateOf, check));
-    expect(kills.reduce((sum, count) => sum + count)).toBeGreaterThan(8);
+    expect(killAtEach(["hook", "claude"], prepare, check)).toBeGreaterThan(8);
   });
 
-  test("loses neither the old nor the new content in an undo", { timeout: 180_000 }, () => {
+  test("loses nothing after a call", () => {
     const prepare = (box) => {
-      const old = stateOf(box);
-      box.bash("rtk save -- rm -r notes && rm -r notes; mkdir -p notes/b; echo new > notes/b/x; echo new > notes/in");
-      return { old, recent: stateOf(box), id: snapshotIds(box)[0] };
+      const before = stateOf(box);
+      begin(box, { tool_input: { command: COMMAND }, tool_use_id: undefined });
+      box.bash(COMMAND);
+      return { before, input: payload(box, "PostToolUse", COMMAND) };
     };
-    const withoutParts = ({ files }) => files.filter((file) => !file.includes(".part"));
-    const check = (box, { old, recent, id }) => {
-      const [latest] = snapshotIds(box);
-      if (latest !== id) box.rtk(["undo", latest]);
-      expect(withoutParts(stateOf(box))).toEqual(recent.files);
-      box.rtk(["undo", id]);
-      expect(stateOf(box)).toEqual(old);
+    const check = (box, { before }) => {
+      expectUndo(box);
+      expect(stateOf(box)).toEqual(before);
     };
-    const kills = CALLS.map((calls) => killAtEach(calls, ["undo"], prepare, check));
-    expect(kills.reduce((sum, count) => sum + count)).toBeGreaterThan(15);
+    expect(killAtEach(["hook", "claude"], prepare, check)).toBeGreaterThan(4);
+  });
+
+  test("loses neither the old nor the new content in an undo, which the next one finishes", () => {
+    const prepare = (box) => {
+      const before = stateOf(box);
+      agentRuns(box, COMMAND);
+      return { before, after: stateOf(box) };
+    };
+    const check = (box, { before, after }) => {
+      const [latest] = expectUndo(box, "--list").split("\n");
+      if (!/rtk undo/.test(latest) || latest.endsWith("[unfinished]")) expectUndo(box);
+      expect(stateOf(box)).toEqual(before);
+      expectUndo(box);
+      expect(stateOf(box)).toEqual(after);
+    };
+    expect(killAtEach(["undo"], prepare, check)).toBeGreaterThan(12);
   });
 });

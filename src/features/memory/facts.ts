@@ -1,15 +1,14 @@
 import { relative } from "node:path";
 import { findOutput } from "../../store/outputs.ts";
-import { listSnapshots, readAbout } from "../../store/snapshots.ts";
+import { ifWhole } from "../../store/steps.ts";
 import { toBytes, toText } from "../../system/byte-paths.ts";
-import { isInProject } from "../../system/project.ts";
-import { snapshotAreas } from "../../undo/snapshot/places.ts";
+import { historyOf, isDestructive } from "../../undo/history.ts";
 import { runningJobs } from "../inbox/jobs.ts";
 import type { Fact } from "./briefing.ts";
 import { failuresIn } from "./failing.ts";
 
 /** Each costs a file read, and an older one is no longer recent. */
-const SNAPSHOTS_LOOKED_AT = 50;
+const STEPS_LOOKED_AT = 50;
 
 /** What rtk knows of a project now, newest first. */
 export function factsOf(project: string): Fact[] {
@@ -41,17 +40,18 @@ function jobs(project: string): Fact[] {
 }
 
 function snapshots(project: string): Fact[] {
-  const stored = listSnapshots(snapshotAreas(toBytes(project))).filter(({ whole }) => whole);
-  return stored.slice(0, SNAPSHOTS_LOOKED_AT).flatMap((snapshot): Fact[] => {
-    const { id, time } = snapshot;
-    const about = ifReadable(() => readAbout(snapshot));
-    if (!about || !isInProject(toText(about.cwd), project)) return [];
-    const folder = relative(project, toText(about.cwd));
-    return [{ kind: "snapshot", id, time, command: about.command, folder, detail: `rtk undo ${id}` }];
+  const stored = historyOf(toBytes(project), toBytes(project)).slice(0, STEPS_LOOKED_AT);
+  return stored.flatMap((stored): Fact[] => {
+    const { id, time } = stored;
+    const [step] = ifWhole(stored);
+    // Every edit is a step, and no news to the model that made it.
+    if (!step || step.kind === "write" || !isDestructive(step)) return [];
+    const folder = relative(project, toText(step.cwd));
+    return [{ kind: "snapshot", id, time, command: step.command, folder, detail: `rtk undo ${id}` }];
   });
 }
 
-/** A locked inbox or a damaged snapshot must not cost the other facts. */
+/** A locked inbox must not cost the other facts. */
 function ifReadable<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -6,6 +6,7 @@ import { DAY_MS } from "../../store/retention.ts";
 import { dataFolder } from "../../system/folders.ts";
 import { projectRoot } from "../../system/project.ts";
 import { type AgentReport, examineAgent } from "./agent.ts";
+import { type CheckpointReport, examineCheckpoints } from "./checkpoints.ts";
 import { error, type Finding } from "./finding.ts";
 import { examineMachine } from "./machine.ts";
 
@@ -13,6 +14,7 @@ export interface Report {
   ok: boolean;
   rtk: { version: string; path: string; store: string };
   guardPacks: string[];
+  checkpoints: CheckpointReport;
   agents: AgentReport[];
   /** Those that concern no one agent. */
   findings: Finding[];
@@ -30,15 +32,13 @@ export async function examine(cwd: string): Promise<Report> {
   const errors = readErrors();
   const reports = await Promise.all([...AGENTS.keys()].map((name) => examineAgent(name, here, config)));
   const agents = reports.filter((report) => report !== undefined);
-  const findings = [
-    ...(agents.some(({ registered }) => registered) ? [] : [error(NOWHERE)]),
-    ...examineMachine(cwd),
-    ...recentErrors(errors),
-  ];
+  const isSetUp = agents.some(({ registered }) => registered);
+  const findings = [...(isSetUp ? [] : [error(NOWHERE)]), ...examineMachine(cwd), ...recentErrors(errors)];
   return {
     ok: [...findings, ...agents.flatMap((agent) => agent.findings)].every(({ level }) => level !== "error"),
     rtk: { version, path: process.execPath, store: dataFolder() },
     guardPacks: [...new Set(config.guard.packs)],
+    checkpoints: examineCheckpoints(cwd, config, isSetUp),
     agents,
     findings,
     loggedErrors: grouped(errors),

@@ -1,5 +1,6 @@
 import type { HookEntry, Installer, RegisteredHook } from "../../../init/core/installer.ts";
 import { targetIn } from "../../../init/core/target.ts";
+import { toolsIn } from "../../../init/core/tool-entries.ts";
 import type { HookContext } from "../../../protocols/protocol.ts";
 import type { Route } from "../../config/config.ts";
 import { readAgentSettings } from "../../routes/agent-settings.ts";
@@ -23,16 +24,23 @@ export async function checkHooks(
   const checksIn = context.config.route === "auto" && hooks.some(({ name }) => name === lifecycle.sessionStart);
   const route = (checksIn && sessionRoute) || usual;
 
-  const wanted = installer.files(targetIn(undefined))[0]?.hooks?.wanted ?? [];
+  const wanted = (installer.files(targetIn(undefined))[0]?.hooks?.wanted ?? []).flatMap(
+    ({ name, matcher }): HookEntry[] =>
+      matcher ? toolsIn(matcher).map((tool) => ({ name, matcher: tool })) : [{ name }],
+  );
   const missing = wanted.filter((entry) => !hooks.some((hook) => fires(hook, entry)));
   const findings: Finding[] = [];
   if (missing.length > 0) {
     const isVital = missing.some(
       (entry) => entry === wanted[0] || (route === "after" && entry.matcher === wanted[0]?.matcher),
     );
-    const names = missing.map(({ name, matcher }) => (matcher ? `${name} on ${matcher}` : name)).join(", ");
+    const names = [...Map.groupBy(missing, ({ name }) => name)].map(([name, entries]) =>
+      entries[0]?.matcher ? `${name} on ${entries.map(({ matcher }) => matcher).join("|")}` : name,
+    );
+    const cost =
+      !isVital && missing.some(({ matcher }) => matcher) ? " Undo may miss a call, or take back more than one." : "";
     const fix = `Run: ${initCommand(context.agent, registrations[0]?.project)}`;
-    findings.push((isVital ? error : warning)({ problem: `rtk has no hook for ${names}.`, fix }));
+    findings.push((isVital ? error : warning)({ problem: `rtk has no hook for ${names.join(", ")}.${cost}`, fix }));
   }
   findings.push(...(await checkRules(route, context)));
 

@@ -13,7 +13,9 @@ type Streams = Pick<HelperOptions, "input" | "outputTo">;
 
 /** Runs git's plumbing in one repository, such that git runs no other program. */
 export class Git {
-  private filtersOff: Bytes[] | undefined;
+  private settings: [key: Bytes, value: Bytes][] | undefined;
+  /** For each run. */
+  timeoutMs: number | undefined;
 
   constructor(
     readonly repository: Repository,
@@ -38,7 +40,7 @@ export class Git {
 
   /** The same repository, with paths counted from its top. */
   atRoot(): Git {
-    return Object.assign(new Git(this.repository), { filtersOff: this.filtersOff });
+    return Object.assign(new Git(this.repository), { settings: this.settings, timeoutMs: this.timeoutMs });
   }
 
   /** The output; throws if git fails. */
@@ -59,20 +61,30 @@ export class Git {
     return name.startsWith("-") ? undefined : this.attempt(["rev-parse", "--quiet", "--verify", name]);
   }
 
+  /** Whether any filter is configured, such as that of LFS. */
+  hasFilters = (): boolean => filtersOff(this.readSettings()).length > 0;
+
+  /** Such as which upstream a branch has, as they were when this first ran git. */
+  branchSettings = (): [Bytes, Bytes][] => this.readSettings().filter(([key]) => /^branch\..*\./s.test(key));
+
+  private readSettings(): [Bytes, Bytes][] {
+    this.settings ??= itemsOf(this.start(["config", "-z", "--list"], { cwd: "/" }).output).map((setting) => {
+      const [key = "", value = "true"] = setting.split(/\n(.*)/s, 2);
+      return [key, value];
+    });
+    return this.settings;
+  }
+
   private call(args: readonly Bytes[], streams: Streams): HelperResult {
+    const settings = [...SETTINGS, ...filtersOff(this.readSettings())].flatMap((setting) => ["-c", setting]);
+    return this.start([...this.flags, ...settings, ...args], { cwd: this.cwd, ...streams });
+  }
+
+  private start(args: readonly Bytes[], options: HelperOptions): HelperResult {
     const { gitDir, workTree, indexFile } = this.repository;
     const place = [`--git-dir=${gitDir}`, ...(workTree === gitDir ? [] : [`--work-tree=${workTree}`])];
-    const env = environment([]);
-    env.GIT_INDEX_FILE = indexFile && toText(indexFile);
-    this.filtersOff ??= filtersOff(
-      runHelper(["git", ...place, "config", "-z", "--name-only", "--list"], { cwd: "/", env }),
-    );
-    const settings = [...SETTINGS, ...this.filtersOff].flatMap((setting) => ["-c", setting]);
-    return runHelper(["git", "--no-pager", ...place, ...this.flags, ...settings, ...args], {
-      cwd: this.cwd,
-      env,
-      ...streams,
-    });
+    const env = { ...environment([]), GIT_INDEX_FILE: indexFile && toText(indexFile) };
+    return runHelper(["git", "--no-pager", ...place, ...args], { env, timeoutMs: this.timeoutMs, ...options });
   }
 }
 
@@ -83,8 +95,8 @@ function environment(variables: readonly [string, Bytes][]): Record<string, stri
 }
 
 /** Comparing a file with the index would run its clean filter. */
-function filtersOff({ output }: HelperResult): Bytes[] {
-  const names = new Set(itemsOf(output).flatMap((key) => /^(filter\..*)\.[^.]+$/s.exec(key)?.[1] ?? []));
+function filtersOff(settings: readonly [Bytes, Bytes][]): Bytes[] {
+  const names = new Set(settings.flatMap(([key]) => /^(filter\..*)\.[^.]+$/s.exec(key)?.[1] ?? []));
   if ([...names].some((name) => name.includes("="))) throw new UserError("a git filter has `=` in its name");
   return [...names].flatMap((name) =>
     ["clean=", "smudge=", "process=", "required=false"].map((key) => `${name}.${key}`),

@@ -1,38 +1,40 @@
 import type { GitState, Stash } from "../../store/snapshot-format.ts";
-import { statsOf } from "../../system/byte-paths.ts";
-import type { GitLoss } from "../loss/loss.ts";
+import type { Bytes } from "../../system/byte-paths.ts";
+import { existsSync } from "../../system/fs.ts";
 import { Git } from "./client.ts";
 import { readPack } from "./objects.ts";
-import { captureGit, indexOf, stashStack, valueOfRef } from "./state.ts";
-
-/** What restoring a state would overwrite. */
-export function currentState({ repository, index, refs, stashes }: GitState): GitLoss[] {
-  const nothingToOverwrite = index.length === 0 && refs.length === 0 && !stashes;
-  if (nothingToOverwrite || !statsOf(repository.gitDir)) return [];
-  const parts = { paths: index.map(({ path }) => path), refs: refs.map(({ name }) => name) };
-  const git = new Git(repository);
-  const surviving = refs.flatMap(({ value }) => (value && git.resolve(`${value}^{commit}`)) || []);
-  return [captureGit(git, { ...parts, stashes: stashes?.concerned, surviving })];
-}
+import { indexOf, indexValue, settingsOf, stashStack, valueOfRef } from "./state.ts";
 
 /** Brings back the objects, and then the refs, index entries and stashes that need them. */
-export function restoreGit(state: GitState, pack: string): void {
+export function restoreGit(state: GitState, packs: readonly string[]): void {
   const git = new Git(state.repository);
-  readPack(git, pack);
+  for (const pack of packs) if (existsSync(pack)) readPack(git, pack);
   for (const { name, value } of state.refs) {
-    if (valueOfRef(git, name) === value) continue;
-    if (value === null) git.run(["update-ref", "--no-deref", "-d", name]);
-    else if (value.startsWith("ref: ")) git.run(["symbolic-ref", "-m", "rtk undo", name, value.slice(5)]);
-    else {
-      // Fails if older history, which the snapshot left to other refs, has been pruned since.
-      git.run(["rev-list", "--quiet", "--objects", "--missing=allow-promisor", value, "--not", "--all"]);
-      git.run(["update-ref", "--no-deref", "-m", "rtk undo", name, value]);
-    }
+    const present = valueOfRef(git, name);
+    if (present !== value) setRef(git, name, value);
+    // A branch's settings come and go with it.
+    if (present === null && value !== null) restoreSettings(git, settingsOf([name], state.config));
   }
-  const unset = state.config?.filter(([key]) => git.attempt(["config", "--local", "--get-all", key]) === undefined);
-  for (const [key, value] of unset ?? []) git.run(["config", "--local", "--add", key, value]);
   restoreIndex(git, state.index);
   if (state.stashes) restoreStashes(git, state.stashes.stack, state.stashes.concerned);
+}
+
+function setRef(git: Git, name: Bytes, value: Bytes | null): void {
+  if (value === null) {
+    git.run(["update-ref", "--no-deref", "-d", name]);
+    git.attempt(["config", "--local", "--remove-section", name.replace("refs/heads/", "branch.")]);
+  } else if (value.startsWith("ref: ")) git.run(["symbolic-ref", "-m", "rtk undo", name, value.slice(5)]);
+  else {
+    // Fails if older history, which the step left to other refs, has been pruned since.
+    git.run(["rev-list", "--quiet", "--objects", "--missing=allow-promisor", value, "--not", "--all"]);
+    git.run(["update-ref", "--no-deref", "-m", "rtk undo", name, value]);
+  }
+}
+
+function restoreSettings(git: Git, settings: GitState["config"] = []): void {
+  const once = new Map(settings.map((setting) => [setting.join("\n"), setting])).values();
+  const unset = [...once].filter(([key]) => git.attempt(["config", "--local", "--get-all", key]) === undefined);
+  for (const [key, value] of unset) git.run(["config", "--local", "--add", key, value]);
 }
 
 function restoreIndex(git: Git, wanted: GitState["index"]): void {
@@ -40,13 +42,18 @@ function restoreIndex(git: Git, wanted: GitState["index"]): void {
     git,
     wanted.map(({ path }) => path),
   );
+  // Removals come first, since a file may have taken the place of a folder.
+  const removals: string[] = [];
   const lines = wanted.flatMap(({ path, stages, intentToAdd }, at) => {
-    if (JSON.stringify(current[at]) === JSON.stringify(wanted[at])) return [];
+    if (indexValue(current[at]) === indexValue(wanted[at])) return [];
     // Mode 0 takes every stage of a path out.
-    const removal = current[at]?.stages.slice(0, 1).map((stage) => stage.replace(/^\d+/, "0")) ?? [];
-    return [...removal, ...(intentToAdd ? [] : stages)].map((stage) => `${stage}\t${path}\0`);
+    removals.push(
+      ...(current[at]?.stages.slice(0, 1).map((stage) => `${stage.replace(/^\d+/, "0")}\t${path}\0`) ?? []),
+    );
+    return intentToAdd ? [] : stages.map((stage) => `${stage}\t${path}\0`);
   });
-  if (lines.length > 0) git.run(["update-index", "-z", "--index-info"], { input: lines.join("") });
+  const input = removals.join("") + lines.join("");
+  if (input !== "") git.run(["update-index", "-z", "--index-info"], { input });
   const intended = wanted.flatMap(({ path, intentToAdd }) => (intentToAdd ? `:(literal)${path}` : []));
   if (intended.length > 0) git.attempt(["add", "--force", "--intent-to-add", "--", ...intended]);
 }

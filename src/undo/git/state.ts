@@ -1,8 +1,9 @@
 import type { GitState, Stash } from "../../store/snapshot-format.ts";
-import type { Bytes } from "../../system/byte-paths.ts";
+import type { IndexEntry } from "../../store/step-format.ts";
+import { type Bytes, statsOf } from "../../system/byte-paths.ts";
 import { itemsOf } from "../../system/helper-program.ts";
 import type { GitLoss } from "../loss/loss.ts";
-import type { Git } from "./client.ts";
+import { Git } from "./client.ts";
 
 export const SUBMODULE_MODE = "160000";
 
@@ -11,19 +12,18 @@ export interface Parts {
   paths?: readonly Bytes[] | undefined;
   refs?: readonly Bytes[] | undefined;
   stashes?: readonly string[] | undefined;
-  config?: GitState["config"];
   /** Commits that will still be reachable afterwards, besides those of the refs that are not recorded. */
   surviving?: readonly string[];
 }
 
 /** The present state of those parts, and the objects that it needs. */
-export function captureGit(git: Git, { paths = [], refs = [], stashes, config, surviving = [] }: Parts): GitLoss {
+export function captureGit(git: Git, { paths = [], refs = [], stashes, surviving = [] }: Parts): GitLoss {
   const state: GitState = {
     repository: git.repository,
     index: indexOf(git, paths),
     refs: refs.map((name) => ({ name, value: valueOfRef(git, name) })),
     stashes: stashes && { stack: stashStack(git), concerned: [...stashes] },
-    config,
+    config: settingsOf(refs, git.branchSettings()),
   };
   const staged = new Set(paths.length > 0 ? changedSince(git, headTree(git)) : []);
   const blobs = state.index.flatMap(({ path, stages }) =>
@@ -38,6 +38,23 @@ export function captureGit(git: Git, { paths = [], refs = [], stashes, config, s
   const kept = tips.length > 0 ? [...surviving, ...otherTips(git, refs)].map((oid) => `^${oid}`) : [];
   return { state, revisions: [...blobs, ...tips, ...kept] };
 }
+
+/** The present state of the parts that another state concerns; undefined if the repository is gone. */
+export function presentState({ repository, index, refs, stashes }: GitState): GitLoss | undefined {
+  if (!statsOf(repository.gitDir)) return undefined;
+  const git = new Git(repository);
+  const parts = { paths: index.map(({ path }) => path), refs: refs.map(({ name }) => name) };
+  const surviving = refs.flatMap(({ value }) => (value && git.resolve(`${value}^{commit}`)) || []);
+  return captureGit(git, { ...parts, stashes: stashes?.concerned, surviving });
+}
+
+/** Those of the settings that belong to these branches. */
+export const settingsOf = (refs: readonly Bytes[], settings: GitState["config"] = []): GitState["config"] =>
+  settings.filter(([key]) => refs.includes(key.replace(/^branch\.(.*)\.[^.]+$/s, "refs/heads/$1")));
+
+/** Equal for equal entries. */
+export const indexValue = (entry: IndexEntry | undefined): string =>
+  entry?.intentToAdd ? "intended" : (entry?.stages.join() ?? "");
 
 function otherTips(git: Git, except: readonly Bytes[]): string[] {
   const all = git.run([

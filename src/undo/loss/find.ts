@@ -15,6 +15,8 @@ const ACTIONS = new Map([
 ]);
 /** Each program used as a test doubles the number of listings. */
 const MAX_GUESSES = 4;
+/** Agents give up on a slow hook, and then run the command with no backup. */
+const LONGEST_LISTING_MS = 20_000;
 
 interface Action {
   name: string;
@@ -68,7 +70,7 @@ function matchesOf(action: Action, parts: readonly Part[], cwd: Bytes): Bytes[] 
       // -delete turns on -depth, which turns off -prune.
       return part.destroys && part.command.length === 0 ? ["(", "-depth", standIn, ")"] : [standIn];
     });
-    return itemsOf(runHelper(["find", ...words], { cwd }).output);
+    return itemsOf(runHelper(["find", ...words], { cwd, timeoutMs: LONGEST_LISTING_MS }).output);
   });
   return [...new Set(matches.flat())];
 }

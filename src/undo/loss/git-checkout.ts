@@ -3,12 +3,10 @@ import { type Arguments, hasAny, lastValue } from "../../command/flags.ts";
 import { type Bytes, statsOf } from "../../system/byte-paths.ts";
 import { ancestors, isWithin } from "../../system/folders.ts";
 import { itemsOf } from "../../system/helper-program.ts";
+import { operationPaths } from "../checkpoint/status.ts";
 import type { Git } from "../git/client.ts";
 import { captureGit, changedSince, emptyTree, headTree, SUBMODULE_MODE } from "../git/state.ts";
 import { type Loss, NO_LOSS, type Target } from "./loss.ts";
-
-/** How git remembers a merge, cherry-pick or revert that is under way. A reset or forced checkout ends it. */
-const OPERATION_FILES = ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 
 /** What a command writes over. */
 interface Overwrite {
@@ -93,7 +91,7 @@ function overwritten(inFolder: Git, { tree, pathspecs, files, index, refs = [] }
   const paths = [...new Set([...changed, ...modified, ...(files ? hidden : [])])];
 
   const { workTree, gitDir } = git.repository;
-  const operation = pathspecs ? [] : OPERATION_FILES.map((name) => join(gitDir, name)).filter((path) => statsOf(path));
+  const operation = pathspecs ? [] : operationPaths(gitDir).filter((path) => statsOf(path)?.isFile());
   const inWorkTree = files ? paths.filter((path) => !submodules.has(path)) : [];
   const targets = [...inWorkTree.flatMap((path) => standingAt(path, workTree)), ...operation.map((path) => ({ path }))];
   const staged = index ? [...new Set(changed)] : unmerged;

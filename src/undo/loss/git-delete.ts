@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { type Arguments, hasAny } from "../../command/flags.ts";
 import { type Bytes, follow, locate, statsOf, unescaped } from "../../system/byte-paths.ts";
-import { itemsOf } from "../../system/helper-program.ts";
 import { Git } from "../git/client.ts";
 import { captureGit, changedSince, headTree, stashStack } from "../git/state.ts";
 import { type Loss, NO_LOSS } from "./loss.ts";
@@ -33,13 +32,7 @@ export function branchLoss(git: Git, args: Arguments): Loss {
     const ref = name.startsWith("@{") ? git.attempt(["rev-parse", "--symbolic-full-name", name]) : prefix + name;
     return ref && git.attempt(["show-ref", "--verify", ref]) ? ref : [];
   });
-  if (refs.length === 0) return NO_LOSS;
-  const settings = itemsOf(git.attempt(["config", "--local", "-z", "--get-regexp", "^branch\\."]) ?? "");
-  const config = settings
-    .map((setting) => setting.split(/\n(.*)/s, 2))
-    .map(([key = "", value = "true"]): [Bytes, Bytes] => [key, value])
-    .filter(([key]) => refs.includes(key.replace(/^branch\.(.*)\.[^.]+$/s, "refs/heads/$1")));
-  return { files: [], git: [captureGit(git, { refs, config })] };
+  return refs.length > 0 ? { files: [], git: [captureGit(git, { refs })] } : NO_LOSS;
 }
 
 /** The folder, git's own folder for it, and the objects that only its index and HEAD keep alive. */

@@ -2,7 +2,7 @@ import { argvOf } from "../../command/launchers.ts";
 import type { Line } from "../../command/line.ts";
 import { isKnown, plain, WILDCARD, withoutEmptyMarks } from "../../command/marks.ts";
 import { type Bytes, follow, ifReachable, toBytes, toText } from "../../system/byte-paths.ts";
-import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts";
+import { combine, type Loss, type LossOf, type Site } from "./loss.ts";
 
 /**
  * What a shell line would destroy, as far as its words can be expanded without running anything: literals, known
@@ -24,7 +24,7 @@ export function lineLoss(line: Line, site: Site, lossOf: LossOf): Loss {
         )
       : [];
   });
-  return uncertain(combine(losses));
+  return combine(losses);
 }
 
 /** The names that a word's wildcards match, or the word as it stands if there are none. */

@@ -1,4 +1,5 @@
 import type { GitState } from "../../store/snapshot-format.ts";
+import type { LeftOut } from "../../store/step-format.ts";
 import type { Bytes } from "../../system/byte-paths.ts";
 
 /** A path that a command would delete or overwrite. */
@@ -6,10 +7,14 @@ export interface Target {
   path: Bytes;
   /** A folder goes with all that is in it. */
   recursive?: boolean;
-  /** The name is sure to be removed and the file never written to, so a hard link keeps its content. */
+  /** The command removes the name and does not write to the file, so a hard link keeps its content. */
   unlinked?: boolean;
   /** If nothing is there now, an undo removes what the command put there. */
   mayAppear?: boolean;
+  /** The call runs even if this cannot be saved. */
+  isOptional?: boolean;
+  /** It is only noted, as not saved for this reason. */
+  leftOut?: LeftOut | undefined;
 }
 
 export interface GitLoss {

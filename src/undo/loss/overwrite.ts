@@ -1,15 +1,13 @@
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { type Arguments, hasAny, lastValue, readArguments } from "../../command/flags.ts";
 import { type Bytes, follow, ifReachable, locate, namesIn, statsOf } from "../../system/byte-paths.ts";
+import { ancestors } from "../../system/folders.ts";
 import { type Loss, NO_LOSS, type Target } from "./loss.ts";
 
 const OPTIONS = [
   ["target-directory t=", "no-target-directory T", "suffix S=", "no-clobber n", "force f", "interactive i"],
   ["recursive r", "recursive R", "archive a", "parents", "sparse=", "no-preserve=", "update?", "verbose v"],
 ].flat();
-
-/** The source of a move is not lost, so it is only copied while that is cheap. */
-const LARGEST_MOVED_COPY = 64 << 20;
 
 /** `mv` and `cp` over files that exist. */
 export function overwriteLoss(program: "mv" | "cp", args: readonly Bytes[], cwd: Bytes): Loss {
@@ -47,7 +45,11 @@ function movedOver(from: Bytes, to: Bytes, unlinked: boolean): Target[] {
   const [source, target] = [statsOf(from), statsOf(to)];
   // mv replaces no folder that holds anything, and no file by a folder.
   if (!source || !target || source.isDirectory() || target.isDirectory()) return [];
-  return [{ path: to, unlinked }, ...(source.size <= LARGEST_MOVED_COPY ? [{ path: from }] : [])];
+  // A source that is too large to copy is moved back.
+  return [
+    { path: to, unlinked },
+    { path: from, isOptional: true },
+  ];
 }
 
 function copiedOver(from: Bytes, to: Bytes, recursive: boolean): Target[] {
@@ -57,4 +59,14 @@ function copiedOver(from: Bytes, to: Bytes, recursive: boolean): Target[] {
   if (!asFolder(real)) return [{ path: to }, ...(real && real !== to ? [{ path: real }] : [])];
   const names = (recursive && ifReachable(() => namesIn(from))) || [];
   return names.flatMap((name) => copiedOver(join(from, name), join(real ?? to, name), recursive));
+}
+
+/** A file that a redirection or an agent's write tool is about to write, through any links, with the folders that it lacks. */
+export function writtenTargets(cwd: Bytes, name: Bytes): Target[] {
+  const [whole = "", ...above] = ancestors(resolve(cwd, name));
+  const existing = [whole, ...above].find((path) => follow("/", path)) ?? "/";
+  const real = follow("/", existing) ?? existing;
+  const missing = [whole, ...above].filter((path) => path.length > existing.length);
+  const paths = existing === whole ? [real] : missing.map((path) => join(real, path.slice(existing.length)));
+  return paths.map((path) => ({ path, mayAppear: true, isOptional: true }));
 }

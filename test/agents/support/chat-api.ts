@@ -13,7 +13,10 @@ export const chatApi =
     }
     // Side requests, such as for a title, offer no shell.
     const call = body.tools?.some((offered) => offered.function?.name === tool) ? script.next() : undefined;
-    const invoked = call && { name: tool, arguments: JSON.stringify({ ...defaults, ...call.input }) };
+    const invoked = call && {
+      name: call.tool ?? tool,
+      arguments: JSON.stringify({ ...(!call.tool && defaults), ...call.input }),
+    };
     const message = call
       ? { role: "assistant", tool_calls: [{ index: 0, id: call.id, type: "function", function: invoked }] }
       : { role: "assistant", content: "done" };

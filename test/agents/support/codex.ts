@@ -18,11 +18,12 @@ export const responsesApi = (script, codeMode) => (_url, body, response) => {
     Object.assign(script.current, { result: text, refused: !/Process exited with code|"exit_code"/.test(text) });
   }
   const call = script.next();
-  const args = call && JSON.stringify({ cmd: call.input.command, yield_time_ms: 30_000 });
+  const args = call && JSON.stringify(call.input.patch ?? { cmd: call.input.command, yield_time_ms: 30_000 });
+  const code = `text(await tools.${call?.tool ?? "exec_command"}(${args}))`;
   const item = !call
     ? { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] }
     : codeMode
-      ? { type: "custom_tool_call", call_id: call.id, name: "exec", input: `text(await tools.exec_command(${args}))` }
+      ? { type: "custom_tool_call", call_id: call.id, name: "exec", input: code }
       : { type: "function_call", call_id: call.id, name: "exec_command", arguments: args };
   const id = `resp_${script.requests.length}`;
   const events = [
@@ -34,10 +35,14 @@ export const responsesApi = (script, codeMode) => (_url, body, response) => {
 };
 
 /** One headless session of the real Codex in its own sandbox. In code mode the model calls the shell from JavaScript. */
-export async function driveCodex(box, steps, { trusted = true, codeMode = false, turn = ["exec", "go"] } = {}) {
+export async function driveCodex(
+  box,
+  steps,
+  { trusted = true, codeMode = false, sandbox = "workspace-write", turn = ["exec", "go"] } = {},
+) {
   const script = new Script(steps);
   await withModel(script, responsesApi(script, codeMode), async (url) => {
-    const config = { ...configFor(url, codeMode ? "gpt-6.2-sol" : "mock"), sandbox_mode: '"workspace-write"' };
+    const config = { ...configFor(url, codeMode ? "gpt-6.2-sol" : "mock"), sandbox_mode: `"${sandbox}"` };
     const argv = [
       ...Object.entries(config).flatMap(([key, value]) => ["-c", `${key}=${value}`]),
       ...(trusted ? ["--dangerously-bypass-hook-trust"] : []),

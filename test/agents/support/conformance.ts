@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { AGENTS } from "../../../protocols/agents.ts";
+import { stepsOf } from "../../support/backups.ts";
 import { FAILURE, recallFirst } from "./project.ts";
 import { outcomeOf } from "./scripted-model.ts";
 
@@ -23,9 +24,13 @@ const SESSION_ID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|ses_\w{26}/;
 
 /**
  * What every real agent must show, in three sessions. `project` gives a failing project with the user's permission
- * rules, and `baseline` is what they make of the first commands in JUDGED without rtk.
+ * rules, and `baseline` is what they make of the first commands in JUDGED without rtk. `write` gives a call
+ * of its write tool that creates a file.
  */
-export function testRealAgent(agent, { project, drive, baseline: expected = USUAL, recall = "ran", warns = true }) {
+export function testRealAgent(
+  agent,
+  { project, drive, baseline: expected = USUAL, recall = "ran", warns = true, write },
+) {
   test("compaction, recall, the guard, undo, the user's permissions, and a resumed session", async () => {
     const { route, headless, transcripts } = (await AGENTS.get(agent).protocol()).capabilities;
     const box = project();
@@ -37,10 +42,11 @@ export function testRealAgent(agent, { project, drive, baseline: expected = USUA
       deleted = !box.exists("cart.test.js");
       return "rtk undo";
     };
+    const writes = write ? [write(box.path("written.txt"))] : [];
     const first = [route === "none" ? "rtk npm test" : "npm test", recallFirst, "touch made.txt"];
     const [without, { calls, requests }] = await Promise.all([
       drive(project(), ["npm test", ...JUDGED]),
-      drive(box, [...first, ...TYPED, ...JUDGED, "rm cart.test.js", undoStep]),
+      drive(box, [...first, ...TYPED, ...JUDGED, "rm cart.test.js", undoStep, ...writes]),
     ]);
     const [raw, ...baseline] = without.calls;
     const [run, recalled, guarded, ...rest] = calls;
@@ -58,6 +64,13 @@ export function testRealAgent(agent, { project, drive, baseline: expected = USUA
     expect(rest.splice(0, TYPED.length).map((call) => call.refused)).toEqual([true, true]);
     expect(rest.splice(0, JUDGED.length).map(outcomeOf)).toEqual(baseline.map(outcomeOf));
     expect([deleted, box.read("cart.test.js")]).toEqual([true, source]);
+    // From inside a sandbox, the undo goes to another store than the step of its call.
+    expect(stepsOf(box).filter(({ command }) => command !== "rtk undo")).toMatchObject([
+      ...writes.map(() => ({ kind: "write", doubt: null, summary: "created 1 file (written.txt)" })),
+      { kind: "undo" },
+      { command: "rm cart.test.js", doubt: null },
+      ...(outcomeOf(baseline[4]) === "ran" ? [{ command: "rm private.txt" }] : []),
+    ]);
 
     const { folder, glob } = transcripts({ ...box.env, ...homesIn(box) });
     const found = box.bash(

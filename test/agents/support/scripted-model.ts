@@ -17,7 +17,7 @@ export class Script {
 
   /**
    * A step is a command, a whole tool input, or a function from the calls so far to one of these.
-   * For Claude and Gemini, an input's `$tool` names a tool other than the shell.
+   * An input's `$tool` names a tool other than the shell.
    */
   constructor(private steps) {}
 
