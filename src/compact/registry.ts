@@ -6,6 +6,7 @@ import { eslint } from "./builds/eslint.ts";
 import { go } from "./builds/go.ts";
 import { gradle } from "./builds/gradle.ts";
 import { make } from "./builds/make.ts";
+import { markdownlint } from "./builds/markdownlint.ts";
 import { maven } from "./builds/maven.ts";
 import { msbuild } from "./builds/msbuild.ts";
 import { next } from "./builds/next.ts";
@@ -18,18 +19,24 @@ import { labelledLines, turbo } from "./builds/tasks.ts";
 import { tsc } from "./builds/tsc.ts";
 import { vite } from "./builds/vite.ts";
 import type { Format } from "./core/format.ts";
-import { actionsLog } from "./git/actions-log.ts";
+import { lintStaged, preCommit } from "./git/hooks.ts";
 import { exactHunks } from "./git/hunks.ts";
+import { diffStat } from "./git/stat.ts";
+import { actionsLog } from "./github/actions-log.ts";
+import { checks } from "./github/views.ts";
 import { apt } from "./installs/apt.ts";
+import { dependencyTree } from "./installs/dependency-tree.ts";
 import { npm } from "./installs/npm.ts";
 import { pip } from "./installs/pip.ts";
 import { pnpm } from "./installs/pnpm.ts";
 import { yarn } from "./installs/yarn.ts";
 import { stampedLog } from "./services/logs.ts";
+import { terraform } from "./services/terraform.ts";
 import { wgetDots } from "./services/wget.ts";
 import { bunTest } from "./tests/bun-test.ts";
 import { cargoTest } from "./tests/cargo-test.ts";
 import { ctest } from "./tests/ctest.ts";
+import { goPackages } from "./tests/go-packages.ts";
 import { goStack } from "./tests/go-stack.ts";
 import { goTest } from "./tests/go-test.ts";
 import { jest } from "./tests/jest.ts";
@@ -64,6 +71,7 @@ export const RECOGNISED: readonly Format[] = [
   cargoTest,
   rustBacktrace,
   goTest,
+  goPackages,
   goStack,
   ctest,
   jvmStack,
@@ -89,6 +97,7 @@ export const RECOGNISED: readonly Format[] = [
   tsc,
   eslint,
   biome,
+  markdownlint,
   prettier,
   prisma,
   vite,
@@ -101,10 +110,16 @@ export const RECOGNISED: readonly Format[] = [
   npm,
   pnpm,
   yarn,
+  dependencyTree,
   // git, listings and searches
   exactHunks,
+  diffStat,
+  lintStaged,
+  preCommit,
   actionsLog,
+  checks,
   // Containers, logs and data
   stampedLog,
   wgetDots,
+  terraform,
 ];

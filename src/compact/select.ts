@@ -7,7 +7,7 @@ import { readLine } from "../command/read.ts";
 import type { Config } from "../config/config.ts";
 import { isQuiet, isRelay, printsData, wantsPlainOutput } from "./commands/kinds.ts";
 import { BY_CONTENT, combinedRule, type Match, matchCommand, relayRule } from "./commands/match.ts";
-import { fitsBehindPipe, sourceOf, writersOfLog } from "./commands/pipelines.ts";
+import { behindPipe, sourceOf, writersOfLog } from "./commands/pipelines.ts";
 import { userRule } from "./user/rule.ts";
 
 /** The rule for one call, unless the user has switched rtk off for it. Every route asks this. */
@@ -71,9 +71,9 @@ export function selectForLine(line: Line, config: Config, select: typeof selectR
     const call = callOf(source);
     if (line.defined.has(call.words[0] ?? "") || call.assignments.includes("RTK_DISABLED=1") || isRelay(call))
       return [];
-    const match =
+    const own =
       selectForLog(source, line, config) ?? selectForCommand(source, config, isQuiet(call) ? selectRule : select);
-    if (match && !fitsBehindPipe(match, source, command)) return [];
+    const match = own && behindPipe(own, source, command);
     if (match?.rule.alone && othersPrint(line, command)) {
       if (printsData(call) && !match.rule.recognisable?.(call)) return [];
       matches.push({ rule: BY_CONTENT, call });

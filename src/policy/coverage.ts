@@ -2,7 +2,7 @@ import { baseName } from "../command/call.ts";
 import { isHostile, pastWrappers, variablesOf } from "../command/launchers.ts";
 import type { Line } from "../command/line.ts";
 import { type Command, callOf, valuesOf } from "../command/line.ts";
-import { fitsBehindPipe, isKnownBehindPipe, sourceOf } from "../compact/commands/pipelines.ts";
+import { behindPipe, isKnownBehindPipe, sourceOf } from "../compact/commands/pipelines.ts";
 import { isNeverStored, selectForCommand, selectForLog } from "../compact/select.ts";
 import type { Config } from "../config/config.ts";
 import { mayDestroy } from "../undo/forms.ts";
@@ -81,9 +81,7 @@ function ruleFor(command: Command, line: Line, config: Config): string | undefin
   const match = logShownBy(source, line, config) ?? selectForCommand(source, config);
   if (source === command) return match?.rule.id;
   if (!match || source.assigned.includes("RTK_DISABLED")) return undefined;
-  return fitsBehindPipe(match, source, command) && isKnownBehindPipe(match, source, command)
-    ? match.rule.id
-    : undefined;
+  return behindPipe(match, source, command) && isKnownBehindPipe(match, source, command) ? match.rule.id : undefined;
 }
 
 /** Each `tail` is held against all that runs before it. */

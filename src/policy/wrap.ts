@@ -47,7 +47,9 @@ export async function wrapCommands(pending: PendingCommand): Promise<Wrapping> {
   const rewritten = candidates.flatMap(({ command, index, rtk, run }) =>
     spellingsOf(command, index).flatMap((text) => [`${rtk} ${text}`, `rtk ${text}`, `${rtk} ${run}${text}`]),
   );
-  const rule = ruleForLine(rules, line.text, line.commands) ?? firstMatch(rules, rewritten);
+  // An agent may look into `bash -c`, but not once `rtk` stands before it.
+  const within = line.invocations.flatMap(({ parent, program, args }) => (parent ? [program, ...args].join(" ") : []));
+  const rule = ruleForLine(rules, line.text, line.commands) ?? firstMatch(rules, [...rewritten, ...within]);
   if (rule) return standDown(`the ${rule.effect} rule ${rule.text} may match`);
 
   const edits: Edit[] = [];

@@ -46,6 +46,17 @@ test.each(["/bin/bash", "/bin/zsh"])(
   },
 );
 
+test("a big failure reaches the model with its totals and its recall line, and Claude cuts nothing", async () => {
+  const box = project({ install: true });
+  const failure = (n) => `test("case ${n}", () => assert.equal(${n}, -1));\n`;
+  const header = 'import assert from "node:assert";\nimport test from "node:test";\n';
+  box.write("big.mjs", header + Array.from({ length: 200 }, (_, n) => failure(n)).join(""));
+  box.write("package.json", JSON.stringify({ scripts: { test: "node --test big.mjs" } }));
+  const [{ result }] = (await driveClaude(box, ["npm test"])).calls;
+  expect(result).toMatch(/fail 200[\s\S]*rtk recall/);
+  expect(result).not.toContain("truncated");
+});
+
 test.each(["default", "dontAsk"])("permissions decide as without rtk in %s mode", async (mode) => {
   const outcomes = async (install) =>
     (await driveClaude(project({ install }), COMMANDS, { mode })).calls.map(outcomeOf);

@@ -136,7 +136,7 @@ test.each([
   ["HOME=/x npm test", "npm test", "left-alone"],
   ["npm test; cat secret.txt", "cat", "exact"],
   ["sed -n 1,50p secret.txt | head", "sed", "exact"],
-  ["TOKEN=secret /opt/secret/terraform plan", "terraform", "no-filter"],
+  ["TOKEN=secret /opt/secret/helm lint", "helm", "no-filter"],
   ["$(echo secret) x", "(other)", "no-filter"],
   ["echo 'secret", "(other)", "left-alone"],
 ])("%s goes by the name %s", (line, name, reason) => {

@@ -67,7 +67,7 @@ function turboTask(): Reader {
     commandFollows = isBanner;
   };
   const dropPadding = (page: Page): void => {
-    if (!page.output.at(-1) || page.remaining === 1) page.drop();
+    if (!page.output.at(-1) || !page.peek(1)) page.drop();
   };
   return { steps: [omitting(CACHE), at(/^> /, readBanner), at(/^$/, dropPadding)] };
 }

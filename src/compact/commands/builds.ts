@@ -36,7 +36,13 @@ export const BUILD_RULES: readonly CommandRule[] = [
     formats: async () => [(await import("../builds/gradle.ts")).gradle],
   },
   { id: "build.dotnet", programs: ["dotnet"], when: ({ args }) => /^(build|test|publish)$/.test(args[0] ?? "") },
-  { id: "build.js", programs: ["tsc", "eslint", "biome", "next", "vite"] },
+  { id: "build.js", programs: ["tsc", "eslint", "biome", "next", "vite", "markdownlint", "markdownlint-cli2"] },
+  {
+    id: "build.turbo",
+    programs: ["turbo"],
+    when: ({ args }) => !args.some((arg) => /^(--(dry|graph)|gen|login|link)/.test(arg)),
+  },
+  { id: "build.hooks", programs: ["lint-staged", "pre-commit"] },
   { id: "build.prisma", programs: ["prisma"], when: ({ args }) => args[0] === "generate" },
   { id: "build.prettier", programs: ["prettier"], when: ({ args }) => args.includes("--write") || args.includes("-w") },
   // Otherwise it prints the formatted file, or a short list of names.

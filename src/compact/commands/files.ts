@@ -40,6 +40,8 @@ export const FILE_RULES: readonly CommandRule[] = [
     formats: async () => [(await import("../files/names.ts")).nameList],
     exact: true,
     alone: true,
+    recognisable: () => true,
+    listsLines: true,
   },
   {
     id: "files.find",

@@ -55,6 +55,7 @@ export const GIT_RULES: readonly CommandRule[] = [
       (await import("../git/show.ts")).exactBlob,
       (await import("../git/diff.ts")).gitDiff,
       (await import("../git/log.ts")).gitLog,
+      (await import("../git/stat.ts")).diffStat,
     ],
     exact: true,
     // Behind a pipe the options are unknown, so there must be none that the formats would heed or be lost by.
@@ -79,9 +80,11 @@ export const GIT_RULES: readonly CommandRule[] = [
   { id: "git.transfer", programs: ["git"], when: subcommand("push pull fetch clone"), formats: reports },
   { id: "git.change", programs: ["git"], when: (call) => CHANGES.some((covers) => covers(call)), formats: reports },
   {
-    id: "git.actions-log",
-    programs: ["gh"],
-    when: ({ args }) => args.includes("run") && args.some((arg) => /^--log(?:-failed)?$/.test(arg)),
-    formats: async () => [(await import("../git/actions-log.ts")).actionsLog],
+    id: "git.blame",
+    programs: ["git"],
+    when: subcommand("blame", none(/^(?:-p$|--(?:line-porcelain|incremental))/)),
+    formats: async () => [(await import("../git/blame.ts")).gitBlame],
+    exact: true,
+    recognisable: () => true,
   },
 ];

@@ -6,7 +6,7 @@ const names = (list: string): Set<string> => new Set(list.split(" "));
 const READERS = names(
   "cat tac nl head tail sed awk gawk less more bat batcat cut sort uniq tr rev paste join comm column fold fmt expand " +
     "od xxd hexdump strings base64 zcat bzcat xzcat gzip gunzip tar unzip dd iconv jq yq json.tool diff cmp " +
-    "grep egrep fgrep rg ag ack xargs tee curl wget echo printf printenv env git ssh sqlite3 psql",
+    "grep egrep fgrep rg ag ack xargs tee curl wget echo printf printenv env git gh kubectl ssh sqlite3 psql",
 );
 const INTERPRETERS = names("python node bun deno ruby perl php sh bash zsh");
 const QUIET = names(
@@ -40,12 +40,13 @@ const RELAY_NAMES = ["head", "tail", "cat", "tee"];
 /** It passes on some or all of the lines on its stdin, each unchanged, and reads no file. */
 export function isRelay({ program, args }: Call): boolean {
   if (program === "tee") return true;
+  if (program === "grep")
+    return args.filter((arg) => !/^-[EFivw]+$/.test(arg)).length === 1 && args.some((arg) => arg[0] !== "-");
   if (program === "sort") return args.every((arg) => /^-[fnruV]+$/.test(arg));
   if (program === "cat") return args.length === 0;
   return RELAY_NAMES.includes(program) && /^(-n ?[+-]?\d+|--lines[= ][+-]?\d+|-\d+)?$/.test(args.join(" "));
 }
 
-/** A `grep` that passes on the lines on its stdin that match one pattern, or with `-v` the others. */
-export const picksLines = ({ program, args }: Call): boolean =>
-  program === "grep" &&
-  /^(?:o*p|po+)$/.test(args.map((arg) => (/^-[EFivw]+$/.test(arg) ? "o" : arg[0] === "-" ? "?" : "p")).join(""));
+/** A relay that sorts lines or picks some out. What it prints is a report no more, and every line of it is wanted. */
+export const rearranges = ({ program, args }: Call): boolean =>
+  program === "sort" || (program === "grep" && !args.some((arg) => /^-\w*v\w*$/.test(arg)));

@@ -6,7 +6,8 @@ import type { Format } from "../core/format.ts";
 import { BUILD_RULES } from "./builds.ts";
 import { FILE_RULES } from "./files.ts";
 import { GIT_RULES } from "./git.ts";
-import { printsData, wantsPlainOutput } from "./kinds.ts";
+import { GITHUB_RULES } from "./github.ts";
+import { printsData, rearranges, wantsPlainOutput } from "./kinds.ts";
 import { PACKAGE_RULES } from "./packages.ts";
 import { PYTHON_RULES } from "./python.ts";
 import type { CommandRule } from "./rule.ts";
@@ -20,6 +21,7 @@ export interface Match {
 
 const RULES: readonly CommandRule[] = [
   GIT_RULES,
+  GITHUB_RULES,
   TEST_RULES,
   PYTHON_RULES,
   BUILD_RULES,
@@ -31,11 +33,19 @@ const RULES: readonly CommandRule[] = [
 /** For output that is only known by its content. */
 export const BY_CONTENT: CommandRule = { id: "any.by-content", programs: [] };
 
+/** For lines that were sorted or picked out: only what they share is said once. */
+export const LISTED_LINES: CommandRule = {
+  id: "any.listed-lines",
+  programs: [],
+  formats: async () => [(await import("../files/relayed.ts")).rearranged],
+  exact: true,
+};
+
 /** For the last stage of a pipeline, whose source is out of sight. Behind `tail`, so is the start of its output. */
-export function relayRule({ program }: Call): CommandRule {
-  if (program === "tail") return BY_CONTENT;
-  const formats = async (): Promise<Format[]> => [(await import("../files/relayed.ts")).relayed];
-  return { ...BY_CONTENT, formats, exact: program === "sort" };
+export function relayRule(call: Call): CommandRule {
+  if (call.program === "tail") return BY_CONTENT;
+  if (rearranges(call)) return LISTED_LINES;
+  return { ...BY_CONTENT, formats: async () => [(await import("../files/relayed.ts")).relayed] };
 }
 
 const CHECK_SCRIPT = /(^|[-_.]|run)(tests?|specs?|checks?|build|lint|ci)([-_.]|$)/i;

@@ -19,6 +19,11 @@ export const PACKAGE_RULES: readonly CommandRule[] = [
   { id: "package.install", programs: MANAGERS, when: installs },
   { id: "package.script", programs: MANAGERS, when: runsScript },
   {
+    id: "package.report",
+    programs: ["npm", "pnpm"],
+    when: (call) => /^(ls|list|why|pack|publish)$/.test(subcommandOf(call) ?? ""),
+  },
+  {
     id: "package.apt",
     programs: ["apt", "apt-get"],
     when: ({ args }) => args.some((arg) => /^(update|install|reinstall|(dist-|full-)?upgrade|build-dep)$/.test(arg)),

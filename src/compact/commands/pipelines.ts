@@ -1,7 +1,7 @@
 import { baseName, type Call, toCall } from "../../command/call.ts";
 import { type Command, callOf, type Invocation, type Line } from "../../command/line.ts";
-import { isRelay, picksLines } from "./kinds.ts";
-import type { Match } from "./match.ts";
+import { isRelay, rearranges } from "./kinds.ts";
+import { LISTED_LINES, type Match } from "./match.ts";
 
 // Where the lines come from that a command only passes on: from an earlier stage of its pipeline, or from a log.
 
@@ -9,20 +9,20 @@ const callAt = (stage: Command | undefined): Call => (stage ? callOf(stage) : to
 
 /** The command whose lines come out of a pipeline unchanged; the command itself if it is no relay. */
 export function sourceOf(command: Command): Command | undefined {
-  const passesLines = (stage: Command | undefined): boolean =>
-    isRelay(callAt(stage)) || (stage !== command && picksLines(callAt(stage)));
-  return [...command.upstream, command].findLast((stage, index) => index === 0 || !passesLines(stage));
+  return [...command.upstream, command].findLast((stage, index) => index === 0 || !isRelay(callAt(stage)));
 }
 
 /** The stages after `source`, up to the pipeline's last. */
 const stagesAfter = (source: Command, command: Command): Call[] =>
   source === command ? [] : [...command.upstream.slice(command.upstream.indexOf(source) + 1), command].map(callAt);
 
-/** Whether the source's rule still fits. Lines that were sorted, or picked out, are a report no more. */
-export function fitsBehindPipe({ rule }: Match, source: Command, command: Command): boolean {
-  const rearranges = ({ program, args }: Call): boolean =>
-    program === "sort" || (program === "grep" && !args.some((arg) => /^-\w*v\w*$/.test(arg)));
-  return rule.listsLines === true || !stagesAfter(source, command).some(rearranges);
+/** The rule for what is left of the source's output at the end of its pipeline, if any. */
+export function behindPipe(match: Match, source: Command, command: Command): Match | undefined {
+  const stages = stagesAfter(source, command);
+  const { listsLines, exact } = match.rule;
+  if (stages.some(rearranges)) return listsLines ? { ...match, rule: LISTED_LINES } : undefined;
+  // A diff or a listing that has lost some of its lines could be misread.
+  return exact && !listsLines && stages.some(({ program }) => program === "grep") ? undefined : match;
 }
 
 /** The last stage sees only text. Output that may hold a file's content is safe there only if it is sure to be known. */

@@ -13,13 +13,18 @@ const FEWEST_LINES_TO_DIGEST = 500;
 const logs = async (): Promise<Format[]> => [(await import("../services/logs.ts")).serviceLog];
 const download = async (): Promise<Format[]> => [(await import("../services/download.ts")).download];
 
-/** `logs` is the subcommand: only options, their values and `compose` or the like come before it. */
-function showsLogs({ args }: Call): boolean {
-  const before = args.slice(0, Math.max(0, args.indexOf("logs")));
-  const leadsUp = (arg: string, index: number): boolean =>
-    /^(-|(compose|container|service)$)/.test(arg) || /^-[^=]*$/.test(before[index - 1] ?? "");
-  return args.includes("logs") && before.every(leadsUp);
-}
+/** Whether one of these is the subcommand: only options, their values and `compose` or the like come before it. */
+const subcommand =
+  (...names: string[]) =>
+  ({ args }: Call): boolean => {
+    const place = args.findIndex((arg) => names.includes(arg));
+    const leadsUp = (arg: string, index: number): boolean =>
+      /^(-|(compose|container|service)$)/.test(arg) || /^-[^=]*$/.test(args[index - 1] ?? "");
+    return place !== -1 && args.slice(0, place).every(leadsUp);
+  };
+
+const hasOwnLayout = ({ args }: Call): boolean =>
+  /(^| )(-o|--output|--format|--template|--raw|-q)(?![ =]?wide)/.test(args.join(" "));
 
 function readsLongLog({ program, args }: Call): boolean {
   if (program === "cat") return args.length > 0 && args.every((arg) => LOG_FILE.test(arg));
@@ -34,9 +39,30 @@ export const SERVICE_RULES: readonly CommandRule[] = [
   {
     id: "service.logs",
     programs: ["docker", "docker-compose", "podman", "kubectl"],
-    when: showsLogs,
+    when: subcommand("logs"),
     formats: logs,
     alone: true,
+  },
+  {
+    id: "service.table",
+    programs: ["docker", "docker-compose", "podman", "kubectl"],
+    when: (call) => subcommand("get", "ps", "images")(call) && !hasOwnLayout(call),
+    formats: async () => [(await import("../services/table.ts")).table],
+    exact: true,
+  },
+  {
+    id: "service.describe",
+    programs: ["kubectl"],
+    when: subcommand("describe"),
+    formats: async () => [(await import("../services/describe.ts")).description],
+    exact: true,
+    alone: true,
+  },
+  {
+    id: "service.terraform",
+    programs: ["terraform", "tofu"],
+    when: ({ args }) =>
+      /^(plan|apply)$/.test(args.find((arg) => !arg.startsWith("-")) ?? "") && !args.includes("-json"),
   },
   {
     id: "service.journal",

@@ -15,8 +15,8 @@ const PAGE_BYTES = 512 << 10;
 const LONGEST_LINE = 4 << 20;
 const MOST_DEFERRED_BYTES = 2 << 20;
 const START_BYTES = 8192;
-/** From this status on, a run was ended by `timeout` or a signal. */
-const FIRST_ABNORMAL_STATUS = 124;
+/** The status of a run that `timeout` or a signal has ended. 128 is git's own. */
+const isAbnormal = (status: number): boolean => status >= 124 && status !== 128;
 /** What a dying run, or the tool around it, may still say after the last line of its work. */
 const LAST_WORDS_LINES = 8;
 
@@ -118,7 +118,7 @@ export class Compactor {
     const digest = whole && this.isText(bytes) ? this.digest(bytes) : undefined;
     if (digest) this.ledger.settle(bytes, digest);
     else this.settleLines(bytes, true, exit);
-    if ((exit ?? 0) >= FIRST_ABNORMAL_STATUS) this.ledger.showTrail(LAST_WORDS_LINES);
+    if (isAbnormal(exit ?? 0)) this.ledger.showTrail(LAST_WORDS_LINES);
     this.ledger.close();
   }
 

@@ -1,5 +1,6 @@
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
+import { commonest } from "../parts/commonest.ts";
 import { atEveryLine, formatOf } from "../parts/steps.ts";
 
 export const TOTAL = /^total \d[\d.,]*[KMGT]?$/;
@@ -63,9 +64,3 @@ function describe(entries: readonly Entry[]): string[] {
 }
 
 const column = (shown: boolean, text: string): string => (shown ? `${text} ` : "");
-
-function commonest(values: readonly string[]): string | undefined {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
-}

@@ -1,6 +1,7 @@
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { atEveryLine, formatOf } from "../parts/steps.ts";
+import { readPaths } from "./paths.ts";
 
 /** A line that ends in a colon is a folder's heading. */
 const NAME = /^[^\s\x00-\x1f]*[^\s:\x00-\x1f]$/;
@@ -12,6 +13,10 @@ export const nameList: Format = formatOf("files.names", [], () => {
   let checked: Page | undefined;
   let ambiguous = false;
   return [
+    // A pattern such as `docs/*.md` lists paths.
+    atEveryLine((page) => {
+      if (page.position === 0 && page.count(/\/[^/:]+$/) === page.remaining) readPaths(page);
+    }),
     atEveryLine((page) => {
       if (page !== checked) ambiguous ||= page.count((line) => !/\s/.test(line) || MESSAGE.test(line)) < page.remaining;
       checked = page;

@@ -1,16 +1,19 @@
 import type { Call } from "../../command/call.ts";
 import { readSearch, type Search } from "../commands/search-options.ts";
 import type { Action, Format } from "../core/format.ts";
-import type { Page } from "../core/page.ts";
+import { Page } from "../core/page.ts";
 import { type Block, FOLDERS, sayingStartsOnce } from "../parts/shared-start.ts";
-import { atEveryLine, formatOf } from "../parts/steps.ts";
+import { at, atEveryLine, formatOf } from "../parts/steps.ts";
 import { excerpting } from "./excerpt.ts";
+import { readPaths } from "./paths.ts";
 
 const MATCH = /^([^\s:][^:]{0,400}):/;
 /** A context line has a dash after its path, and a path may hold dashes, so it is taken to end with its extension. */
 const MATCH_OR_CONTEXT = /^([^\s:][^:]{0,400}?\.[A-Za-z]\w{0,9})[:-]/;
 const LIKE_A_PATH = /\.[A-Za-z]\w{0,9}$|^[^\s/]*\/\S+$/;
 const NUMBERED = /^(?::\d+:|-\d+-)/;
+const BINARY = /^grep: (.+): binary file matches$/;
+const FEWEST_BINARIES = 3;
 const GAP = "--";
 /** Characters. Below this a heading costs more tokens than it saves. */
 const FEWEST_SAVED = 12;
@@ -54,8 +57,16 @@ export const searchResults: Format = formatOf("files.search", [], (call) => {
     const cut = excerpt(page.rawLine);
     if (cut !== undefined) page.shorten(1, cut);
   };
-  return [group, cutLine].map(atEveryLine);
+  return [at(BINARY, listBinaries), ...[group, cutLine].map(atEveryLine)];
 });
+
+function listBinaries(page: Page): void {
+  const paths = page.slice(0, page.count(BINARY)).map((line) => line.replace(BINARY, "$1"));
+  if (paths.length < FEWEST_BINARIES) return;
+  const list = new Page(paths, page.streamSize, page.last);
+  readPaths(list);
+  page.restate(paths.length, ["grep: binary files match:", ...list.output, ""]);
+}
 
 /** What follows `path` on the lines at the cursor that start with it. */
 function rowsOf(page: Page, path: string, withContext: boolean): string[] {

@@ -1,5 +1,6 @@
 import type { Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
+import { commonFolder } from "./shared-start.ts";
 import { at } from "./steps.ts";
 
 const LIBRARY = /[\\/](?:site|dist)-packages[\\/]|\/lib(?:64)?\/(?:python|pypy)\d[\d.]{0,6}t?\/|\\Lib\\|^<frozen /;
@@ -94,9 +95,7 @@ function sharedFolder(frames: Frame[]): { folder: string; from: Frame | undefine
   const first = named.findLastIndex(({ path }) => !path.startsWith("/")) + 1;
   const [best] = [named.slice(first), named.slice(first + 1)]
     .map((rest) => {
-      let folder = rest[0]?.path.replace(/[^/]+$/, "") ?? "";
-      for (const { path } of rest)
-        while (!path.startsWith(folder)) folder = folder.slice(0, folder.lastIndexOf("/", folder.length - 2) + 1);
+      const folder = commonFolder(rest.map(({ path }) => path));
       return { folder, from: rest[0], saving: (folder.length - 1) * (rest.length - 1) };
     })
     .sort((a, b) => b.saving - a.saving);

@@ -24,6 +24,13 @@ export const FOLDERS: Sharing = {
   heading: (folder) => `[paths in ${folder}]`,
 };
 
+/** The folder that all of the paths lie in, with its slash. */
+export function commonFolder(paths: readonly string[]): string {
+  let folder = paths[0]?.replace(/[^/]+$/, "") ?? "";
+  for (const path of paths) while (!path.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, "");
+  return folder;
+}
+
 /** Whatever `pattern` matches at the start of a line, such as the name of a task or a service. */
 export const prefixes = (pattern: RegExp): Sharing => ({
   startsOf: (line) => pattern.exec(line)?.slice(0, 1) ?? [],

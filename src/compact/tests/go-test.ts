@@ -1,16 +1,12 @@
 import type { Action, Step } from "../core/format.ts";
 import { shortRun } from "../parts/short-run.ts";
-import { at, formatOf, omitting } from "../parts/steps.ts";
+import { at, formatOf } from "../parts/steps.ts";
 
 const ANNOUNCED = /^=== (?:RUN {3}|PAUSE |CONT {2}|NAME {2})(\S*)$/;
 const RESULT = /^ {0,40}--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
-const NO_TESTS = /^\? {3}\t\S+\t\[no test files\]$/;
 
-/** `go test`. Each package's own line is its total, and stays. */
-export const goTest = formatOf("go-test", [ANNOUNCED, RESULT, NO_TESTS], () => [
-  omittingSilentPasses(),
-  omitting(NO_TESTS),
-]);
+/** The lines that `go test` prints for each test. */
+export const goTest = formatOf("go-test", [ANNOUNCED, RESULT], omittingSilentPasses);
 
 /** A test that printed something keeps the line that names it, and its result. */
 function omittingSilentPasses(): Step[] {
@@ -27,7 +23,9 @@ function omittingSilentPasses(): Step[] {
   const readResult: Action = (page) => {
     const found = RESULT.exec(page.line);
     const hasPrinted = printed.size > 0 && printed.delete(found?.[2] ?? "");
-    if (!hasPrinted && found?.[1] === "PASS" && !isShort(page)) page.omit();
+    if (hasPrinted || found?.[1] !== "PASS") return;
+    if (isShort(page)) page.restate(1, page.line.replace(" (0.00s)", ""));
+    else page.omit();
   };
   return [at(ANNOUNCED, readAnnouncement), at(RESULT, readResult)];
 }

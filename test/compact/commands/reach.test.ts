@@ -31,6 +31,11 @@ test.each([
   "bash -c 'pytest; cat notes.txt 2>errors'",
   "bash -c 'pytest; RTK_DISABLED=1 make'",
   "pytest | sort",
+  "pytest | grep PASSED",
+  "cat notes.txt | grep -v DEBUG",
+  "git diff | grep -v index",
+  "gh api repos/a/b --jq .url",
+  "kubectl get pods -o yaml",
   "pytest | grep Error | head -500",
   "pytest > a.txt; tail b.txt",
   "pytest > a.txt; cd sub; tail a.txt",
@@ -41,6 +46,13 @@ test.each([
 ])("%s stays exact", async (line) => {
   expect(await compact(line, raw, 1)).toBe(raw);
   expect(await rewritten(line)).toBe(line);
+});
+
+test("rtk does not hide the code given to a shell from a permission rule", async () => {
+  const rules = [{ effect: "deny", text: "", mayMatch: (command) => command.startsWith("git push") }];
+  const line = "bash -c 'make && git push'";
+  expect(await rewritten(line)).toBe(`rtk ${line}`);
+  expect(await rewritten(line, { settings: { rules } })).toBe(line);
 });
 
 test.each(["just --show test", "just -l", "mise run", "mise env"])("%s is left alone", async (line) =>
@@ -71,8 +83,8 @@ describe.each(SHELLS.flatMap((shell) => ["rewrite", "shell"].map((route) => [she
       expect(run("sh -c 'cd . && pytest'")).toMatchObject({ status: 1, output: expect.stringContaining("rtk recall") });
     });
 
-    test("sorted paths are grouped", () => {
-      const { output } = run("mkdir reports; touch reports/{10..39}.txt; find reports -type f | grep txt | sort");
+    test.each(["find reports -type f | grep txt | sort", "ls reports/* | grep txt"])("%s is grouped", (line) => {
+      const { output } = run(`mkdir reports; touch reports/{10..39}.txt; ${line}`);
       expect(output).toContain("reports/{10.txt,11.txt,");
     });
   },

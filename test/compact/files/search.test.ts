@@ -73,3 +73,9 @@ describe("a huge line", () => {
     },
   );
 });
+
+test("binary files that match are listed under one message", async () => {
+  const names = Array.from({ length: 9 }, (_, index) => `part${index}.pyc`);
+  const raw = names.map((name) => `grep: shop/__pycache__/${name}: binary file matches\n`).join("");
+  expect(await compact("grep -r total shop", raw)).toBe(`grep: binary files match:\nshop/__pycache__/{${names}}\n\n`);
+});

@@ -12,7 +12,7 @@ describe.each(RUNNERS)("%s", (command, pass, totals) => {
 
   test.each(["", " | tail -99"])("a short run keeps its names%s", async (pipe) => {
     const shown = await compact(command + pipe, run(25));
-    for (let n = 0; n < 25; n++) expect(shown).toContain(`_case_${n} `);
+    for (let n = 0; n < 25; n++) expect(shown).toMatch(new RegExp(`_case_${n}\\s`));
   });
 
   test("a long run does not", async () => expect(await compact(command, run(200))).not.toContain("case_"));
