@@ -1,6 +1,7 @@
 import { messageOf } from "../../src/system/errors.ts";
 import type { Installer, ManagedFile, Target } from "./installer.ts";
-import { readContent } from "./plan.ts";
+import { readContent, realPath } from "./plan.ts";
+import { readReceipt } from "./receipts.ts";
 
 export type FileState = "installed" | "out of date" | "not installed" | `unusable: ${string}`;
 
@@ -19,4 +20,17 @@ export function stateOf(file: ManagedFile): FileState {
 export function isSetUp(installer: Installer, target: Target): boolean {
   const [file] = installer.files(target);
   return file !== undefined && ["installed", "out of date"].includes(stateOf(file));
+}
+
+/** Also where the agent rejects that file by now, or the user has taken the hook out and left the rest. */
+export function hasPartsLeft(installer: Installer, target: Target): boolean {
+  const [file] = installer.files(target);
+  if (!file) return false;
+  if (readReceipt(realPath(file.path))) return true;
+  try {
+    const current = readContent(file.path);
+    return current !== undefined && file.remove(current, undefined) !== current;
+  } catch {
+    return false;
+  }
 }

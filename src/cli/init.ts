@@ -3,7 +3,7 @@ import { apply } from "../../init/core/apply.ts";
 import type { ManagedFile, Target } from "../../init/core/installer.ts";
 import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
 import { proveHook } from "../../init/core/prove.ts";
-import { isSetUp } from "../../init/core/status.ts";
+import { hasPartsLeft, isSetUp } from "../../init/core/status.ts";
 import { leadsHere, rtksOnPath, targetIn } from "../../init/core/target.ts";
 import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
@@ -62,7 +62,7 @@ export function addInit(program: Command): void {
 async function uninstall(options: Pick<InitOptions, "project" | "dryRun"> & { purge?: boolean }): Promise<void> {
   const target = targetIn(options.project ? process.cwd() : undefined);
   const agent: string[] = [];
-  for (const name of AGENTS.keys()) if (isSetUp(await installerOf(name), target)) agent.push(name);
+  for (const name of AGENTS.keys()) if (hasPartsLeft(await installerOf(name), target)) agent.push(name);
   await init({ ...options, agent, uninstall: true, patch: true });
   if (options.purge) await purge(options);
   const data = options.purge ? "" : "the stored data (rtk purge deletes it), and ";

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { version } from "../../package.json";
+import { description, version } from "../../package.json";
 import { addInbox } from "../features/inbox/cli.ts";
 import { messageOf, UserError } from "../system/errors.ts";
 import { addCompact } from "./compact.ts";
@@ -43,7 +43,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
 
 export function createProgram(): Command {
   const program = new Command("rtk")
-    .description("A hook for coding agents: shell output in fewer tokens, with nothing needed lost.")
+    .description(`${description}.`)
     .usage("<command> | <program> [args...]")
     .version(`rtk ${version}`)
     .enablePositionalOptions()

@@ -47,11 +47,18 @@ class Layer {
       if (this.take(["filters", key])) this.reportUnknown(["filters", key]);
     }
     const config = this.applyTable(SETTINGS, base, []) as Config;
-    for (const [key, value] of Object.entries(this.document)) {
-      if (!isTable(value)) this.reportUnknown([key]);
-      else for (const inner of Object.keys(value)) this.reportUnknown([key, inner]);
-    }
+    this.reportLeftOver(this.document, SETTINGS, []);
     return config;
+  }
+
+  /** An unknown table at the top is named with each of its keys. */
+  private reportLeftOver(values: Values, known: Table, parent: KeyPath): void {
+    for (const [key, value] of Object.entries(values)) {
+      const entry = known[key];
+      const table = entry && !isSetting(entry) ? entry : undefined;
+      if (isTable(value) && (table || parent.length === 0)) this.reportLeftOver(value, table ?? {}, [...parent, key]);
+      else this.reportUnknown([...parent, key]);
+    }
   }
 
   private applyTable(table: Table, base: Values, parent: KeyPath): Values {

@@ -130,6 +130,15 @@ test("uninstall, status and version do what they say", () => {
   expect(fs.readdirSync(box.home)).toEqual([".local"]);
 });
 
+test("uninstall also finds an agent that rejects its settings, or has lost its hook", () => {
+  const box = sandbox();
+  box.rtk(["init", "--claude", "--gemini", "--agent", "copilot"]);
+  box.write(CLAUDE, `// mine\n${box.read(CLAUDE)}`);
+  box.write("~/.gemini/settings.json", "{}");
+  expect(box.rtk(["uninstall"]).stdout).toContain("removed from Claude Code, Gemini CLI, and GitHub Copilot CLI.");
+  expect([box.bash("grep -rli rtk ~/.claude ~/.gemini").stdout, box.read(CLAUDE)]).toEqual(["", "// mine\n{}\n"]);
+});
+
 // Every agent's files, for the user and for a project, as the released rtk wrote them from `@ROOT@/old/rtk`.
 const RELEASED = fs.readFileSync(path.join(ROOT, "test/store/samples/version-1-set-ups.json"), "utf8");
 

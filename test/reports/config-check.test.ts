@@ -3,6 +3,7 @@ import { configFrom } from "../../src/config/apply.ts";
 import { DEFAULT_CONFIG } from "../../src/config/config.ts";
 import { printConfig } from "../../src/config/print.ts";
 import { checkFile } from "../../src/reports/config-check.ts";
+import { ROOT, sandbox } from "../support/sandbox.ts";
 
 const file = (text, owner = "user") => ({ path: "c.toml", owner, text });
 const FILTER = "[filters.a]\nmatch_command = '^a'\n";
@@ -71,4 +72,17 @@ test("a rule's examples are run", () => {
     faults: 1,
     examplesPassed: 2,
   });
+});
+
+test("the manual's examples are valid, and a misspelt key in an inner table is named", () => {
+  const box = sandbox();
+  const pages = ["configuration", "inbox", "self-commands"].map((page) => box.read(`${ROOT}/docs/${page}.md`));
+  const examples = pages
+    .join("")
+    .match(/(?<=```toml\n)[^`]*/g)
+    .join("");
+  box.write("~/.config/rtk/config.toml", examples);
+  expect(box.rtk(["config"])).toMatchObject({ status: 0, stderr: "", stdout: expect.stringContaining("passed: 1") });
+  box.write("~/.config/rtk/config.toml", examples.replace("reply_url", "replyurl"));
+  expect(box.rtk(["config"]).stderr).toMatch(/^\S+ warning: inbox.channel.replyurl: unknown key, ignored\n$/);
 });
