@@ -6,7 +6,7 @@ import { coverageOf } from "../src/policy/coverage.ts";
 import { homeFolder } from "../src/system/folders.ts";
 import { existsSync } from "../src/system/fs.ts";
 import { quote } from "../src/system/quote.ts";
-import type { Content, Installer, Target } from "./core/installer.ts";
+import type { FileText, Installer, InstallTarget } from "./core/installer.ts";
 import { readContent } from "./core/plan.ts";
 import { ownFile, typedInstructions } from "./core/text-files.ts";
 import { addItem, mapStrings, removeItem, stringsAt } from "./core/yaml-text.ts";
@@ -21,21 +21,21 @@ const SHELL_WORD = /^(?:[^\s'"\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+ /;
 /** A lint command may start with the language that it is for. */
 const LANGUAGE = /^[a-z]+:\s*/;
 
-const settingsPath = ({ project }: Target): string => join(project ?? homeFolder(), ".aider.conf.yml");
+const settingsPath = ({ project }: InstallTarget): string => join(project ?? homeFolder(), ".aider.conf.yml");
 
 export const aider: Installer = {
   title: "aider",
-  trace: () => join(homeFolder(), ".aider"),
+  usedIfExists: () => join(homeFolder(), ".aider"),
   files(target) {
     const notes = ownFile(join(target.project ?? homeFolder(), NOTES), "instructions", typedInstructions(target));
     const listed = target.project ? NOTES : notes.path;
     const launch = `${target.project ? BY_NAME : BY_PATH}${quote(target.rtk)} `;
-    const install = (current: Content): string => {
+    const install = (current: FileText): string => {
       const text = mapCommands(current ?? "", (line) => wrap(unwrap(line), launch));
       const renamed = mapStrings(text, "read", (path) => (path.endsWith(`/${NOTES}`) && target.project ? NOTES : path));
       return target.hookOnly ? text : addItem(renamed, "read", listed);
     };
-    const remove = (current: string, original: Content): Content => {
+    const remove = (current: string, original: FileText): FileText => {
       const text = [listed, notes.path].reduce(
         (rest, path) => removeItem(rest, "read", path, original),
         mapCommands(current, unwrap, original),
@@ -73,7 +73,7 @@ export const aider: Installer = {
   },
 };
 
-function mapCommands(text: string, change: (line: string) => string, original?: Content): string {
+function mapCommands(text: string, change: (line: string) => string, original?: FileText): string {
   return COMMAND_KEYS.reduce((result, key) => {
     const changeCommand = (value: string): string => {
       const language = (key === "lint-cmd" && LANGUAGE.exec(value)?.[0]) || "";

@@ -3,14 +3,14 @@ import { claudeFolder, MANAGED_FOLDER } from "../protocols/claude-settings.ts";
 import { splitRule, stringsIn } from "../protocols/rule-text.ts";
 import { dataFolder, homeFolder, isWithin } from "../src/system/folders.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
-import type { Fault, HookFile, Surroundings } from "./core/installer.ts";
+import type { AgentContext, HookFile, SetUpFault } from "./core/installer.ts";
 import { switchedOffBy, switchedOffByVariable, valueIn } from "./core/lookup.ts";
 import { realPath } from "./core/plan.ts";
 
 const MANAGED = join(MANAGED_FOLDER, "managed-settings.json");
 
 /** A later file outranks an earlier one. */
-const settingsPaths = ({ projects, env }: Surroundings): string[] => [
+const settingsPaths = ({ projects, env }: AgentContext): string[] => [
   join(claudeFolder(env), "settings.json"),
   ...projects.flatMap((folder) =>
     ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name)),
@@ -18,12 +18,12 @@ const settingsPaths = ({ projects, env }: Surroundings): string[] => [
   MANAGED,
 ];
 
-export function otherHookFiles(here: Surroundings): HookFile[] {
+export function otherHookFiles(here: AgentContext): HookFile[] {
   const local = here.projects.map((project) => ({ path: join(project, ".claude", "settings.local.json"), project }));
   return [...local, { path: MANAGED }, ...plugins(here)];
 }
 
-function plugins(here: Surroundings): HookFile[] {
+function plugins(here: AgentContext): HookFile[] {
   const installed = valueIn(join(claudeFolder(here.env), "plugins", "installed_plugins.json"), ["plugins"]);
   return Object.entries(Object(installed)).flatMap(([id, installs]) => {
     const enabled = settingsPaths(here).map((path) => valueIn(path, ["enabledPlugins", id]));
@@ -33,7 +33,7 @@ function plugins(here: Surroundings): HookFile[] {
   });
 }
 
-export function switchedOff(here: Surroundings): Fault[] {
+export function switchedOff(here: AgentContext): SetUpFault[] {
   const paths = settingsPaths(here);
   const isManaged = JSON.stringify(valueIn(MANAGED, ["hooks"]) ?? {}).includes(" hook claude");
   return [
@@ -47,7 +47,7 @@ export function switchedOff(here: Surroundings): Fault[] {
 }
 
 /** Hooks run outside the sandbox, so the guard and backups still work. What the shell would start does not. */
-function hiddenBySandbox(paths: readonly string[], { binaries = [] }: Surroundings): Fault[] {
+function hiddenBySandbox(paths: readonly string[], { binaries = [] }: AgentContext): SetUpFault[] {
   if (paths.map((path) => valueIn(path, ["sandbox", "enabled"])).findLast((value) => value !== undefined) !== true)
     return [];
   const listed = (key: string): string[] =>

@@ -5,16 +5,16 @@ import { claudeFolder } from "../protocols/claude-settings.ts";
 import { TOOL_USE } from "../protocols/tool-call.ts";
 import { otherHookFiles, switchedOff } from "./claude-checks.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, PRE_APPROVED } from "./core/text-files.ts";
 import { toolEntries } from "./core/tool-entries.ts";
 
-const command = (target: Target): string => hookLine({ agent: "claude" }, target);
+const command = (target: InstallTarget): string => hookLine({ agent: "claude" }, target);
 
 export const claude: Installer = {
   title: "Claude Code",
-  trace: claudeFolder,
+  usedIfExists: claudeFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".claude") : claudeFolder(target.env);
     const settings = settingsFile({

@@ -7,14 +7,14 @@ import { messageOf } from "../src/system/errors.ts";
 import { existsSync, readFileSync } from "../src/system/fs.ts";
 import { codexTrust } from "./codex-trust.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, type ManagedFile, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, type ManagedFile, PROBE } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { readContent, realPath } from "./core/plan.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS } from "./core/text-files.ts";
 
-const command = (target: Target): string => hookLine({ agent: "codex", onWindows: "powershell" }, target);
-const hooksPath = ({ project, env }: Target): string =>
+const command = (target: InstallTarget): string => hookLine({ agent: "codex", onWindows: "powershell" }, target);
+const hooksPath = ({ project, env }: InstallTarget): string =>
   join(project ? join(project, ".codex") : codexFolder(env), "hooks.json");
 
 const ACCEPT = 'Start codex and accept it under "Hooks need review", or in /hooks.';
@@ -29,7 +29,7 @@ const TRUST_ADVICE = {
 /** Nothing is pre-approved: `rtk recall` needs no prompt in the sandbox, and an allow rule would take it out of there. */
 export const codex: Installer = {
   title: "Codex CLI",
-  trace: codexFolder,
+  usedIfExists: codexFolder,
   files(target) {
     const hooks = settingsFile({
       path: hooksPath(target),

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { COPILOT_TOOLS, copilotFolder } from "../protocols/copilot.ts";
 import { listFiles } from "../src/system/fs.ts";
 import { hookLine, powerShellLine, usesPowerShell } from "./core/hook-line.ts";
-import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { switchedOffBy } from "./core/lookup.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
@@ -10,11 +10,11 @@ import { toolEntries } from "./core/tool-entries.ts";
 
 const LINE = { agent: "copilot", onWindows: "powershell" } as const;
 /** A project's file holds a line for each shell. */
-const command = (target: Target): string => hookLine(target.project ? { agent: "copilot" } : LINE, target);
+const command = (target: InstallTarget): string => hookLine(target.project ? { agent: "copilot" } : LINE, target);
 
 export const copilot: Installer = {
   title: "GitHub Copilot CLI",
-  trace: copilotFolder,
+  usedIfExists: copilotFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".github") : copilotFolder(target.env);
     const hooks = settingsFile({

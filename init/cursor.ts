@@ -2,21 +2,21 @@ import { join } from "node:path";
 import { CURSOR_EVENTS, CURSOR_TOOLS, cursorFolder } from "../protocols/cursor.ts";
 import { lstatSync } from "../src/system/fs.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 import { toolEntries } from "./core/tool-entries.ts";
 
 /** Even with rtk gone the answer is not empty, since that can block every command. */
-const command = (target: Target): string =>
+const command = (target: InstallTarget): string =>
   hookLine({ agent: "cursor", onWindows: "powershell", neverEmpty: true }, target);
-const folderOf = ({ project }: Target): string => (project ? join(project, ".cursor") : cursorFolder());
+const folderOf = ({ project }: InstallTarget): string => (project ? join(project, ".cursor") : cursorFolder());
 
 const RULE = `---\nalwaysApply: true\n---\n${INSTRUCTIONS}`;
 
 export const cursor: Installer = {
   title: "Cursor",
-  trace: cursorFolder,
+  usedIfExists: cursorFolder,
   files(target) {
     const hooks = settingsFile({
       path: join(folderOf(target), "hooks.json"),

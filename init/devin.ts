@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import { DEVIN_TOOLS, devinFolder } from "../protocols/devin.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS } from "./core/text-files.ts";
 import { toolEntries } from "./core/tool-entries.ts";
 
-const command = (target: Target): string => hookLine({ agent: "devin" }, target);
+const command = (target: InstallTarget): string => hookLine({ agent: "devin" }, target);
 
 export const devin: Installer = {
   title: "Devin",
-  trace: devinFolder,
+  usedIfExists: devinFolder,
   files(target) {
     const { project, env } = target;
     const hooks = settingsFile({

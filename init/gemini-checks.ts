@@ -4,15 +4,15 @@ import { stringsIn } from "../protocols/rule-text.ts";
 import { ancestors } from "../src/system/folders.ts";
 import { listFiles } from "../src/system/fs.ts";
 import { matchesWildcards } from "../src/system/wildcards.ts";
-import type { Fault, HookFile, Surroundings } from "./core/installer.ts";
+import type { AgentContext, HookFile, SetUpFault } from "./core/installer.ts";
 import { switchedOffBy, valueIn } from "./core/lookup.ts";
 
-const systemSettings = ({ env }: Surroundings): string =>
+const systemSettings = ({ env }: AgentContext): string =>
   env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, "settings.json");
 
-export const otherHookFiles = (here: Surroundings): HookFile[] => [{ path: systemSettings(here) }, ...extensions(here)];
+export const otherHookFiles = (here: AgentContext): HookFile[] => [{ path: systemSettings(here) }, ...extensions(here)];
 
-function extensions({ projects, env }: Surroundings): HookFile[] {
+function extensions({ projects, env }: AgentContext): HookFile[] {
   const home = join(geminiFolder(env), "extensions");
   return listFiles(home, "*", { folders: true }).flatMap((folder) => {
     const install = Object(valueIn(join(folder, ".gemini-extension-install.json"), []));
@@ -26,7 +26,7 @@ function extensions({ projects, env }: Surroundings): HookFile[] {
   });
 }
 
-export function switchedOff(here: Surroundings): Fault[] {
+export function switchedOff(here: AgentContext): SetUpFault[] {
   const folders = [geminiFolder(here.env), ...here.projects.map((project) => join(project, ".gemini"))];
   const paths = [...new Set([...folders.map((folder) => join(folder, "settings.json")), systemSettings(here)])];
   const listing = paths.filter((path) =>
@@ -46,7 +46,7 @@ export function switchedOff(here: Surroundings): Fault[] {
 }
 
 /** The variable outranks the settings. `true` means a container, except on macOS. */
-function inContainer(paths: readonly string[], { env }: Surroundings): Fault[] {
+function inContainer(paths: readonly string[], { env }: AgentContext): SetUpFault[] {
   const path = paths.findLast((file) => valueIn(file, ["tools", "sandbox"]) !== undefined);
   const setting = env.GEMINI_SANDBOX || (path && valueIn(path, ["tools", "sandbox"]));
   const { enabled, command } = Object(setting);
@@ -59,7 +59,7 @@ function inContainer(paths: readonly string[], { env }: Surroundings): Fault[] {
   return [{ problem, fix: 'Use "security.toolSandboxing" instead: hooks run outside that sandbox.' }];
 }
 
-function distrusted({ projects, env }: Surroundings): Fault[] {
+function distrusted({ projects, env }: AgentContext): SetUpFault[] {
   const path = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiFolder(env), "trustedFolders.json");
   const levels = ancestors(projects.at(-1) ?? "/").map((folder) => valueIn(path, [folder]));
   const checksTrust =

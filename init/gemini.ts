@@ -4,7 +4,7 @@ import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { RESULT_TOOLS } from "../protocols/gemini-tail-call.ts";
 import { existsSync, listFiles } from "../src/system/fs.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, ownFile, PRE_APPROVED } from "./core/text-files.ts";
 import { toolEntries } from "./core/tool-entries.ts";
@@ -12,7 +12,7 @@ import { otherHookFiles, switchedOff } from "./gemini-checks.ts";
 
 const TOOL = "run_shell_command";
 const POLICY_FILE = "policies/rtk.toml";
-const command = (target: Target): string => hookLine({ agent: "gemini", onWindows: "powershell" }, target);
+const command = (target: InstallTarget): string => hookLine({ agent: "gemini", onWindows: "powershell" }, target);
 
 /** A policy file, because an entry in `tools.allowed` would deny every shell command that is not listed. */
 const POLICY = `# Written by rtk init. These commands run no other program.
@@ -26,7 +26,7 @@ priority = 0
 
 export const gemini: Installer = {
   title: "Gemini CLI",
-  trace: geminiFolder,
+  usedIfExists: geminiFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".gemini") : geminiFolder(target.env);
     const settings = settingsFile({

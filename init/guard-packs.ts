@@ -4,7 +4,7 @@ import { PROJECT_FOLDER } from "../src/config/files.ts";
 import { PACK_NAMES } from "../src/config/guard.ts";
 import { valueAt } from "../src/config/problems.ts";
 import { configFolder } from "../src/system/folders.ts";
-import { type Content, FileProblem, type ManagedFile, type Target } from "./core/installer.ts";
+import { FileProblem, type FileText, type InstallTarget, type ManagedFile } from "./core/installer.ts";
 
 /** For `rtk init --with`. Unlike a feature, it is a setting in the config, and holds for every agent. */
 export const GUARD_PACKS = "guard-packs";
@@ -13,7 +13,7 @@ const SETTING = /^([ \t]*(?:guard\.)?packs[ \t]*=[ \t]*)\[[^\]]*\]/m;
 const SETTING_LINE = new RegExp(`${SETTING.source}.*(\\r?\\n)?`, "m");
 const TABLE_LINE = /^\uFEFF?[ \t]*\[[ \t]*guard[ \t]*\].*/m;
 
-export function guardPacksFile({ project }: Target): ManagedFile {
+export function guardPacksFile({ project }: InstallTarget): ManagedFile {
   return {
     path: join(project ? join(project, PROJECT_FOLDER) : configFolder(), "config.toml"),
     role: "guard packs",
@@ -25,7 +25,7 @@ export function guardPacksFile({ project }: Target): ManagedFile {
 
 const toList = (packs: readonly unknown[]): string => `[${packs.map((name) => JSON.stringify(name)).join(", ")}]`;
 
-const packsIn = (text: Content): unknown[] => [valueAt(read(text ?? ""), ["guard", "packs"]) ?? []].flat();
+const packsIn = (text: FileText): unknown[] => [valueAt(read(text ?? ""), ["guard", "packs"]) ?? []].flat();
 
 /** Edits the text, which keeps its comments, and takes the first edit that changes this setting and no other. */
 function withPacks(text: string, packs: readonly unknown[]): string {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { homeFolder } from "../src/system/folders.ts";
 import { listFiles, readText, statSync } from "../src/system/fs.ts";
-import type { Fault, Surroundings } from "./core/installer.ts";
+import type { AgentContext, SetUpFault } from "./core/installer.ts";
 import { PLUGIN_HEADER } from "./opencode-plugin.ts";
 
 /** The plugins among `paths` that opencode will refuse, or has refused since they were written. */
-export function refusedPlugins(paths: readonly string[], here: Surroundings): Fault[] {
+export function refusedPlugins(paths: readonly string[], here: AgentContext): SetUpFault[] {
   const fix = "Run: rtk init --agent opencode (with --project for a project's), and restart opencode.";
   return paths.flatMap((path) => {
     const source = readText(path);
@@ -20,7 +20,7 @@ export function refusedPlugins(paths: readonly string[], here: Surroundings): Fa
 }
 
 /** The log, if the last that it says of a plugin as it now is, is that it did not load. */
-function refusalIn(plugin: string, { env }: Surroundings): string | undefined {
+function refusalIn(plugin: string, { env }: AgentContext): string | undefined {
   const written = statSync(plugin).mtimeMs;
   const folder = join(env.XDG_DATA_HOME || join(homeFolder(), ".local/share"), "opencode", "log");
   const logs = listFiles(folder, "*.log").filter((log) => statSync(log).mtimeMs > written);

@@ -1,12 +1,12 @@
 import { OPENCODE_TOOLS } from "../protocols/opencode.ts";
 import { namesOf } from "../protocols/tool-call.ts";
 import { hookLine, programsOf } from "./core/hook-line.ts";
-import type { RegisteredHook, Target } from "./core/installer.ts";
+import type { InstallTarget, RegisteredHook } from "./core/installer.ts";
 
 export const PLUGIN_HEADER = "// Written by `rtk init --agent opencode`, which also replaces and removes it.";
 
 /** opencode has no hooks that read stdin, so this plugin hands each call that may change files to rtk. */
-export const pluginSource = (target: Target): string => `${PLUGIN_HEADER}
+export const pluginSource = (target: InstallTarget): string => `${PLUGIN_HEADER}
 import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -21,7 +21,7 @@ const isFirst = (object) => !seen.has(object) && seen.add(object);
 const findRtk = () => PROGRAMS.map((program) => Bun.which(program)).find(Boolean);
 
 // Anything thrown would block the command, so every failure is an empty answer.
-async function ask(directory, input, output) {
+async function callRtk(directory, input, output) {
   const rtk = findRtk();
   if (!TOOLS.includes(input.tool) || !rtk) return {};
   return new Promise((resolve) => {
@@ -34,14 +34,14 @@ async function ask(directory, input, output) {
 }
 
 async function before(directory, input, args) {
-  const { deny, command } = await ask(directory, input, { args });
+  const { deny, command } = await callRtk(directory, input, { args });
   if (deny) throw new Error(deny);
   if (command) args.command = command;
 }
 
 // Gives the text for the model.
 async function after(directory, input, result) {
-  const { output = result.output, notice } = await ask(directory, input, result);
+  const { output = result.output, notice } = await callRtk(directory, input, result);
   return notice ? output + "\\n" + notice : output;
 }
 

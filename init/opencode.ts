@@ -2,13 +2,13 @@ import { join } from "node:path";
 import type { Environment } from "../protocols/protocol.ts";
 import { homeFolder } from "../src/system/folders.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { switchedOffByVariable } from "./core/lookup.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 import { refusedPlugins } from "./opencode-checks.ts";
 import { hooksInPlugin, PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
 
-const command = (target: Target): string => hookLine({ agent: "opencode" }, target);
+const command = (target: InstallTarget): string => hookLine({ agent: "opencode" }, target);
 const userFolder = (env: Environment): string => join(env.XDG_CONFIG_HOME || join(homeFolder(), ".config"), "opencode");
 const folderOf = (project: string | undefined, env: Environment): string =>
   project ? join(project, ".opencode") : userFolder(env);
@@ -17,7 +17,7 @@ const PLUGIN = "plugins/rtk.ts";
 /** The plugin adds RTK.md to opencode's instructions. A new AGENTS.md would make opencode drop the user's CLAUDE.md. */
 export const opencode: Installer = {
   title: "opencode",
-  trace: userFolder,
+  usedIfExists: userFolder,
   files(target) {
     const folder = folderOf(target.project, target.env);
     const plugin = ownFile(join(folder, PLUGIN), "plugin", pluginSource(target), PLUGIN_HEADER);

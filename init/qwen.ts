@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { QWEN_TOOLS, qwenFolder } from "../protocols/qwen.ts";
 import { TOOL_USE } from "../protocols/tool-call.ts";
 import { hookLine, usesPowerShell } from "./core/hook-line.ts";
-import { type Installer, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, NO_REWRITE, PROBE } from "./core/installer.ts";
 import { switchedOffBy, valueIn } from "./core/lookup.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
@@ -10,12 +10,12 @@ import { typedInstructions } from "./core/text-files.ts";
 import { toolEntries } from "./core/tool-entries.ts";
 
 const TOOL = "run_shell_command";
-const command = (target: Target): string => hookLine({ agent: "qwen", onWindows: "powershell" }, target);
+const command = (target: InstallTarget): string => hookLine({ agent: "qwen", onWindows: "powershell" }, target);
 
 /** Nothing is pre-approved: Qwen would also let `rtk recall $(anything)` and `rtk recall x > file` through. */
 export const qwen: Installer = {
   title: "Qwen Code",
-  trace: qwenFolder,
+  usedIfExists: qwenFolder,
   files(target) {
     const folder = target.project ? join(target.project, ".qwen") : qwenFolder(target.env);
     const settings = settingsFile({

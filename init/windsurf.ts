@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { homeFolder } from "../src/system/folders.ts";
 import { existsSync, readFileSync } from "../src/system/fs.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, type ManagedFile, NO_REWRITE, PROBE, type Target } from "./core/installer.ts";
+import { type Installer, type InstallTarget, type ManagedFile, NO_REWRITE, PROBE } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { ownFile, typedInstructions } from "./core/text-files.ts";
 
 /** A denial is a status and a text on stderr, so neither can be thrown away to fail open. */
-const command = (target: Target): string =>
+const command = (target: InstallTarget): string =>
   hookLine({ agent: "windsurf", onWindows: "powershell", answersByStatus: true }, target);
 const userFolder = (): string => join(homeFolder(), ".codeium", "windsurf");
 const globalRules = (): string => join(userFolder(), "memories", "global_rules.md");
@@ -17,7 +17,7 @@ const LONGEST_RULES = 6000;
 
 export const windsurf: Installer = {
   title: "Windsurf",
-  trace: userFolder,
+  usedIfExists: userFolder,
   files(target) {
     const hooks = settingsFile({
       path: join(target.project ? join(target.project, ".windsurf") : userFolder(), "hooks.json"),
@@ -44,7 +44,7 @@ export const windsurf: Installer = {
   },
 };
 
-function instructions(target: Target): ManagedFile {
+function instructions(target: InstallTarget): ManagedFile {
   const { project } = target;
   if (!project) return markedBlock(globalRules(), typedInstructions(target));
   const rule = `---\ntrigger: always_on\n---\n${typedInstructions(target)}`;

@@ -3,12 +3,12 @@ import { writeFileSync } from "atomically";
 import { messageOf, UserError } from "../../src/system/errors.ts";
 import { ancestors } from "../../src/system/folders.ts";
 import { rmdirSync, rmSync } from "../../src/system/fs.ts";
-import type { Content } from "./installer.ts";
-import type { Change } from "./plan.ts";
+import type { FileText } from "./installer.ts";
+import type { FileEdit } from "./plan.ts";
 import { backUp, forget, writeReceipt } from "./receipts.ts";
 
 /** Carries out a plan, all of it or none, and gives a line for each file that changed. */
-export function apply(changes: readonly Change[]): string[] {
+export function apply(changes: readonly FileEdit[]): string[] {
   const changed = changes.filter(({ before, after }) => before !== after);
   const backups = new Map(
     changed.map(({ path, before }) => [path, before === undefined ? undefined : backUp(path, before)]),
@@ -34,7 +34,7 @@ export function apply(changes: readonly Change[]): string[] {
   });
 }
 
-function write(path: string, content: Content): void {
+function write(path: string, content: FileText): void {
   if (content === undefined) rmSync(path, { force: true, recursive: true });
   else writeFileSync(path, content);
 }

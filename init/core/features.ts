@@ -2,7 +2,7 @@ import type { Capabilities, Lifecycle } from "../../protocols/capabilities.ts";
 import { FEATURES } from "../../src/features/registry.ts";
 import { switchPath } from "../../src/features/switches.ts";
 import { existsSync } from "../../src/system/fs.ts";
-import type { Installer, ManagedFile, Target } from "./installer.ts";
+import type { Installer, InstallTarget, ManagedFile } from "./installer.ts";
 
 const EVENT_WORDS: Record<keyof Lifecycle, string> = {
   sessionStart: "session-start",
@@ -32,13 +32,13 @@ export function withFeatures(installer: Installer, agent: string, capabilities: 
   };
 }
 
-export function switchFile(feature: string, agent: string, { project }: Target): ManagedFile {
+export function switchFile(feature: string, agent: string, { project }: InstallTarget): ManagedFile {
   const text = `While this file exists, "${feature}" is on for ${agent}${project ? ` in ${project}` : ""}.\n`;
   const path = switchPath(feature, agent, project);
   return { path, role: feature, isMarker: true, install: () => text, remove: () => undefined, manual: text };
 }
 
-const featuresIn = (agent: string, { features, project }: Target): string[] =>
+const featuresIn = (agent: string, { features, project }: InstallTarget): string[] =>
   [...FEATURES.keys()].filter((name) => features?.[name] ?? existsSync(switchPath(name, agent, project)));
 
 const needsOf = (feature: string): [keyof Lifecycle, string][] =>

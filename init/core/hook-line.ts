@@ -1,6 +1,6 @@
 import { PROJECT_FLAG } from "../../protocols/agents.ts";
 import { quote } from "../../src/system/quote.ts";
-import type { Target } from "./installer.ts";
+import type { InstallTarget } from "./installer.ts";
 
 export interface HookLineSpec {
   /** The name in `rtk hook <agent>`. */
@@ -13,13 +13,13 @@ export interface HookLineSpec {
   answersByStatus?: boolean;
 }
 
-type Caller = Pick<Target, "rtk" | "fallback" | "project" | "windows">;
+type HookTarget = Pick<InstallTarget, "rtk" | "fallback" | "project" | "windows">;
 
 /** A project's files are read on every platform, and there PowerShell's syntax would make sh block each command. */
-export const usesPowerShell = ({ windows, project }: Caller): boolean => windows === true && !project;
+export const usesPowerShell = ({ windows, project }: HookTarget): boolean => windows === true && !project;
 
 /** The command that an agent's settings hold. A failing hook may block every command, so this one never fails. */
-export function hookLine(spec: HookLineSpec, target: Caller): string {
+export function hookLine(spec: HookLineSpec, target: HookTarget): string {
   if (!spec.onWindows) return shLine(spec, target);
   if (usesPowerShell(target)) return powerShellLine(spec, target);
   const fitsBoth = target.project && !spec.neverEmpty && !spec.answersByStatus;
@@ -30,7 +30,7 @@ export function hookLine(spec: HookLineSpec, target: Caller): string {
 const lineForBothShells = (agent: string): string =>
   `exec 2>/dev/null; rtk hook ${agent} ${PROJECT_FLAG}; exit 0; trap { continue }`;
 
-function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Caller): string {
+function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: HookTarget): string {
   const call = (program: string): string => `${quote(program)} ${hookArguments(agent, target)}`;
   if (answersByStatus) {
     const missing = target.project ? "! command -v rtk >/dev/null" : `[ ! -x ${quote(target.rtk)} ]`;
@@ -41,7 +41,7 @@ function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Ca
 }
 
 /** Keeps to Windows PowerShell 5.1, which has no `||`, and has no double quotes, which its command line drops. */
-export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: Caller): string {
+export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: HookTarget): string {
   const end = answersByStatus ? "; exit $LASTEXITCODE" : "";
   const attempts = programsOf(target).reduceRight(
     (otherwise, program) => {
@@ -55,9 +55,9 @@ export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineS
 
 export const isPowerShellLine = (command: string): boolean => command.startsWith("try { & ");
 
-export const programsOf = ({ rtk, fallback }: Caller): string[] => (fallback ? [rtk, fallback] : [rtk]);
+export const programsOf = ({ rtk, fallback }: HookTarget): string[] => (fallback ? [rtk, fallback] : [rtk]);
 
-const hookArguments = (agent: string, { project }: Caller): string =>
+const hookArguments = (agent: string, { project }: HookTarget): string =>
   `hook ${agent}${project ? ` ${PROJECT_FLAG}` : ""}`;
 
 /** Whether any part of a command runs rtk's hook. */

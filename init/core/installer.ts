@@ -3,34 +3,34 @@ import type { Environment } from "../../protocols/protocol.ts";
 /** Which files an agent needs, and what goes in them. `plan.ts` and `apply.ts` do the reading and writing. */
 export interface Installer {
   /** What the features that are on cannot do in this agent, a sentence for each. */
-  lacks?(target: Target): string[];
+  lacks?(target: InstallTarget): string[];
   title: string;
   /** A path that exists once the agent has been used. */
-  trace?(env: Environment): string;
-  files(target: Target): ManagedFile[];
+  usedIfExists?(env: Environment): string;
+  files(target: InstallTarget): ManagedFile[];
   /** A payload for the hook, and what its answer must contain, to prove that the registered command works. */
-  probe?: { command(target: Target): string; payload: unknown; expected: string };
+  probe?: { command(target: InstallTarget): string; payload: unknown; expected: string };
   /** What rtk cannot do in this agent, in a sentence. */
   limit?: string;
   /** What the user has still to do before the install has its effect. */
-  todo?(target: Target): Fault[];
+  todo?(target: InstallTarget): SetUpFault[];
   /** For `rtk purge`: where the hook leaves output in the agent's own folders. */
   storedCopies?(env: Environment): string[];
   /** For `rtk doctor`: where else the agent takes hooks from, in the shape of its first file. */
-  otherHookFiles?(here: Surroundings): HookFile[];
+  otherHookFiles?(here: AgentContext): HookFile[];
   /** For `rtk doctor`: the settings that keep a registered hook from running. */
-  switchedOff?(here: Surroundings): Fault[];
+  switchedOff?(here: AgentContext): SetUpFault[];
 }
 
 /** Each is a sentence or two. */
-export interface Fault {
+export interface SetUpFault {
   problem: string;
   fix: string;
   /** The hook works all the same. */
   minor?: boolean;
 }
 
-export interface Surroundings {
+export interface AgentContext {
   /** The folders that the agent may have been started in, outermost first. */
   projects: readonly string[];
   env: Environment;
@@ -61,7 +61,7 @@ export interface RegisteredHook extends HookEntry {
   usersOwn?: boolean;
 }
 
-export interface Target {
+export interface InstallTarget {
   /** The project's folder for a project install; undefined for the user's own. */
   project: string | undefined;
   /** Leave out the instructions for the model. */
@@ -78,7 +78,7 @@ export interface Target {
 }
 
 /** A file's text, or undefined if there is no such file. */
-export type Content = string | undefined;
+export type FileText = string | undefined;
 
 /** rtk's part of one file, as pure changes of text. They throw a `FileProblem` for text that they cannot work with. */
 export interface ManagedFile {
@@ -88,9 +88,9 @@ export interface ManagedFile {
   /** Only its presence counts, so whatever it holds by now may go. */
   isMarker?: boolean;
   /** Changes nothing if rtk's part is already there. */
-  install(current: Content): string;
+  install(current: FileText): string;
   /** `original` is the file before the install, so that what the user already had can stay. */
-  remove(current: string, original: Content): Content;
+  remove(current: string, original: FileText): FileText;
   /** What to put in the file by hand. */
   manual: string;
   /** The hooks that rtk wants here, the pre-tool one first, and those that a text has. `read` is as strict as the agent. */

@@ -11,30 +11,30 @@ import {
   readlinkSync,
   realpathSync,
 } from "../../src/system/fs.ts";
-import { type Content, FileProblem, type ManagedFile } from "./installer.ts";
+import { FileProblem, type FileText, type ManagedFile } from "./installer.ts";
 import { createdFolders, type Receipt, readReceipt } from "./receipts.ts";
 
 /** What is to become of one file. */
-export interface Change {
+export interface FileEdit {
   /** With links resolved, so that a link stays a link. */
   path: string;
-  before: Content;
-  after: Content;
+  before: FileText;
+  after: FileText;
   /** The receipt to keep from now on; undefined after an uninstall. */
   receipt: Receipt | undefined;
   /** The receipt from an earlier install. */
   earlier: Receipt | undefined;
 }
 
-export function planInstall(files: readonly ManagedFile[]): Change[] {
+export function planInstall(files: readonly ManagedFile[]): FileEdit[] {
   // Two agents can share a folder that rtk created, such as ~/.config. It goes with the last of them.
   const created = createdFolders();
-  const isRtks = (folder: string): boolean => !existsSync(folder) || created.includes(folder);
+  const isMadeByRtk = (folder: string): boolean => !existsSync(folder) || created.includes(folder);
   const changes = plan(files, (sharing, path, before, earlier) => {
-    const after = sharing.reduce<Content>((text, file) => file.install(text), before) ?? "";
+    const after = sharing.reduce<FileText>((text, file) => file.install(text), before) ?? "";
     if (earlier && after === before) return { after, receipt: earlier };
     const original = earlier ? uninstalled(sharing, before, earlier) : before;
-    const createdFolder = earlier?.createdFolder ?? ancestors(dirname(path)).findLast(isRtks);
+    const createdFolder = earlier?.createdFolder ?? ancestors(dirname(path)).findLast(isMadeByRtk);
     return { after, receipt: { path, original, installed: after, createdFolder } };
   });
   // Files that came with a clone hold rtk's part already, which a receipt would take for the user's own text.
@@ -43,7 +43,7 @@ export function planInstall(files: readonly ManagedFile[]): Change[] {
 }
 
 /** `kept` are the files of the installs that stay. Users link CLAUDE.md to AGENTS.md, so one file can hold two parts. */
-export function planUninstall(files: readonly ManagedFile[], kept: readonly ManagedFile[] = []): Change[] {
+export function planUninstall(files: readonly ManagedFile[], kept: readonly ManagedFile[] = []): FileEdit[] {
   return plan(files, (sharing, path, before, earlier) => {
     const staying = kept.filter((file) => realPath(file.path) === path);
     if (staying.length === 0) return { after: uninstalled(sharing, before, earlier), receipt: undefined };
@@ -55,25 +55,25 @@ export function planUninstall(files: readonly ManagedFile[], kept: readonly Mana
 }
 
 /** An untouched file goes back to its original. From one that the user has edited since, only rtk's part is taken. */
-function uninstalled(sharing: readonly ManagedFile[], current: Content, receipt: Receipt | undefined): Content {
+function uninstalled(sharing: readonly ManagedFile[], current: FileText, receipt: Receipt | undefined): FileText {
   const start = receipt && current === receipt.installed ? receipt.original : current;
   return withoutParts(sharing, start, receipt?.original);
 }
 
-const withoutParts = (parts: readonly ManagedFile[], current: Content, original: Content): Content =>
+const withoutParts = (parts: readonly ManagedFile[], current: FileText, original: FileText): FileText =>
   parts.reduce((text, file) => (text === undefined ? text : file.remove(text, original)), current);
 
 type Planner = (
   sharing: ManagedFile[],
   path: string,
-  before: Content,
+  before: FileText,
   earlier: Receipt | undefined,
-) => Pick<Change, "after" | "receipt">;
+) => Pick<FileEdit, "after" | "receipt">;
 
 /** Works out every change, and reports every problem, before anything is written. */
-function plan(files: readonly ManagedFile[], planner: Planner): Change[] {
+function plan(files: readonly ManagedFile[], planner: Planner): FileEdit[] {
   const problems: string[] = [];
-  const changes: Change[] = [];
+  const changes: FileEdit[] = [];
   // Users link CLAUDE.md and GEMINI.md to one file, so two entries can mean the same one.
   for (const [path, sharing] of Map.groupBy(files, (file) => realPath(file.path))) {
     try {
@@ -103,7 +103,7 @@ export function realPath(path: string): string {
   }
 }
 
-export function readContent(path: string): Content {
+export function readContent(path: string): FileText {
   if (!existsSync(path)) return undefined;
   const bytes = readFileSync(path);
   if (!isUtf8(bytes)) throw new FileProblem("it is not UTF-8 text (UTF-16 or a legacy code page?); save it as UTF-8");

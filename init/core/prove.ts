@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { TRIAL_VARIABLE } from "../../src/store/stamps.ts";
 import { UserError } from "../../src/system/errors.ts";
 import { isPowerShellLine } from "./hook-line.ts";
-import type { Installer, Target } from "./installer.ts";
+import type { Installer, InstallTarget } from "./installer.ts";
 
 /** Runs the command that is registered, through a shell as the agent will, and checks its answer. */
-export function proveHook({ title, probe }: Installer, target: Target): void {
+export function proveHook({ title, probe }: Installer, target: InstallTarget): void {
   if (!probe) return;
   const command = probe.command(target);
   if (!answersProbe(probe, command)) {

@@ -1,7 +1,7 @@
 import { getNodePath, type Node } from "jsonc-parser";
 import { quote } from "../../src/system/quote.ts";
 import { callsHook, isOnlyHook, WORD } from "./hook-line.ts";
-import { type Content, FileProblem, type ManagedFile, type RegisteredHook } from "./installer.ts";
+import { FileProblem, type FileText, type ManagedFile, type RegisteredHook } from "./installer.ts";
 import {
   appendTo,
   type Dialect,
@@ -62,7 +62,7 @@ function registeredIn(text: string, spec: SettingsSpec): RegisteredHook[] {
   return hooks;
 }
 
-function install(current: Content, spec: SettingsSpec): string {
+function install(current: FileText, spec: SettingsSpec): string {
   let text = current?.trim() ? current : emptyFile(spec);
   checkShape(parseSettings(text, spec.dialect), text, spec);
   const isWanted = ({ event, matcher, command }: Hook): boolean =>
@@ -85,7 +85,7 @@ function entryFor(matcher: string | undefined, { flat, fields, command }: Settin
   return { matcher, hooks: [{ type: "command", command, ...fields }] };
 }
 
-function remove(current: string, original: Content, spec: SettingsSpec): Content {
+function remove(current: string, original: FileText, spec: SettingsSpec): FileText {
   if (!current.trim()) return current;
   const before = original?.trim() ? parseSettings(original, LENIENT) : undefined;
   let text = removeHooks(current, spec, (hook) => isOurs(hook, spec), before);

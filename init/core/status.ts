@@ -1,5 +1,5 @@
 import { messageOf } from "../../src/system/errors.ts";
-import type { Installer, ManagedFile, Target } from "./installer.ts";
+import type { Installer, InstallTarget, ManagedFile } from "./installer.ts";
 import { readContent, realPath } from "./plan.ts";
 import { readReceipt } from "./receipts.ts";
 
@@ -17,13 +17,13 @@ export function stateOf(file: ManagedFile): FileState {
 }
 
 /** Whether rtk is in the agent's first file, the one that makes the agent call it. */
-export function isSetUp(installer: Installer, target: Target): boolean {
+export function isSetUp(installer: Installer, target: InstallTarget): boolean {
   const [file] = installer.files(target);
   return file !== undefined && ["installed", "out of date"].includes(stateOf(file));
 }
 
 /** Also where the agent rejects that file by now, or the user has taken the hook out and left the rest. */
-export function hasPartsLeft(installer: Installer, target: Target): boolean {
+export function hasPartsLeft(installer: Installer, target: InstallTarget): boolean {
   const [file] = installer.files(target);
   if (!file) return false;
   if (readReceipt(realPath(file.path))) return true;

@@ -1,32 +1,32 @@
 import { delimiter, isAbsolute } from "node:path";
 import { invokedPath } from "../../src/system/self.ts";
-import type { Target } from "./installer.ts";
+import type { InstallTarget } from "./installer.ts";
 import { realPath } from "./plan.ts";
 
 /** A folder that an upgrade or a new shell does away with: one named after a version, or fnm's, npx's or a project's. */
-const PASSING = /\d\.\d|[/\\](v?\d+|fnm_multishells|_npx|\.bin)[/\\]/;
+const SHORT_LIVED_FOLDER = /\d\.\d|[/\\](v?\d+|fnm_multishells|_npx|\.bin)[/\\]/;
 
 /** Every `rtk` on the PATH, in its order. */
 export const rtksOnPath = (): string[] =>
   (process.env.PATH ?? "").split(delimiter).flatMap((PATH) => (isAbsolute(PATH) && Bun.which("rtk", { PATH })) || []);
 
-const isLinkHere = (path: string): boolean => realPath(path) === realPath(process.execPath);
+const isThisExecutable = (path: string): boolean => realPath(path) === realPath(process.execPath);
 
 /** Whether a path is this executable, or a package manager's script that starts it. */
-export function leadsHere(path: string): boolean {
-  if (isLinkHere(path)) return true;
+export function startsThisRtk(path: string): boolean {
+  if (isThisExecutable(path)) return true;
   try {
     const { stdout } = Bun.spawnSync([path, "--exec-path"], { stderr: "ignore", timeout: 10_000 });
-    return isLinkHere(stdout.toString().trim() || path);
+    return isThisExecutable(stdout.toString().trim() || path);
   } catch {
     return false;
   }
 }
 
-let own: Pick<Target, "rtk" | "fallback"> | undefined;
+let own: Pick<InstallTarget, "rtk" | "fallback"> | undefined;
 
 /** A plain install. A project's files are shared, so they leave it to each machine's PATH to find rtk. */
-export function targetIn(project: string | undefined): Target {
+export function targetIn(project: string | undefined): InstallTarget {
   const windows = process.platform === "win32";
   const target = { project, hookOnly: false, env: process.env, windows };
   if (project) return { ...target, rtk: "rtk" };
@@ -36,8 +36,8 @@ export function targetIn(project: string | undefined): Target {
 }
 
 /** A link that upgrades keep. Failing that the executable, which starts sooner than a script, and then the script. */
-function lastingPaths(): Pick<Target, "rtk" | "fallback"> {
-  const lasting = [...rtksOnPath(), invokedPath()].filter((path) => !PASSING.test(path));
-  const link = lasting.find(isLinkHere);
-  return link ? { rtk: link } : { rtk: process.execPath, fallback: lasting.find(leadsHere) ?? "rtk" };
+function lastingPaths(): Pick<InstallTarget, "rtk" | "fallback"> {
+  const lasting = [...rtksOnPath(), invokedPath()].filter((path) => !SHORT_LIVED_FOLDER.test(path));
+  const link = lasting.find(isThisExecutable);
+  return link ? { rtk: link } : { rtk: process.execPath, fallback: lasting.find(startsThisRtk) ?? "rtk" };
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ManagedFile, Target } from "./installer.ts";
+import type { InstallTarget, ManagedFile } from "./installer.ts";
 
 /** Read by the model at the start of every session, so it stays under 100 tokens. */
 export const INSTRUCTIONS = `# rtk
@@ -18,7 +18,7 @@ If output ends with \`rtk recall <id>\`, that command prints the raw text.
 `;
 
 /** A project's instructions also reach a colleague who has no rtk. */
-export const typedInstructions = ({ project }: Target): string =>
+export const typedInstructions = ({ project }: InstallTarget): string =>
   project ? TYPED_INSTRUCTIONS.replace("Put `rtk`", "If `command -v rtk` finds it, put `rtk`") : TYPED_INSTRUCTIONS;
 
 /** The subcommands that run nothing, and so are the only ones that an install approves in advance. */

@@ -1,6 +1,6 @@
 import { isMap, isScalar, isSeq, type Pair, type ParsedNode, parseDocument, type Scalar } from "yaml";
 import { type Edit, insertAt, splice } from "../../src/command/splice.ts";
-import { type Content, FileProblem } from "./installer.ts";
+import { FileProblem, type FileText } from "./installer.ts";
 import { lineAt } from "./json-text.ts";
 
 // Edits to top-level settings that hold a string or a list of strings. Printing a YAML document again would reformat
@@ -45,7 +45,7 @@ export function addItem(text: string, key: string, value: string): string {
 }
 
 /** Undoes `addItem`, also in the shape of the setting where `original` shows what that was. */
-export function removeItem(text: string, key: string, value: string, original: Content): string {
+export function removeItem(text: string, key: string, value: string, original: FileText): string {
   const setting = settingIn(text, key);
   const list = setting?.value;
   const item = itemsOf(setting).find((node) => node.value === value);

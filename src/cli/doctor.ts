@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { visible } from "../config/print.ts";
 import type { AgentReport } from "../reports/doctor/agent.ts";
-import { examine, type Report } from "../reports/doctor/examine.ts";
+import { type DoctorReport, examine } from "../reports/doctor/examine.ts";
 import type { Finding } from "../reports/doctor/finding.ts";
 import { localTime } from "../reports/gain/totals.ts";
 import { clearErrors } from "../store/error-log.ts";
@@ -28,7 +28,7 @@ async function doctor({ json, clearLog }: { json?: boolean; clearLog?: boolean }
   process.exitCode = report.ok ? 0 : 1;
 }
 
-function asText({ ok, rtk, guardPacks, checkpoints, agents, findings, loggedErrors }: Report): string {
+function asText({ ok, rtk, guardPacks, checkpoints, agents, findings, loggedErrors }: DoctorReport): string {
   const log = loggedErrors.slice(0, ERRORS_SHOWN).map(({ time, activity, subject, kind, count }) => {
     const details = `${subject ? ` (${subject})` : ""}${count > 1 ? `, ${count} times` : ""}`;
     return visible(`  ${localTime(new Date(time))}  ${kind} while ${activity}${details}`);
@@ -51,12 +51,12 @@ function asText({ ok, rtk, guardPacks, checkpoints, agents, findings, loggedErro
 
 function verdictOf(ok: boolean, agents: readonly AgentReport[]): string {
   if (!ok) return "Something is wrong: see each error's fix above.";
-  const unheard = agents.filter(({ hooks, lastFired }) => hooks.length > 0 && !lastFired).map(({ title }) => title);
-  if (unheard.length === 0) return "No errors found.";
-  return `The set-up looks right, but rtk has had no call yet from ${new Intl.ListFormat("en").format(unheard)}.`;
+  const neverCalled = agents.filter(({ hooks, lastFired }) => hooks.length > 0 && !lastFired).map(({ title }) => title);
+  if (neverCalled.length === 0) return "No errors found.";
+  return `The set-up looks right, but rtk has had no call yet from ${new Intl.ListFormat("en").format(neverCalled)}.`;
 }
 
-function projectLines({ project, off, last }: Report["checkpoints"]): string[] {
+function projectLines({ project, off, last }: DoctorReport["checkpoints"]): string[] {
   const taken = last ? `on, the last at ${localTime(new Date(last))}` : "on, but none has been taken yet";
   return [heading("This project"), row("folder", project), row("checkpoints", off ? `off: ${off}` : taken)];
 }

@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import { switchFile } from "../../init/core/features.ts";
-import type { ManagedFile, Target } from "../../init/core/installer.ts";
-import { type Change, planInstall, planUninstall, realPath } from "../../init/core/plan.ts";
+import type { InstallTarget, ManagedFile } from "../../init/core/installer.ts";
+import { type FileEdit, planInstall, planUninstall, realPath } from "../../init/core/plan.ts";
 import { readReceipt } from "../../init/core/receipts.ts";
 import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { installerOf } from "../../init/installers.ts";
@@ -24,7 +24,11 @@ export const withOption = (): Option =>
   );
 
 /** Takes features out of the installs that have them, and leaves the rest of rtk there. */
-export async function planTurnOff(features: string[], agents: readonly string[], target: Target): Promise<Change[]> {
+export async function planTurnOff(
+  features: string[],
+  agents: readonly string[],
+  target: InstallTarget,
+): Promise<FileEdit[]> {
   const changes = features.includes(GUARD_PACKS) ? planUninstall([guardPacksFile(target)]) : [];
   for (const agent of agents) {
     const switches = features.map((name) => switchFile(name, agent, target)).filter(({ path }) => existsSync(path));
@@ -36,10 +40,10 @@ export async function planTurnOff(features: string[], agents: readonly string[],
 }
 
 /** The config file, if it was `rtk init` that turned the packs on there. */
-export const packsFromInit = (target: Target): ManagedFile[] =>
+export const packsFromInit = (target: InstallTarget): ManagedFile[] =>
   [guardPacksFile(target)].filter(({ path }) => readReceipt(realPath(path)));
 
-export async function packsNote({ project, features }: Target): Promise<string> {
+export async function packsNote({ project, features }: InstallTarget): Promise<string> {
   const { packs } = (await loadConfig(process.cwd())).guard;
   if (project && features?.[GUARD_PACKS] && PACK_NAMES.some((name) => !packs.includes(name)))
     return "The project's config, and the guard packs in it, count once you run: rtk trust";

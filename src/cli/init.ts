@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import { apply } from "../../init/core/apply.ts";
-import type { ManagedFile, Target } from "../../init/core/installer.ts";
-import { type Change, planInstall, planUninstall } from "../../init/core/plan.ts";
+import type { InstallTarget, ManagedFile } from "../../init/core/installer.ts";
+import { type FileEdit, planInstall, planUninstall } from "../../init/core/plan.ts";
 import { proveHook } from "../../init/core/prove.ts";
 import { hasPartsLeft, isSetUp } from "../../init/core/status.ts";
-import { leadsHere, rtksOnPath, targetIn } from "../../init/core/target.ts";
+import { rtksOnPath, startsThisRtk, targetIn } from "../../init/core/target.ts";
 import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { AGENTS } from "../../protocols/agents.ts";
@@ -78,7 +78,7 @@ async function init(options: InitOptions): Promise<void> {
   const names = named.length > 0 ? [...new Set(named)] : DEFAULT_AGENTS;
   const installers = await Promise.all(names.map((name) => installerOf(name)));
   const project = options.project ? process.cwd() : undefined;
-  const target: Target = {
+  const target: InstallTarget = {
     ...targetIn(project),
     hookOnly: options.hookOnly ?? false,
     features: Object.fromEntries((options.with ?? []).map((name) => [name, !options.uninstall])),
@@ -89,7 +89,7 @@ async function init(options: InitOptions): Promise<void> {
   if (options.show) return show(installers, target);
   if (!options.patch) return printManual(files);
   const turnedOff = options.uninstall ? options.with : undefined;
-  let changes: Change[];
+  let changes: FileEdit[];
   if (turnedOff) changes = await planTurnOff(turnedOff, names, target);
   else if (options.uninstall) {
     const staying = await filesThatStay(names, target);
@@ -115,7 +115,7 @@ async function init(options: InitOptions): Promise<void> {
   if (options.uninstall) lines.push(...(await stopFeatures()));
   else
     lines.push(...installers.flatMap(({ title, lacks }) => lacks?.(target).map((lack) => `${title}: ${lack}`) ?? []));
-  if (!options.uninstall && !rtksOnPath().slice(0, 1).some(leadsHere)) {
+  if (!options.uninstall && !rtksOnPath().slice(0, 1).some(startsThisRtk)) {
     const needed = project ? "the hook" : '"rtk recall"';
     lines.push(`Note: "rtk" on your PATH is not ${process.execPath}. Put it there, so that ${needed} works.`);
   }
@@ -127,7 +127,7 @@ async function init(options: InitOptions): Promise<void> {
 }
 
 /** The files of the other agents that rtk is set up in. Some are shared, such as a project's one RTK.md. */
-async function filesThatStay(removed: readonly string[], target: Target): Promise<ManagedFile[]> {
+async function filesThatStay(removed: readonly string[], target: InstallTarget): Promise<ManagedFile[]> {
   const others = [...AGENTS.keys()].filter((name) => !removed.includes(name));
   const installers = await Promise.all(others.map((name) => installerOf(name)));
   return installers.filter((installer) => isSetUp(installer, target)).flatMap((installer) => installer.files(target));

@@ -3,9 +3,9 @@ import { codeOf, UserError } from "../../system/errors.ts";
 import { isLoopback } from "../../system/loopback.ts";
 import type { Conversation } from "./conversations.ts";
 import { withInbox, writeNote } from "./database.ts";
-import type { Drained } from "./drain.ts";
+import type { Delivery } from "./delivery.ts";
 
-export type Channel = Config["inbox"]["channel"];
+export type ChannelSettings = Config["inbox"]["channel"];
 
 /** Trying again cannot help until a session brings another token. */
 export class TokenProblem extends UserError {}
@@ -14,7 +14,7 @@ export class TokenProblem extends UserError {}
 const POST_TIMEOUT_MS = 10_000;
 
 /** One request with the channel's token. No redirect is followed, so the token goes to no other address. */
-export async function request(url: string, { tokenEnv }: Channel, init: RequestInit): Promise<Response> {
+export async function request(url: string, { tokenEnv }: ChannelSettings, init: RequestInit): Promise<Response> {
   const token = tokenEnv && process.env[tokenEnv]?.trim();
   if (tokenEnv && !token) throw new TokenProblem(`${tokenEnv} is not set in the agent's environment`);
   const headers = { ...init.headers, ...(token && { authorization: `Bearer ${token}` }) };
@@ -31,7 +31,7 @@ export const describeFailure = (error: unknown): string =>
   error instanceof UserError ? error.message : String(codeOf(error) ?? (error as Error).name);
 
 /** Tries once: after a timeout, nobody knows whether the server has the reply. */
-export async function postReply(reply: Drained["reply"], from: Conversation, channel: Channel): Promise<void> {
+export async function postReply(reply: Delivery["reply"], from: Conversation, channel: ChannelSettings): Promise<void> {
   if (!reply || !channel.replyUrl) return;
   const body = { text: reply.text, in_reply_to: reply.to.flatMap(({ eventId }) => eventId ?? []), agent: from.agent };
   const problem = await request(channel.replyUrl, channel, {

@@ -57,7 +57,7 @@ function open(): Database {
   }
 }
 
-export function forgetOld(tables: Tables): void {
+export function deleteExpired(tables: Tables): void {
   const limit = Date.now() - KEPT_MS;
   tables.rows("DELETE FROM conversations WHERE seenAt < ?", limit);
   tables.rows("DELETE FROM messages WHERE at < ?", limit);

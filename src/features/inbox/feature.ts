@@ -4,10 +4,10 @@ import { existsSync } from "../../system/fs.ts";
 import type { Feature } from "../feature.ts";
 import { postReply } from "./channel.ts";
 import { type Conversation, checkIn } from "./conversations.ts";
-import { databasePath, forgetOld, type Tables, withInbox } from "./database.ts";
-import { drain } from "./drain.ts";
+import { databasePath, deleteExpired, type Tables, withInbox } from "./database.ts";
+import { deliverMessages } from "./delivery.ts";
 import { jobsIn } from "./jobs.ts";
-import { watchOver } from "./waker.ts";
+import { startWaker } from "./waker.ts";
 import { ensureWorker, stopWorkers } from "./workers.ts";
 
 const INSTRUCTIONS =
@@ -18,16 +18,16 @@ const YOUNG_JOB_MS = 2000;
 export const inbox: Feature = {
   async sessionStart(event, context) {
     withInbox((tables) => {
-      forgetOld(tables);
-      attend(tables, event, context);
+      deleteExpired(tables);
+      registerSession(tables, event, context);
     });
     return INSTRUCTIONS;
   },
 
   async turnEnd(event, context) {
-    const conversation = withInbox((tables) => attend(tables, event, context));
+    const conversation = withInbox((tables) => registerSession(tables, event, context));
     while (withInbox((tables) => hasYoungJob(tables, conversation))) await Bun.sleep(100);
-    const { continuation, reply } = withInbox((tables) => drain(tables, conversation, event));
+    const { continuation, reply } = withInbox((tables) => deliverMessages(tables, conversation, event));
     await postReply(reply, conversation, context.config.inbox.channel);
     return continuation;
   },
@@ -39,10 +39,10 @@ export const inbox: Feature = {
 };
 
 /** Records the conversation, and starts the workers that the user's settings ask for. */
-function attend(tables: Tables, event: SessionStart | TurnEnd, context: HookContext): Conversation {
+function registerSession(tables: Tables, event: SessionStart | TurnEnd, context: HookContext): Conversation {
   const conversation = checkIn(tables, event, context);
   const { wake, channel } = context.config.inbox;
-  if (wake && context.protocol.capabilities.headless?.unattended) watchOver(tables, conversation);
+  if (wake && context.protocol.capabilities.headless?.unattended) startWaker(tables, conversation);
   if (channel.url) ensureWorker(tables, { name: "listener", folder: conversation.folder });
   return conversation;
 }

@@ -8,7 +8,7 @@ import { withInbox } from "./database.ts";
 import { finishJob, jobWithId, logOf } from "./jobs.ts";
 import { shorten } from "./shorten.ts";
 import { ensureWaker } from "./waker.ts";
-import { isStillWanted, signOff } from "./workers.ts";
+import { isStillWanted, unregisterThisWorker } from "./workers.ts";
 
 /** Runs one job and posts its result. This process's own output is the job's log. */
 export async function runJob(id: string, argv: readonly string[]): Promise<void> {
@@ -28,7 +28,7 @@ export async function runJob(id: string, argv: readonly string[]): Promise<void>
     const ended = jobWithId(tables, id) ?? job;
     finishJob(tables, ended, signalled ? "was stopped" : `ended with exit status ${status}`, text);
     if (isStillWanted(tables, `job ${id}`)) ensureWaker(tables, job.project, config);
-    signOff(tables);
+    unregisterThisWorker(tables);
   });
   if (!needsFile) rmSync(log, { force: true });
   // Whatever ignored the request to stop is still in this process's own group.

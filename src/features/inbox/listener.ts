@@ -9,7 +9,7 @@ import { readNote, withInbox, writeNote } from "./database.ts";
 import { addMessage } from "./messages.ts";
 import { shorten } from "./shorten.ts";
 import { ensureWaker } from "./waker.ts";
-import { isStillWanted, signOff } from "./workers.ts";
+import { isStillWanted, unregisterThisWorker } from "./workers.ts";
 
 const CHECK_MS = 1000;
 const RETRY_MS = { least: 100, usual: 1000, most: 60_000 };
@@ -19,10 +19,10 @@ const KEEP_ALIVE = /^(ping|heartbeat|keep-?alive)$/i;
 /** Carries the channel's events to the inbox. There is one for all projects, so that an event gets one reply. */
 export async function runListener(): Promise<void> {
   const config = withoutFault(await loadConfig("/"));
-  await Promise.race([listen(config), untilUnwanted(config)]);
+  await Promise.race([listen(config), waitUntilNotNeeded(config)]);
 }
 
-async function untilUnwanted({ inbox: { channel } }: Config): Promise<void> {
+async function waitUntilNotNeeded({ inbox: { channel } }: Config): Promise<void> {
   for (let busyAt = Date.now(), wanted = true; wanted; ) {
     await Bun.sleep(CHECK_MS);
     const { inbox } = withoutFault(await loadConfig("/"));
@@ -30,7 +30,7 @@ async function untilUnwanted({ inbox: { channel } }: Config): Promise<void> {
       if (allConversations(tables).some(({ process }) => isRunning(process))) busyAt = Date.now();
       const idle = Date.now() - busyAt >= inbox.idleMinutes * 60_000;
       if (!idle && isStillWanted(tables, "listener") && Bun.deepEquals(inbox.channel, channel)) return true;
-      signOff(tables);
+      unregisterThisWorker(tables);
       return false;
     });
   }

@@ -7,7 +7,7 @@ import { allConversations, type Conversation } from "./conversations.ts";
 import { type Tables, withInbox, writeNote } from "./database.ts";
 import { jobsIn } from "./jobs.ts";
 import { type Message, recoverMessages, waitingFor } from "./messages.ts";
-import { ensureWorker, isStillWanted, signOff } from "./workers.ts";
+import { ensureWorker, isStillWanted, unregisterThisWorker } from "./workers.ts";
 
 const CHECK_MS = 1000;
 const HOUR_MS = 3_600_000;
@@ -18,15 +18,17 @@ const PROMPT = "rtk resumed this conversation for new inbox messages. Answer wit
  * Starts the process that waits to resume a conversation. Called from the conversation's own hook, it keeps the
  * agent's environment, keys included, without any of it being stored.
  */
-export function watchOver(tables: Tables, { key, agent, folder, sessionId }: Conversation): void {
+export function startWaker(tables: Tables, { key, agent, folder, sessionId }: Conversation): void {
   if (sessionId) ensureWorker(tables, { name: `waker ${key}`, folder, agent });
 }
 
 /** After a new message: for a conversation whose waker has gone, as after a reboot. */
 export function ensureWaker(tables: Tables, project: string, config: Config): void {
   if (!config.inbox.wake) return;
-  const due = allConversations(tables).filter((other) => other.project === project && dueFor(tables, other).length > 0);
-  for (const conversation of due) watchOver(tables, conversation);
+  const due = allConversations(tables).filter(
+    (other) => other.project === project && messagesToWakeFor(tables, other).length > 0,
+  );
+  for (const conversation of due) startWaker(tables, conversation);
 }
 
 export async function runWaker(key: string): Promise<void> {
@@ -34,7 +36,7 @@ export async function runWaker(key: string): Promise<void> {
     const { inbox } = withoutFault(await loadConfig("/"));
     const step = withInbox((tables) => {
       const next = nextStep(tables, key, inbox, Date.now() - busyAt);
-      if (next === "end") signOff(tables);
+      if (next === "end") unregisterThisWorker(tables);
       return next;
     });
     if (step === "end") return;
@@ -60,7 +62,7 @@ function nextStep(
   const { project } = conversation;
   recoverMessages(tables, project);
   const hasJobs = jobsIn(tables, project).some(({ owner, outcome }) => owner === key && outcome === null);
-  const newest = dueFor(tables, conversation).at(-1);
+  const newest = messagesToWakeFor(tables, conversation).at(-1);
   if (!newest) {
     const isLatest = all.find((other) => other.project === project) === conversation;
     return hasJobs ? "busy" : isLatest && idleMs < settings.idleMinutes * 60_000 ? "idle" : "end";
@@ -76,7 +78,7 @@ function nextStep(
 }
 
 /** The messages to wake it for. One without a target goes to a running agent if there is one, else to the last. */
-function dueFor(tables: Tables, conversation: Conversation): Message[] {
+function messagesToWakeFor(tables: Tables, conversation: Conversation): Message[] {
   if (isRunning(conversation.process)) return [];
   const peers = allConversations(tables).filter(({ project }) => project === conversation.project);
   const takesAny = peers[0]?.key === conversation.key && !peers.some(({ process }) => isRunning(process));

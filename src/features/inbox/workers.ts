@@ -46,7 +46,7 @@ export function isStillWanted(tables: Tables, name: string): boolean {
 }
 
 /** In the same transaction as the decision to end, so that nobody counts on a worker that is about to go. */
-export const signOff = (tables: Tables): void => forgetWorker(tables, processAt(process.pid)?.id);
+export const unregisterThisWorker = (tables: Tables): void => forgetWorker(tables, processAt(process.pid)?.id);
 
 export function forgetWorker(tables: Tables, id: ProcessId | null | undefined): void {
   tables.rows("DELETE FROM workers WHERE process = ?", id);

@@ -10,15 +10,18 @@ import { plainLine } from "./text.ts";
 const TIMEOUT_MS = 180_000;
 const MAX_REPLY_BYTES = 1 << 20;
 
-export interface Run {
+export interface AgentCommand {
   program: string;
   args: string[];
   files?: Record<string, string>;
 }
 
 /** The command that has one of the agents draft the notes: the first that can, and is installed. */
-export async function distillCommand(agents: readonly string[], corrections: readonly Correction[]): Promise<Run> {
-  const able: Run[] = [];
+export async function distillCommand(
+  agents: readonly string[],
+  corrections: readonly Correction[],
+): Promise<AgentCommand> {
+  const able: AgentCommand[] = [];
   for (const agent of agents) {
     const { program, headless } = (await AGENTS.get(agent)?.protocol())?.capabilities ?? {};
     if (program && headless?.textOnly) able.push({ program, ...headless.textOnly(promptFor(corrections)) });
@@ -30,7 +33,7 @@ export async function distillCommand(agents: readonly string[], corrections: rea
 
 /** Runs that command and gives its draft for each id. Agents end with 0 after an API error, so only the reply counts. */
 export async function distill(
-  { program, args, files = {} }: Run,
+  { program, args, files = {} }: AgentCommand,
   ids: readonly string[],
 ): Promise<Map<string, string>> {
   if (!Bun.which(program)) throw new UserError(`${program} is not on the PATH. Choose another agent with --agent.`);

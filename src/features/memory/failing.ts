@@ -29,7 +29,7 @@ export async function noteOutcome({ command, cwd: folder, exit, keepOutput }: En
   const cwd = realFolder(folder);
   const open = checksIn(command, cwd, await loadConfig(cwd)).map((check) => hashOf(check));
   if (open.length === 0 || exit === undefined || NO_VERDICT.includes(exit)) return;
-  if (exit === 0) return strikeOff(open);
+  if (exit === 0) return clearPassed(open);
   const line = typeof command === "string" ? maskCredentials(command.trim()) : shownArgv(command);
   const failure = { command: line.slice(0, LONGEST_COMMAND), cwd, exit, time: Date.now(), recallId: keepOutput() };
   save({ name: hashOf(open), ...failure, open });
@@ -41,7 +41,7 @@ export const allFailures = (): Failure[] => readRecords(AREA);
 
 export const dropFailure = ({ name }: Failure): void => deleteRecord(AREA, name);
 
-function strikeOff(passed: readonly string[]): void {
+function clearPassed(passed: readonly string[]): void {
   for (const failure of allFailures()) {
     const open = failure.open.filter((check) => !passed.includes(check));
     if (open.length === 0) dropFailure(failure);

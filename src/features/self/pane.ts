@@ -12,16 +12,16 @@ export class Pane {
   constructor(private readonly address: PaneAddress) {}
 
   get terminal(): string {
-    return this.ask("#{pane_tty}");
+    return this.query("#{pane_tty}");
   }
 
   /** The user is reading the scrollback, or has turned the pane's input off. */
   get isHeld(): boolean {
-    return this.ask("#{pane_in_mode}#{pane_input_off}") !== "00";
+    return this.query("#{pane_in_mode}#{pane_input_off}") !== "00";
   }
 
   capture(): Capture {
-    return { rows: this.tmux(["capture-pane", "-p", "-e"]), cursorRow: Number(this.ask("#{cursor_y}")) };
+    return { rows: this.tmux(["capture-pane", "-p", "-e"]), cursorRow: Number(this.query("#{cursor_y}")) };
   }
 
   /** Through a buffer, because send-keys parses its arguments and also types into synchronised panes. */
@@ -36,7 +36,7 @@ export class Pane {
     this.tmux(["display-message", "-d", "0", message]);
   }
 
-  private ask(format: string): string {
+  private query(format: string): string {
     return this.tmux(["display-message", "-p", format]).trim();
   }
 

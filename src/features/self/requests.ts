@@ -5,7 +5,7 @@ import type { PaneAddress } from "./pane.ts";
 /** Version 1: one JSON file for each pane that has a worker. */
 const AREA = "self-v1";
 
-export interface Request {
+export interface TypingRequest {
   text: string;
   agent: string;
   cwd: string;
@@ -16,10 +16,10 @@ export interface Request {
 
 const nameOf = ({ socket, id }: PaneAddress): string => Bun.hash(socket + id).toString(16);
 
-export const requestFor = (pane: PaneAddress): Request | undefined => readRecord(AREA, nameOf(pane));
+export const requestFor = (pane: PaneAddress): TypingRequest | undefined => readRecord(AREA, nameOf(pane));
 
-export const allRequests = (): Request[] => readRecords(AREA);
+export const allRequests = (): TypingRequest[] => readRecords(AREA);
 
-export const saveRequest = (request: Request): boolean => writeRecord(AREA, nameOf(request.pane), request);
+export const saveRequest = (request: TypingRequest): boolean => writeRecord(AREA, nameOf(request.pane), request);
 
-export const dropRequest = ({ pane }: Request): void => deleteRecord(AREA, nameOf(pane));
+export const dropRequest = ({ pane }: TypingRequest): void => deleteRecord(AREA, nameOf(pane));

@@ -5,7 +5,7 @@ import { UserError } from "../../system/errors.ts";
 import { isRunning, processAt } from "../../system/processes.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
 import { requireFeature } from "../switches.ts";
-import { findHost } from "./host.ts";
+import { findAgentProcess } from "./agent-process.ts";
 import { ownPane, Pane } from "./pane.ts";
 import { requestFor, saveRequest } from "./requests.ts";
 
@@ -18,7 +18,7 @@ export async function sendToSelf(text: string): Promise<void> {
   requireFeature("self");
   if (text.trim() === "" || /[\p{Cc}\p{Zl}\p{Zp}]/u.test(text) || text.length > MAX_LENGTH)
     throw new UserError(`give one line of at most ${MAX_LENGTH} characters, with no control characters.`);
-  const { agent, screen, host } = await findHost(new Pane(pane).terminal);
+  const { agent, screen, host } = await findAgentProcess(new Pane(pane).terminal);
   requireFeature("self", agent);
   const cwd = process.cwd();
   const allowed = allowList(withoutFault(await loadConfig(cwd)), screen);

@@ -26,12 +26,12 @@ export function viewOf({ rows, cursorRow }: Capture, screen: Screen): View {
   const rest = screen.busy.test(text) ? "busy" : box ? "ready" : "hidden";
   return {
     state: screen.question.test(text) ? "question" : rest,
-    typed: squeezed(box?.[1] ?? ""),
+    typed: withoutSpaces(box?.[1] ?? ""),
     conversation: text.slice(0, box?.index),
   };
 }
 
-export const squeezed = (text: string): string => text.replace(/\s/g, "");
+export const withoutSpaces = (text: string): string => text.replace(/\s/g, "");
 
 const [STYLE, LINK] = [/\x1b\[([\d;:]*)m/, /\x1b\]8;.*?\x1b\\/g];
 

@@ -1,10 +1,10 @@
 import { AGENTS } from "../../../protocols/agents.ts";
 import { isRunning, pidOf } from "../../system/processes.ts";
 import { featuresOn } from "../switches.ts";
-import { terminalOf } from "./host.ts";
+import { terminalOf } from "./agent-process.ts";
 import { ownPane, Pane } from "./pane.ts";
 import { dropRequest, requestFor } from "./requests.ts";
-import { deliver, type Terminal } from "./typist.ts";
+import { submit, type Terminal } from "./submit.ts";
 import { viewOf } from "./view.ts";
 
 const NOTICE = "[rtk self] Your command was typed. Go on with your task.";
@@ -28,7 +28,7 @@ export async function runWorker(): Promise<void> {
     now: () => performance.now(),
   };
   try {
-    const failure = await deliver(request.text, NOTICE, terminal);
+    const failure = await submit(request.text, NOTICE, terminal);
     if (failure) pane.tellUser(`rtk self gave up: ${failure}`);
   } finally {
     if (requestFor(request.pane)?.worker === request.worker) dropRequest(request);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Installer, Surroundings } from "../../../init/core/installer.ts";
+import type { AgentContext, Installer } from "../../../init/core/installer.ts";
 import { stateOf } from "../../../init/core/status.ts";
 import { targetIn } from "../../../init/core/target.ts";
 import { installerOf } from "../../../init/installers.ts";
@@ -8,7 +8,7 @@ import type { Capabilities } from "../../../protocols/capabilities.ts";
 import type { Config, Route } from "../../config/config.ts";
 import { lastFiring } from "../../store/stamps.ts";
 import { existsSync, listFiles, statSync } from "../../system/fs.ts";
-import { error, type Finding, graded, warning } from "./finding.ts";
+import { error, type Finding, toFinding, warning } from "./finding.ts";
 import type { Trial } from "./hook-trial.ts";
 import { checkHooks, initCommand } from "./hooks.ts";
 import { findRegistrations, type Registration } from "./registrations.ts";
@@ -31,13 +31,13 @@ export interface AgentReport {
 const VERSION_TIMEOUT_MS = 40_000;
 
 /** Undefined for an agent that is neither installed nor set up. */
-export async function examineAgent(name: string, here: Surroundings, config: Config): Promise<AgentReport | undefined> {
+export async function examineAgent(name: string, here: AgentContext, config: Config): Promise<AgentReport | undefined> {
   const agent = agentNamed(name);
   const [installer, protocol] = await Promise.all([installerOf(name), agent.protocol()]);
   const { registrations, unusable } = findRegistrations(installer, here);
   const program = Bun.which(protocol.capabilities.program);
   const registered = registrations.length > 0;
-  if (!program && !registered && !existsSync(installer.trace?.(here.env) ?? "")) return undefined;
+  if (!program && !registered && !existsSync(installer.usedIfExists?.(here.env) ?? "")) return undefined;
 
   const version = program && (await versionOf(program));
   const context = { agent: name, protocol, cwd: process.cwd(), config };
@@ -61,7 +61,7 @@ export async function examineAgent(name: string, here: Surroundings, config: Con
     findings: [
       ...unusable,
       ...(checked?.findings ?? (unusable.length > 0 ? [] : [notRegistered(name, installer)])),
-      ...faults.map(graded),
+      ...faults.map(toFinding),
       ...(fired ? [] : neverCalled(registrations, protocol.capabilities, here)),
       ...tooOld(version, protocol.capabilities),
     ],
@@ -81,7 +81,7 @@ function notRegistered(name: string, installer: Installer): Finding {
 function neverCalled(
   registrations: readonly Registration[],
   { transcripts }: Capabilities,
-  here: Surroundings,
+  here: AgentContext,
 ): Finding[] {
   const usersOwn = registrations.find(({ project }) => !project);
   const sessions = transcripts?.(here.env);

@@ -10,7 +10,7 @@ import { type CheckpointReport, examineCheckpoints } from "./checkpoints.ts";
 import { error, type Finding } from "./finding.ts";
 import { examineMachine } from "./machine.ts";
 
-export interface Report {
+export interface DoctorReport {
   ok: boolean;
   rtk: { version: string; path: string; store: string };
   guardPacks: string[];
@@ -22,18 +22,18 @@ export interface Report {
   loggedErrors: (Omit<LoggedError, "time"> & { time: string; count: number })[];
 }
 
-const NOWHERE = { problem: "rtk is not set up in any agent.", fix: "Run: rtk init" };
+const NOT_SET_UP = { problem: "rtk is not set up in any agent.", fix: "Run: rtk init" };
 /** These files are checked afresh, so their logged errors are history as soon as they are corrected. */
-const CHECKED_AFRESH: readonly Activity[] = ["reading the config", "reading the agent's settings"];
+const RECHECKED: readonly Activity[] = ["reading the config", "reading the agent's settings"];
 
-export async function examine(cwd: string): Promise<Report> {
+export async function examine(cwd: string): Promise<DoctorReport> {
   const here = { projects: [...new Set([projectRoot(cwd), cwd])], env: process.env };
   const config = await loadConfig(cwd);
   const errors = readErrors();
   const reports = await Promise.all([...AGENTS.keys()].map((name) => examineAgent(name, here, config)));
   const agents = reports.filter((report) => report !== undefined);
   const isSetUp = agents.some(({ registered }) => registered);
-  const findings = [...(isSetUp ? [] : [error(NOWHERE)]), ...examineMachine(cwd), ...recentErrors(errors)];
+  const findings = [...(isSetUp ? [] : [error(NOT_SET_UP)]), ...examineMachine(cwd), ...recentErrors(errors)];
   return {
     ok: [...findings, ...agents.flatMap((agent) => agent.findings)].every(({ level }) => level !== "error"),
     rtk: { version, path: process.execPath, store: dataFolder() },
@@ -46,9 +46,7 @@ export async function examine(cwd: string): Promise<Report> {
 }
 
 function recentErrors(errors: readonly LoggedError[]): Finding[] {
-  const { length } = errors.filter(
-    ({ time, activity }) => Date.now() - time < DAY_MS && !CHECKED_AFRESH.includes(activity),
-  );
+  const { length } = errors.filter(({ time, activity }) => Date.now() - time < DAY_MS && !RECHECKED.includes(activity));
   if (length === 0) return [];
   const problem = `rtk logged ${length} ${length === 1 ? "error" : "errors"} in the last day, and let the commands run.`;
   return [
@@ -56,7 +54,7 @@ function recentErrors(errors: readonly LoggedError[]): Finding[] {
   ];
 }
 
-function grouped(errors: readonly LoggedError[]): Report["loggedErrors"] {
+function grouped(errors: readonly LoggedError[]): DoctorReport["loggedErrors"] {
   const alike = Map.groupBy(errors.toReversed(), ({ activity, subject, kind }) => `${activity} ${subject} ${kind}`);
   return [...alike.values()].flatMap(([latest, ...earlier]) =>
     latest ? { ...latest, time: new Date(latest.time).toISOString(), count: earlier.length + 1 } : [],

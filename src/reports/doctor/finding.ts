@@ -1,12 +1,12 @@
-import type { Fault } from "../../../init/core/installer.ts";
+import type { SetUpFault } from "../../../init/core/installer.ts";
 
 /** An `error` makes `rtk doctor` fail. With a `warning` rtk works. */
-export interface Finding extends Fault {
+export interface Finding extends SetUpFault {
   level: "error" | "warning";
 }
 
-export const error = (fault: Fault): Finding => ({ level: "error", ...fault });
+export const error = (fault: SetUpFault): Finding => ({ level: "error", ...fault });
 
-export const warning = (fault: Fault): Finding => ({ level: "warning", ...fault });
+export const warning = (fault: SetUpFault): Finding => ({ level: "warning", ...fault });
 
-export const graded = ({ minor, ...fault }: Fault): Finding => (minor ? warning : error)(fault);
+export const toFinding = ({ minor, ...fault }: SetUpFault): Finding => (minor ? warning : error)(fault);

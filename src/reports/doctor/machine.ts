@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { realPath } from "../../../init/core/plan.ts";
-import { leadsHere, rtksOnPath } from "../../../init/core/target.ts";
+import { rtksOnPath, startsThisRtk } from "../../../init/core/target.ts";
 import { isOn } from "../../config/config.ts";
 import { readConfigFolder } from "../../config/files.ts";
 import { projectFiles, readPins, whyIgnored } from "../../config/trust.ts";
@@ -30,7 +30,7 @@ export function isThisProgram(path: string): boolean {
   if (realPath(path) === realPath(process.execPath)) return true;
   const sameSize = statSync(path).size === statSync(process.execPath).size;
   if (sameSize && readFileSync(path).equals(readFileSync(process.execPath))) return true;
-  return rtksOnPath().includes(path) && leadsHere(path);
+  return rtksOnPath().includes(path) && startsThisRtk(path);
 }
 
 function checkPath(): Finding[] {

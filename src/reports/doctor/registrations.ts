@@ -1,10 +1,10 @@
 import {
+  type AgentContext,
   FileProblem,
   type HookFile,
   type Installer,
+  type InstallTarget,
   type RegisteredHook,
-  type Surroundings,
-  type Target,
 } from "../../../init/core/installer.ts";
 import { readContent, realPath } from "../../../init/core/plan.ts";
 import { isSetUp } from "../../../init/core/status.ts";
@@ -16,13 +16,13 @@ import { error, type Finding } from "./finding.ts";
 export interface Registration extends HookFile {
   hooks: RegisteredHook[];
   /** Only for a file that `rtk init` writes. */
-  target?: Target | undefined;
+  target?: InstallTarget | undefined;
 }
 
 /** Looks in every file that the agent takes hooks from, the user's first. `unusable` are those that it rejects. */
 export function findRegistrations(
   installer: Installer,
-  here: Surroundings,
+  here: AgentContext,
 ): { registrations: Registration[]; unusable: Finding[] } {
   const usual = [undefined, ...here.projects].map(targetIn).flatMap((target) => {
     const path = installer.files(target)[0]?.path;

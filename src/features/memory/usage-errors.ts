@@ -1,9 +1,9 @@
 import { maskCredentials } from "../../system/credentials.ts";
-import { looksAround, wordsOf } from "./change.ts";
+import { onlyInspects, wordsOf } from "./command-edit.ts";
 import { plainLine } from "./text.ts";
 
 /** What shells and tools say when they were called wrongly, under the reason that a note gives. */
-const COMPLAINTS = Object.entries({
+const USAGE_ERRORS = Object.entries({
   "not installed": /command not found|^(\S*sh|env): .*: not found$|^\S*python[\d.]*: No module named/i,
   "not executable": /^\S*sh: .*permission denied/i,
   "unknown option":
@@ -18,7 +18,7 @@ const LINES_READ = 12;
 const LONGEST_LINE = 200;
 
 /** Why a command failed, if the command itself was at fault and not the code that it ran or the file that it sought. */
-export function complaintOf(
+export function usageErrorOf(
   command: string,
   output: string,
   exit: number | undefined,
@@ -26,10 +26,10 @@ export function complaintOf(
   if (!exit) return undefined;
   const lines = output.slice(0, 4000).split(/\r?\n/, LINES_READ);
   if (lines.some((line) => line.startsWith("Traceback"))) return undefined;
-  for (const [reason, pattern] of COMPLAINTS) {
+  for (const [reason, pattern] of USAGE_ERRORS) {
     const line = lines.find((each) => pattern.test(each));
     if (line === undefined) continue;
-    const isExploring = reason === "wrong path or folder" && looksAround(wordsOf(command));
+    const isExploring = reason === "wrong path or folder" && onlyInspects(wordsOf(command));
     return isExploring ? undefined : { reason, error: plainLine(maskCredentials(line)).slice(0, LONGEST_LINE) };
   }
   return undefined;

@@ -1,7 +1,7 @@
 import { commandName, toCall } from "../../command/call.ts";
 import { isQuiet, printsData } from "../../compact/commands/kinds.ts";
 
-export interface Change {
+export interface CommandEdit {
   wrong: string;
   right: string;
 }
@@ -13,16 +13,16 @@ const ASKS_OR_INSTALLS = /^(--help|-h|help|--version|install|add|chmod)$/;
 export const wordsOf = (command: string): string[] => command.split(/\s+/, MAX_WORDS);
 
 /** How the second command mends the first, without the words that both end in; undefined if it is just another one. */
-export function changeBetween(failed: string[], worked: string[]): Change | undefined {
+export function editBetween(failed: string[], worked: string[]): CommandEdit | undefined {
   const sameFolder = failed[0] === "cd" && failed.slice(0, 3).join() === worked.slice(0, 3).join();
-  if (sameFolder && failed[2] === "&&") return changeBetween(failed.slice(3), worked.slice(3));
+  if (sameFolder && failed[2] === "&&") return editBetween(failed.slice(3), worked.slice(3));
 
   const [before, after] = [pastCd(failed), pastCd(worked)];
   const shared = before.filter((word) => after.includes(word)).length;
   const isAlike = shared === before.length || shared * 2 >= Math.max(before.length, after.length);
   const isDetour =
     after.some((word) => ASKS_OR_INSTALLS.test(word) && !before.includes(word)) ||
-    (looksAround(after) && !looksAround(before));
+    (onlyInspects(after) && !onlyInspects(before));
   if (!isAlike || isDetour) return undefined;
 
   let ending = 0;
@@ -38,7 +38,7 @@ export function changeBetween(failed: string[], worked: string[]): Change | unde
 }
 
 /** It reads or moves files, or asks where a program is. */
-export function looksAround(words: string[]): boolean {
+export function onlyInspects(words: string[]): boolean {
   // By its name alone: `node -p` and `git log` print data too, but are no mere look at a file.
   const call = { program: toCall(pastCd(words)).program, args: ["file"] };
   const isListing = /^(ls|find|tree|wc|file|stat|type|command|man)$/.test(call.program);

@@ -11,14 +11,14 @@ const MAX_ROUNDS = 5;
 /** Claude moves a longer hook text to a file. */
 const MAX_BATCH = 9000;
 
-export interface Drained {
+export interface Delivery {
   continuation: Continuation | undefined;
   /** What the model said to the channel's messages of the round before. */
   reply: { text: string; to: Message[] } | undefined;
 }
 
 /** One turn end: closes the round before it, and takes the next messages. */
-export function drain(tables: Tables, conversation: Conversation, event: TurnEnd): Drained {
+export function deliverMessages(tables: Tables, conversation: Conversation, event: TurnEnd): Delivery {
   const { key, project, transcript } = conversation;
   recoverMessages(tables, project);
   const sql = "UPDATE messages SET state = 'done' WHERE state = 'given' AND taker = ? RETURNING *";

@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
-import { deliver } from "../../../src/features/self/typist.ts";
-import { squeezed } from "../../../src/features/self/view.ts";
+import { submit } from "../../../src/features/self/submit.ts";
+import { withoutSpaces } from "../../../src/features/self/view.ts";
 
 /** An agent on a clock of its own. `at` changes its view by the time and by the text in its box. */
 async function play(at) {
   const keys = [];
   let [now, box] = [0, ""];
-  const failure = await deliver("/compact", "go on", {
+  const failure = await submit("/compact", "go on", {
     now: () => now,
     async sleep(milliseconds) {
       now += milliseconds;
     },
-    look: () => ({ state: "ready", typed: squeezed(box), conversation: "", ...at(now, box) }),
+    look: () => ({ state: "ready", typed: withoutSpaces(box), conversation: "", ...at(now, box) }),
     type(text) {
       keys.push({ text, now });
       box = text === "\r" ? "" : box + text;

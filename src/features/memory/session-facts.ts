@@ -9,40 +9,40 @@ import { factsOf } from "./facts.ts";
 const AREA = "memory-checkpoints-v1";
 const LIMITS = { maxAgeMs: 30 * DAY_MS, maxFiles: 200 };
 
-export interface Conversation {
+export interface AgentSession {
   agent: string;
   sessionId: string | undefined;
   cwd: string;
 }
 
 /** It names facts and does not copy them, so that a command that has passed since is never put back as failing. */
-interface Checkpoint {
+interface SavedFacts {
   project: string;
   ids: string[];
   /** The conversation was compacted, and has not had its facts back. */
   owed: boolean;
 }
 
-export function saveCheckpoint(conversation: Conversation, owed: boolean): void {
+export function saveFacts(conversation: AgentSession, owed: boolean): void {
   const project = projectFor(conversation);
-  const checkpoint: Checkpoint = { project, ids: factsFor(conversation).map(({ id }) => id), owed };
+  const checkpoint: SavedFacts = { project, ids: factsFor(conversation).map(({ id }) => id), owed };
   writeRecord(AREA, nameOf(conversation), checkpoint, LIMITS);
 }
 
 /** What is still true of the conversation's checkpoint, however old that is, and whatever else is recent. */
-export function factsFor(conversation: Conversation): Fact[] {
-  const ids = checkpointOf(conversation)?.ids ?? [];
+export function factsFor(conversation: AgentSession): Fact[] {
+  const ids = savedFactsOf(conversation)?.ids ?? [];
   return factsOf(projectFor(conversation)).filter(({ id, time }) => ids.includes(id) || Date.now() - time < DAY_MS);
 }
 
-export const isOwed = (conversation: Conversation): boolean => checkpointOf(conversation)?.owed ?? false;
+export const awaitsFacts = (conversation: AgentSession): boolean => savedFactsOf(conversation)?.owed ?? false;
 
 /** Outside a repository, only the checkpoint can tell that the agent's shell has gone into a subfolder. */
-export function projectFor(conversation: Conversation): string {
-  const known = checkpointOf(conversation)?.project;
+export function projectFor(conversation: AgentSession): string {
+  const known = savedFactsOf(conversation)?.project;
   return projectRoot(conversation.cwd, known ? [known] : []);
 }
 
-const checkpointOf = (conversation: Conversation): Checkpoint | undefined => readRecord(AREA, nameOf(conversation));
+const savedFactsOf = (conversation: AgentSession): SavedFacts | undefined => readRecord(AREA, nameOf(conversation));
 
-const nameOf = ({ agent, sessionId }: Conversation): string => sessionFileName(agent, sessionId ?? "");
+const nameOf = ({ agent, sessionId }: AgentSession): string => sessionFileName(agent, sessionId ?? "");

@@ -5,7 +5,7 @@ import { UserError } from "../../system/errors.ts";
 import { type ProcessId, pidOf, processAncestors, type RunningProcess } from "../../system/processes.ts";
 
 /** The agent whose shell started this process, which must be the program on `terminal`. */
-export async function findHost(terminal: string): Promise<{ agent: string; screen: Screen; host: ProcessId }> {
+export async function findAgentProcess(terminal: string): Promise<{ agent: string; screen: Screen; host: ProcessId }> {
   const agents = await Promise.all(
     [...AGENTS].map(async ([agent, { shellVariable, protocol }]) => ({
       agent,

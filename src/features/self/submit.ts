@@ -1,4 +1,4 @@
-import { squeezed, type View } from "./view.ts";
+import { type View, withoutSpaces } from "./view.ts";
 
 export interface Terminal {
   /** Throws once the agent has gone. */
@@ -17,7 +17,7 @@ const EFFECT_WAIT = { stillMs: 3000, limitMs: 5 * MINUTE_MS };
 const ECHO_WAIT = { stillMs: POLL_MS, limitMs: 10_000 };
 
 /** Submits the command, waits for its effect, and submits the notice. Gives the reason if it could not. */
-export async function deliver(command: string, notice: string, terminal: Terminal): Promise<string | undefined> {
+export async function submit(command: string, notice: string, terminal: Terminal): Promise<string | undefined> {
   for (const [text, wait] of [
     [command, PROMPT_WAIT],
     [notice, EFFECT_WAIT],
@@ -39,7 +39,7 @@ async function waitForBox(text: string, { stillMs, limitMs }: typeof ECHO_WAIT, 
     await terminal.sleep(POLL_MS);
     const { state, typed, conversation } = terminal.look();
     const now = terminal.now();
-    const fits = state === "ready" && typed === squeezed(text);
+    const fits = state === "ready" && typed === withoutSpaces(text);
     if (!fits || conversation !== previous) stillSince = now;
     previous = fits ? conversation : undefined;
     if (now - stillSince >= stillMs || now - start >= limitMs) return fits;
