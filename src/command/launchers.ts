@@ -95,6 +95,7 @@ const LAUNCHERS = new Map<string, Launcher>([
   ["caffeinate", { kind: "other", options: valued("timeout t, wait w") }],
   ...each("taskset chrt gosu", { kind: "other", operands: 1 }),
   ...each("nohup setsid busybox noglob unbuffer chronic cross-env", { kind: "other" }),
+  ["runuser", { kind: "other", options: valued("user u, group g, command c"), unless: ["command"] }],
   ["sshpass", { kind: "other", options: valued("password p, file f, descriptor d, prompt P") }],
   ...each("dotenv dotenv-cli", { kind: "other", options: valued("env e, variable v, file f") }),
   ...each("dotenvx doppler infisical op railway", { kind: "other", options: SECRET_OPTIONS, subcommands: ["run"] }),
@@ -211,7 +212,9 @@ export const isHostile = ({ kind, options }: LauncherCall): boolean =>
   kind === "wrapper" && (options.has("ignore-environment") || /(KILL|9)$/i.test(options.get("signal")?.at(-1) ?? ""));
 
 /** Their first operand may be a subcommand, or else a script or a package's program: `pnpm prisma`, `php artisan`. */
-const SCRIPT_RUNNERS = new Set("python php ruby node npm pnpm yarn bun sail spring".split(" "));
+const SCRIPT_RUNNERS = new Set(
+  "python php ruby node npm pnpm yarn bun sail spring mise minikube microk8s k3s".split(" "),
+);
 const INTERPRETER_OPTIONS = valued("define d, require r, include I");
 
 /** Each word that may name a program, with where it stands: the launchers, the program, and a script that it is given. */

@@ -68,6 +68,8 @@ export interface Line {
   defined: Set<string>;
   /** Variables that it sets, exports or unsets for the commands that follow. */
   variables: Set<string>;
+  /** An unquoted variable was taken as empty, and so left no word. */
+  losesWord?: boolean;
   /** Why it must not be changed. What could be read is still listed. */
   problem: LineProblem | undefined;
 }

@@ -1,5 +1,6 @@
 import type { AgentSettings, Decision, Ruling } from "../../protocols/decision.ts";
 import { UNSEEN_RULE } from "../../protocols/rule-text.ts";
+import { readLine } from "../command/read.ts";
 import { type Edit, splice } from "../command/splice.ts";
 import type { RuleMatch } from "./guard/check.ts";
 import { builtInsAreOn, denialText } from "./guard/match.ts";
@@ -54,9 +55,22 @@ const consentText = (questions: readonly RuleMatch[]): string =>
 export const noticeOf = (matches: readonly RuleMatch[]): string =>
   [...new Set(matches.map(({ rule, message }) => `rtk (${rule}): ${message}`))].join("\n");
 
-export async function matchesFor(
-  pending: Pick<PendingCommand, "line" | "cwd" | "env" | "config">,
-): Promise<RuleMatch[]> {
+type GuardInput = Pick<PendingCommand, "line" | "cwd" | "env" | "config">;
+
+export async function matchesFor(input: GuardInput): Promise<RuleMatch[]> {
+  const { line, cwd, config } = input;
+  const matches = await matchesAsRead(input);
+  const mayAsk = config.guard.packs.length > 0 || config.guard.rules.some(({ action }) => action === "ask");
+  if (!line.losesWord || !mayAsk) return matches;
+  // The shell may have a variable that the hook lacks. Without its word, `ssh $HOST dropdb` is a login to "dropdb".
+  const ifSet = await matchesAsRead({ ...input, line: readLine(line.text, cwd) });
+  return [
+    ...matches,
+    ...ifSet.filter(({ action, rule }) => action === "ask" && !matches.some((match) => match.rule === rule)),
+  ];
+}
+
+async function matchesAsRead(pending: GuardInput): Promise<RuleMatch[]> {
   const { line, cwd, env } = pending;
   const { guard } = pending.config;
   const rules = await rulesFor(line, guard);

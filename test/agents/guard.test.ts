@@ -4,6 +4,7 @@ import { driveClaude } from "./support/claude.ts";
 import { DENY_AND_WARN } from "./support/conformance.ts";
 import { driveGemini, writeGeminiSettings } from "./support/gemini.ts";
 import { failingProject } from "./support/project.ts";
+import { driveQwen, QWEN_RUNS, writeQwenSettings } from "./support/qwen.ts";
 import { outcomeOf } from "./support/scripted-model.ts";
 
 const RULES = `${DENY_AND_WARN}
@@ -87,4 +88,17 @@ test("Claude: rules see a variable that the user's own start hook exports", asyn
   box.rtk(["init", "--claude"]);
   const { calls } = await driveClaude(box, ["deploy $STAGE"]);
   expect(calls[0].result).toContain("rtk denied this command (user.deploy)");
+});
+
+test.runIf(QWEN_RUNS)("Qwen in yolo mode: a question outranks an allow rule, and no deny rule", async () => {
+  const box = sandbox();
+  box.write("~/.config/rtk/config.toml", ASK);
+  box.tool("deploy", "echo deployed");
+  writeQwenSettings(box, { permissions: { allow: ["Bash(deploy test *)"], deny: ["Bash(deploy live *)"] } });
+  box.rtk(["init", "--agent", "qwen"]);
+  const { calls } = await driveQwen(box, ["deploy test now", "deploy live now"], { mode: "yolo" });
+  expect(calls.map(({ prompted, result }) => [Boolean(prompted), result.includes("deployed")])).toEqual([
+    [true, true],
+    [false, false],
+  ]);
 });

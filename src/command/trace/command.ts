@@ -17,6 +17,7 @@ export function traceCommand(node: Ast.Command, tracer: Tracer, scope: Scope, in
   for (const word of node.name ? [node.name, ...node.args] : []) {
     const fields =
       word.type === "Word" ? expandWord(word, expansion) : [`${word.name}=${assignedValue(word, expansion)}`];
+    if (fields.length === 0) tracer.line.losesWord = true;
     for (const field of fields) {
       words.push(field);
       spans.push(fields.length === 1 ? tracer.spanOf(word) : undefined);

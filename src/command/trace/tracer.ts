@@ -50,7 +50,7 @@ export class Tracer {
   /** After `exec >file`, nothing is known about where output goes. */
   private rerouted = false;
 
-  constructor(private readonly line: Line) {}
+  constructor(readonly line: Line) {}
 
   run(scope: Scope): void {
     this.shell(this.line.text, scope);

@@ -6,7 +6,7 @@ const TOKENS: Record<Dialect, RegExp> = {
     /(?<comment>--.*|\/\*[\s\S]*?(?:\*\/|$))|(?<end>;|\\.*|(?<=^|\n)\.[a-z].*)|(?<string>\bE'(?:\\[\s\S]|[^'\\])*'?|'[^']*'?|(?<tag>\$(?:[a-z_]\w*)?\$)(?<body>[\s\S]*?)(?:\k<tag>|$))|(?<name>"[^"]*"?|`[^`]*`?)|[\w.]+|\S/gi,
   // MySQL runs what stands in `/*! */`.
   mysql:
-    /(?<comment>(?:--\s|#).*|\/\*!\d*|\*\/|\/\*[\s\S]*?(?:\*\/|$))|(?<end>;|\\g)|(?<string>'(?:\\[\s\S]|[^'\\])*'?|"(?:\\[\s\S]|[^"\\])*"?)|(?<name>`[^`]*`?)|[\w.]+|\S/gi,
+    /(?<comment>(?:--\s|#).*|\/\*!\d*|\*\/|\/\*[\s\S]*?(?:\*\/|$))|(?<end>;|\\g|(?<=^|\n)use \S+(?=\n))|(?<string>'(?:\\[\s\S]|[^'\\])*'?|"(?:\\[\s\S]|[^"\\])*"?)|(?<name>`[^`]*`?)|[\w.]+|\S/gi,
 };
 
 /** In the body of a `DO`, a statement follows each of these. */
@@ -39,8 +39,19 @@ export function sqlStatements(code: string, dialect: Dialect, inBlock = false): 
     } else words.push(groups.string ? "''" : groups.name ? "_" : token);
   }
   finish();
+  const run = withoutStored(statements.flat());
   // In MySQL a DROP or TRUNCATE commits at once, and some tables have no transactions.
-  return (dialect === "mysql" ? statements.flat() : withoutRolledBack(statements.flat())).filter(Boolean);
+  return (dialect === "mysql" ? run : withoutRolledBack(run)).filter(Boolean);
+}
+
+/** What stands between a trigger's BEGIN and its END is only stored. */
+function withoutStored(statements: readonly string[]): string[] {
+  let stored = false;
+  return statements.filter((statement) => {
+    stored &&= !/^END\b/i.test(statement);
+    stored ||= /^CREATE (\S+ ){0,3}(TRIGGER|PROCEDURE|FUNCTION) .* BEGIN\b/i.test(statement);
+    return !stored;
+  });
 }
 
 function withoutRolledBack(statements: readonly string[]): string[] {

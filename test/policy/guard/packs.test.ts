@@ -56,6 +56,10 @@ test.each([
   "ssh host <<END\npsql -c 'DROP TABLE t'\nEND",
   "doppler run -c prod -- psql -c 'DROP TABLE t'",
   "aws-vault exec prod -- psql -c 'DROP TABLE t'",
+  "ssh $HOST psql -d $DB -c \"'DROP TABLE t'\"",
+  "runuser -u postgres -- mise exec -- psql -c 'DROP TABLE t'",
+  "mysql <<END\nuse shop\nDROP TABLE t;\nEND",
+  "sqlite3 app.db 'CREATE TRIGGER x AFTER INSERT ON a BEGIN SELECT 1; END; DROP TABLE t'",
   "rtk psql -c 'DROP TABLE t'",
   'for t in a b; do sql="DROP TABLE $t"; psql -c "$sql"; done',
   'psql -c "$(cat <<END\nDROP TABLE t\nEND\n)"',
@@ -80,6 +84,7 @@ test.each([
   "psql -c 'SELECT 1' | grep 'DROP TABLE t'",
   "cat > reset.sh <<END\npsql -c 'DROP TABLE t'\nEND",
   "docker exec db grep -r 'DROP TABLE t' /migrations",
+  "sqlite3 app.db 'CREATE TRIGGER x AFTER INSERT ON a BEGIN SELECT 1; UPDATE total SET n = n + 1; END'",
   "which dropdb; man dropdb; command -v dropdb",
 ])("none is in %s", async (line) => expect(await askedBy(line)).toEqual([]));
 
