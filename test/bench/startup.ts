@@ -7,6 +7,7 @@ const ROUNDS = 101;
 const PEER = "cc-safety-net@2.4.5";
 const RECORDED = 100_000;
 const SHORT_CONFIG = 'exclude_commands = ["curl"]\n';
+const PACKS_CONFIG = 'guard.packs = ["databases", "cloud", "containers", "git-remote"]\n';
 const FULL_CONFIG = `${SHORT_CONFIG}outputs.max_age_days = 14
 filters.deploy = { match_command = "^deploy", max_lines = 40 }
 guard.rules = [{ id = "tags", action = "warn", match = ["git", "tag"], message = "CI makes tags." }]`;
@@ -28,6 +29,7 @@ export function startup() {
     fs.writeFileSync(path.join(folder, name, "rtk/config.toml"), text);
     return { ...env, XDG_CONFIG_HOME: path.join(folder, name) };
   };
+  const packs = configured("packs", PACKS_CONFIG);
   const input = claudePayload("git status", cwd);
   const start = JSON.stringify({ session_id: "checked-in", cwd, hook_event_name: "SessionStart" });
   run([RTK, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
@@ -40,6 +42,8 @@ export function startup() {
       hook: task([RTK, "hook", "claude"], { input }),
       configured: task([RTK, "hook", "claude"], { input, env: configured("short", SHORT_CONFIG) }),
       withRules: task([RTK, "hook", "claude"], { input, env: configured("full", FULL_CONFIG) }),
+      withPacks: task([RTK, "hook", "claude"], { input, env: packs }),
+      question: task([RTK, "hook", "claude"], { input: claudePayload("psql -c 'DROP TABLE t'", cwd), env: packs }),
       checkedIn: task([RTK, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
       functions: task([RTK, "shell-functions", "eval 'git status'"]),
       peer: task([peer, "hook", "--coding-cli"], { input }),
@@ -56,6 +60,8 @@ export function startup() {
   ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 2 });
   ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty, { atMost: 2 });
   ratio("The same, with a guard rule and a filter in it", ms.withRules, ms.empty, { atMost: 2 });
+  ratio("The same, with all guard packs on", ms.withPacks, ms.empty, { atMost: 2 });
+  ratio("A pack's question about SQL", ms.question, ms.empty, { atMost: 2 });
   ratio("Defining the shell route's functions", ms.functions, ms.empty);
   ratio("Overhead of `rtk git status`", ms.wrapped - ms.git, ms.empty, { atMost: 2 });
   ratio(`Hook of ${PEER}, against rtk's`, ms.peer, ms.hook, { atLeast: 8 });
