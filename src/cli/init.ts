@@ -7,6 +7,7 @@ import { hasPartsLeft, isSetUp } from "../../init/core/status.ts";
 import { rtksOnPath, startsThisRtk, targetIn } from "../../init/core/target.ts";
 import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
+import { outdatedInstallers } from "../../init/outdated.ts";
 import { AGENTS } from "../../protocols/agents.ts";
 import { packsFromInit, packsNote, planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 import { notesOf, otherAgents, ownHooksOf, printDiff, printManual, show } from "./init-report.ts";
@@ -83,6 +84,7 @@ async function init(options: InitOptions): Promise<void> {
     hookOnly: options.hookOnly ?? false,
     features: Object.fromEntries((options.with ?? []).map((name) => [name, !options.uninstall])),
   };
+  if (named.length === 0 && !options.uninstall) installers.push(...(await outdatedInstallers(target)));
   const files = installers.flatMap((installer) => installer.files(target));
   if (target.features?.[GUARD_PACKS]) files.push(guardPacksFile(target));
 

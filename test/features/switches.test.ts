@@ -7,17 +7,18 @@ import { sandbox } from "../support/sandbox.ts";
 const eventsIn = (box, file) =>
   Object.entries(parse(box.read(file)).hooks).flatMap(([event, groups]) => groups.map(() => event));
 const CLAUDE = "~/.claude/settings.json";
+const USUAL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "SessionStart"];
 
 test("a feature registers its events, stays on through a plain init, and goes with an uninstall", () => {
   const box = sandbox();
   box.rtk(["init"]);
-  expect(eventsIn(box, CLAUDE)).toEqual(["PreToolUse", "SessionStart"]);
+  expect(eventsIn(box, CLAUDE)).toEqual(USUAL_EVENTS);
   expect(box.rtk(["init", "--with", "inbox", "--dry-run"]).stdout).toMatch(/\+ +"Stop"[\s\S]*\+ +"AfterAgent"/);
   expect(box.rtk(["init", "--show"]).stdout).not.toContain("inbox");
 
   box.rtk(["init", "--with", "inbox"]);
   expect(box.rtk(["init"]).stdout).toContain("already set up");
-  expect(eventsIn(box, CLAUDE)).toEqual(["PreToolUse", "SessionStart", "Stop"]);
+  expect(eventsIn(box, CLAUDE)).toEqual([...USUAL_EVENTS, "Stop"]);
   expect(eventsIn(box, "~/.gemini/settings.json")).toContain("AfterAgent");
   expect(box.rtk(["init", "--show"]).stdout.match(/^ +inbox .*: installed$/gm)).toHaveLength(2);
 
@@ -29,7 +30,7 @@ test("--uninstall --with removes that feature alone, from the agents named", () 
   const box = sandbox();
   box.rtk(["init", "--with", "inbox"]);
   expect(box.rtk(["init", "--claude", "--uninstall", "--with", "inbox"]).stdout).toContain("inbox is removed");
-  expect(eventsIn(box, CLAUDE)).toEqual(["PreToolUse", "SessionStart"]);
+  expect(eventsIn(box, CLAUDE)).toEqual(USUAL_EVENTS);
   expect(box.rtk(["init", "--show"]).stdout.match(/^ +inbox .*/gm)).toEqual([expect.stringContaining("gemini")]);
 });
 

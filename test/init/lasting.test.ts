@@ -139,6 +139,16 @@ test("uninstall also finds an agent that rejects its settings, or has lost its h
   expect([box.bash("grep -rli rtk ~/.claude ~/.gemini").stdout, box.read(CLAUDE)]).toEqual(["", "// mine\n{}\n"]);
 });
 
+test("a plain init updates another agent's hook, and adds no instructions or feature there", () => {
+  const box = sandbox();
+  box.rtk(["init", "--agent", "qwen", "--hook-only"]);
+  const current = box.read("~/.qwen/settings.json");
+  box.write("~/.qwen/settings.json", current.replaceAll(RTK, "/old/rtk"));
+  expect(box.rtk(["init", "--with", "memory"]).stdout).toContain("and Qwen Code, from the next session on");
+  expect(JSON.parse(box.read("~/.qwen/settings.json"))).toEqual(JSON.parse(current));
+  expect(box.bash("ls ~/.qwen ~/.config/rtk/features-v1").stdout).not.toMatch(/QWEN|memory.qwen/);
+});
+
 // Every agent's files, for the user and for a project, as the released rtk wrote them from `@ROOT@/old/rtk`.
 const RELEASED = fs.readFileSync(path.join(ROOT, "test/store/samples/version-1-set-ups.json"), "utf8");
 
@@ -152,7 +162,7 @@ test.each([true, false])("every set-up of version 1 uninstalls to the original b
     box.write(`~/.local/share/rtk/installs-v1/${key}/receipt.json`, JSON.stringify(receipt));
   }
   if (upgrade) {
-    for (const flags of [[], ["--project"]]) expect(box.rtk(["init", ...EVERY_AGENT, ...flags]).status).toBe(0);
+    for (const flags of [[], ["--project"]]) expect(box.rtk(["init", ...flags]).status).toBe(0);
     expect([mentions(box, `${box.root}/old`, box.home), mentions(box, box.root, ".")]).toEqual(["", ""]);
     expect(doctor(box).errors.filter((error) => !error.includes("until you trust it"))).toEqual([]);
   }

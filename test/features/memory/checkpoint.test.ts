@@ -129,14 +129,14 @@ test("Gemini gets it once, with the prompt that follows /compress", () => {
 
 test("commands are recorded only while it is on, for the owner alone, and go with an uninstall", () => {
   const box = project(["self"]);
-  const stored = () => box.bash("grep -rl -- --token=abc ~/.local | xargs -r stat -c %a").stdout;
+  const stored = () => box.bash("grep -rls -- --level=abc ~/.local/share/rtk/memory-* | xargs -r stat -c %a").stdout;
   box.tool("make", "exit 1");
-  box.rtk(["make", "--token=abc"]);
+  box.rtk(["make", "--level=abc"]);
   expect(stored()).toBe("");
   box.rtk(["init", "--with", "memory"]);
-  claudeRuns(box, "make --token=abc");
+  claudeRuns(box, "make --level=abc");
   expect(stored()).toBe("");
-  expect(box.rtk(["make", "--token=abc"]).status).toBe(1);
+  expect(box.rtk(["make", "--level=abc"]).status).toBe(1);
   expect(stored()).toBe("600\n");
   box.rtk(["init", "--uninstall"]);
   expect(stored()).toBe("");
