@@ -87,7 +87,7 @@ function multiplyStatistics(home) {
   fs.writeFileSync(file, Array.from({ length: RECORDED }, earlier).join("\n"));
 }
 
-function emptyExecutable(folder, name, mode) {
+export function emptyExecutable(folder, name, mode) {
   const [entry, outfile] = ["empty.ts", name].map((file) => path.join(folder, file));
   fs.writeFileSync(entry, "");
   compile(entry, outfile, mode);
