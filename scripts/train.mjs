@@ -19,16 +19,24 @@ export function train(binary, folder) {
   fs.mkdirSync(path.join(folder, "config/rtk"), { recursive: true });
   fs.writeFileSync(path.join(folder, "config/rtk/config.toml"), CONFIG);
   const event = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git status" } };
-  const hook = { args: ["hook", "claude"], input: JSON.stringify({ ...event, session_id: "training", cwd: folder }) };
+  const hookWith = (fields) => {
+    return {
+      args: ["hook", "claude"],
+      input: JSON.stringify({ ...event, session_id: "training", cwd: folder, ...fields }),
+    };
+  };
+  const hook = hookWith({});
+  fs.mkdirSync(path.join(folder, ".local/share/rtk/steps-v1/calls"), { recursive: true });
   const runs = [
     hook,
+    hookWith({ hook_event_name: "PostToolUse" }),
     { ...hook, more: { XDG_CONFIG_HOME: path.join(folder, "config") } },
     { args: ["shell-functions", "eval 'git status'"] },
     { args: ["ls", "-la"] },
   ];
   return runs.map(({ args, input, more }, index) => {
     const order = path.join(folder, `${index}.order`);
-    const env = { HOME: folder, TMPDIR: folder, PATH: process.env.PATH, RTK_TRIAL: "1", BUN_AOT_ORDER_OUT: order };
+    const env = { HOME: folder, TMPDIR: folder, PATH: process.env.PATH, BUN_AOT_ORDER_OUT: order };
     execFileSync(binary, args, { cwd: folder, env: { ...env, ...more }, input, stdio: "pipe" });
     return order;
   });

@@ -1,21 +1,12 @@
 import { AGENTS, PROJECT_FLAG } from "../../protocols/agents.ts";
-import { stopsCommand } from "../../protocols/decision.ts";
-import type { Answer, ForeignCall, HookContext, HookEvent, Protocol, SessionEvent } from "../../protocols/protocol.ts";
-import type { ToolCall } from "../../protocols/tool-call.ts";
+import type { Answer, Protocol } from "../../protocols/protocol.ts";
 import { isOn } from "../config/config.ts";
-import { loadConfig } from "../config/load.ts";
-import { noteWhereLineRuns } from "../store/background.ts";
-import { keyOf } from "../store/calls.ts";
-import { logError, swallow } from "../store/error-log.ts";
-import { isFirstWarning, notePrompt } from "../store/sessions.ts";
-import { stampFiring } from "../store/stamps.ts";
-import { UserError } from "../system/errors.ts";
+import { swallow } from "../store/error-log.ts";
 import { writeSync } from "../system/fs.ts";
 import { stdinText } from "../system/stdin.ts";
-import { backedUp, beforeCommand, readAgentsLine, routeOf } from "./before-command.ts";
-import { afterToolCall, beforeToolCall } from "./tool-call.ts";
+import { afterToolCall, beforeToolCall, beforeTurn } from "./tool-call.ts";
 
-export const MAX_PAYLOAD_BYTES = 32 << 20;
+const MAX_PAYLOAD_BYTES = 32 << 20;
 
 /** `rtk hook <agent>`. Whatever goes wrong, it gives the agent's idle answer and ends with 0, so the command runs as typed. */
 export async function runHook(agent: string): Promise<void> {
@@ -47,47 +38,20 @@ async function respond(agent: string, loading: Promise<Protocol> | undefined): P
     if (await (await import("./project-hook.ts")).usersHookAnswers(payload, agent, protocol)) return undefined;
   }
   if (call?.hasEnded) await afterToolCall(call, agent).catch(swallow("taking a checkpoint"));
-  if (event?.kind === "turn-start") notePrompt(keyOf(agent, event.sessionId, undefined));
-  if (event) return handle(event, call, await contextOf(agent, protocol, event));
+  if (event?.kind === "turn-start") beforeTurn(agent, event.sessionId);
+  const begun = call?.hasEnded ? undefined : call;
+  // The end of most calls needs neither the config nor the parser.
+  const session = event ?? begun;
+  if (!session) return undefined;
+  const { answerEvent, contextOf } = await import("./event.ts");
+  const context = await contextOf(agent, protocol, session);
+  if (event) return answerEvent(event, begun, context);
   // A write tool, or a line for PowerShell. Neither is ever stopped.
-  if (call && !call.hasEnded) await beforeToolCall(call, undefined, await contextOf(agent, protocol, call));
+  if (begun) await beforeToolCall(begun, undefined, context);
   return undefined;
 }
 
 async function readPayload(): Promise<unknown> {
   const text = stdinText(MAX_PAYLOAD_BYTES);
   return text ? JSON.parse(text) : undefined;
-}
-
-async function contextOf(agent: string, protocol: Protocol, event: SessionEvent): Promise<HookContext> {
-  const cwd = event.cwd || process.cwd();
-  const config = await loadConfig(cwd);
-  if (config.fault) logError("reading the config", new UserError());
-  return { agent, protocol, cwd, config };
-}
-
-async function handle(
-  event: Exclude<HookEvent, ForeignCall>,
-  call: ToolCall | undefined,
-  context: HookContext,
-): Promise<Answer | undefined> {
-  const { agent, protocol, config } = context;
-  if (event.kind === "before-command") {
-    const route = routeOf(event.sessionId, context);
-    stampFiring(agent, route);
-    const line = readAgentsLine(event.command, context, event.sessionId);
-    const decision = await backedUp(await beforeCommand(line, event, context, route), call, line, context);
-    if (route === "shell")
-      noteWhereLineRuns(("command" in decision && decision.command) || event.command, event.inBackground === true);
-    if (!config.fault || stopsCommand(decision)) return event.answer(decision);
-    // A broken config must not switch the built-in guard or undo off. All else runs as typed.
-    return isFirstWarning(agent, event.sessionId)
-      ? protocol.tellUser?.(`rtk compacts nothing until its config is mended: ${config.fault}`)
-      : undefined;
-  }
-  // The session still gets its route, for when the config is mended.
-  if (config.fault && event.kind !== "session-start") return undefined;
-  if (event.kind === "after-command") return (await import("./after-command.ts")).afterCommand(event, context);
-  if (event.kind === "tool-result") return (await import("./tool-result.ts")).afterTool(event, context);
-  return (await import("./lifecycle.ts")).lifecycle(event, context);
 }

@@ -34,7 +34,6 @@ export function noteReportedEnd(sessionKey: string): void {
   if (!reportsEnds(sessionKey)) writeSessionFile(`${sessionKey}.reports`, "");
 }
 
-/** For an agent that marks the start of a turn, but not the calls that belong to it. */
 export const notePrompt = (sessionKey: string): void => writeSessionFile(`${sessionKey}.prompt`, String(Date.now()));
 
 export const latestPrompt = (sessionKey: string): string | undefined =>

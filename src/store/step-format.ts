@@ -72,6 +72,8 @@ export interface IndexScan {
   inexact: Bytes[];
   /** To be looked at by the next scan, however old. */
   watched: Bytes[];
+  /** The name in the index from which on no file has been looked at yet. */
+  resumeAt?: Bytes | undefined;
 }
 
 export interface Checkpoint {

@@ -26,7 +26,7 @@ function session(files) {
   for (let at = 0; at < files; at++) write(`src/${Math.floor(at / 50)}/${at % 50}.ts`, at < 50 ? 200 : 1);
   // In a second that is past, or git would compare the content of every file.
   shell(`echo .env > .gitignore; git init -q; git add .; sleep 2; git status
-    git -c gc.auto=0 -c user.name=Test -c user.email=test@example.invalid commit -qm start`);
+    git -c gc.auto=0 -c user.name=Test -c user.email=test@example.invalid commit -qm start; git gc -q`);
   for (let at = 0; at < 20; at++) write(`src/0/${at}.ts`, 201);
   for (const name of [".env", ...Array.from({ length: 10 }, (_, at) => `new${at}.ts`)]) write(name, 200);
 
@@ -54,6 +54,8 @@ export function checkpoints(files) {
   const empty = emptyExecutable(folder, "empty", BYTECODE);
   const [reading, writing] = ["ls -l src/0", "sed -i s/1/11/ src/0/1.ts; ls -l src/0"];
   const first = interleaved({ call: () => call(writing) }, 1).call;
+  // The calls that finish the first look at a huge repository.
+  for (let more = 0; more < files / 20_000; more++) call(writing);
   const tasks = {
     empty: () => run([empty], { cwd, env }),
     status: () => run(["git", "status"], { cwd, env }),
@@ -69,6 +71,8 @@ export function checkpoints(files) {
       unit: "×",
       detail: `${value.toFixed(0)} / ${base.toFixed(1)} ms`,
     });
+  const [step] = JSON.parse(run([RTK, "undo", "--list", "--format=json"], { cwd, env }).stdout);
+  if (step.summary !== "changed 1 file (src/0/1.ts)") throw new Error(`the last step is wrong: ${step.summary}`);
   const added = ms.reading - ms.bareReading;
   ratio("Added to a reading call, in empty executables", added, ms.empty, 7);
   ratio(

@@ -8,30 +8,61 @@ import { blobSizes } from "../git/objects.ts";
 const ENTRY = /(?<=^|\n)(\w) (100\d+) (\w+) 0\t([^\0]*)\0 {2}ctime: (\d+)/g;
 /** The index holds whole seconds, and file times may lag behind the clock. */
 const SLACK_SECONDS = 3;
+const UMASK = process.umask();
+const BUDGET_MS = 2000;
+const BATCH = 5000;
+
+interface Tracked {
+  name: Bytes;
+  path: Bytes;
+  tag: string;
+  mode: string;
+  blob: string;
+}
 
 /** The mode with which git would write a file. */
-export const checkoutMode = (gitMode: string): number => (gitMode === "100755" ? 0o777 : 0o666) & ~process.umask();
+export const checkoutMode = (gitMode: string): number => (gitMode === "100755" ? 0o777 : 0o666) & ~UMASK;
 
 /**
  * Finds the tracked files that `git status` may call clean though their blobs would not give them back: with converted
  * line ends, behind a filter, hidden by `assume-unchanged` or `skip-worktree`, or with fewer permissions.
- * Only the first scan looks at every file.
+ * Only the first scan looks at every file, and in a huge repository later ones go on where it had to stop.
  */
 export function scanIndex(git: Git, dirty: FileStates, earlier: IndexScan | undefined): IndexScan {
   const { gitDir, workTree } = git.repository;
   const index = statsOf(join(gitDir, "index"));
   const stamp = `${index?.ino}-${index?.size}-${index?.mtimeMs}`;
-  if (earlier?.stamp === stamp) return earlier;
+  if (earlier?.stamp === stamp && earlier.resumeAt === undefined) return earlier;
 
   const time = Date.now();
-  const since = (earlier?.time ?? 0) / 1000 - SLACK_SECONDS;
+  const since = earlier ? earlier.time / 1000 - SLACK_SECONDS : Number.POSITIVE_INFINITY;
   const watched = new Set(earlier?.watched);
+  const start = earlier ? earlier.resumeAt : "";
+  const [recent, unseen]: [Tracked[], Tracked[]] = [[], []];
+  const listing = git.run(["ls-files", "-z", "-v", "--stage", "--debug"]);
+  for (const [, tag = "", mode = "", blob = "", name = "", changed] of listing.matchAll(ENTRY)) {
+    const file = { name, path: workTree + sep + name.replaceAll("/", sep), tag, mode, blob };
+    if (tag !== "H" || Number(changed) >= since || watched.has(file.path)) recent.push(file);
+    else if (start !== undefined && name >= start) unseen.push(file);
+  }
+  const inexact = inexactAmong(git, recent);
+  let at = 0;
+  for (const deadline = Date.now() + BUDGET_MS; at < unseen.length && Date.now() < deadline; at += BATCH) {
+    inexact.push(...inexactAmong(git, unseen.slice(at, at + BATCH)));
+  }
+  return {
+    stamp,
+    time,
+    inexact,
+    watched: [...new Set([...inexact, ...Object.keys(dirty)])],
+    resumeAt: unseen[at]?.name,
+  };
+}
+
+function inexactAmong(git: Git, files: readonly Tracked[]): Bytes[] {
   const inexact = new Set<Bytes>();
   const candidates = new Map<Bytes, { blob: string; size: number }>();
-  const listing = git.run(["ls-files", "-z", "-v", "--stage", "--debug"]);
-  for (const [, tag, mode = "", blob = "", name = "", changed] of listing.matchAll(ENTRY)) {
-    const path = workTree + sep + name.replaceAll("/", sep);
-    if (tag === "H" && Number(changed) < since && !watched.has(path)) continue;
+  for (const { path, tag, mode, blob } of files) {
     const stats = statsOf(path);
     if (!stats?.isFile()) continue;
     if (tag !== "H" || (checkoutMode(mode) & ~stats.mode & 0o644) !== 0) inexact.add(path);
@@ -44,7 +75,7 @@ export function scanIndex(git: Git, dirty: FileStates, earlier: IndexScan | unde
   );
   for (const [path, { blob, size }] of candidates) if (sizes.get(blob) !== size) inexact.add(path);
   for (const path of filtered(git, [...candidates.keys()])) inexact.add(path);
-  return { stamp, time, inexact: [...inexact], watched: [...new Set([...inexact, ...Object.keys(dirty)])] };
+  return [...inexact];
 }
 
 function filtered(git: Git, paths: readonly Bytes[]): Bytes[] {
