@@ -54,8 +54,10 @@ export function beginToolCall(
     let named = NO_LOSS;
     try {
       if (line) named = lineLoss({ ...line, invocations }, siteAt(cwd, config), lossOf);
-      if (isEmpty(named)) tryToBegin(newCall, project, takesCheckpoint, redirected);
-      else beginCall(newCall, { project, takesCheckpoint, loss: combine([redirected, named]) });
+      const loss = combine([redirected, named]);
+      if (isEmpty({ ...named, files: named.files.filter(({ isOptional }) => !isOptional) }))
+        tryToBegin(newCall, project, takesCheckpoint, loss);
+      else beginCall(newCall, { project, takesCheckpoint, loss });
     } catch (error) {
       if (isDenial(error) || !line?.text.includes(GO_ON))
         return refusalText(command, error, `end the line with \`${GO_ON}\``);

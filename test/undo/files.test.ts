@@ -70,6 +70,7 @@ const UNFORESEEN = [
   "sed -i -n s/a/b/ loose.txt other.txt",
   "truncate -s 0 inbox/*.md",
   "chmod -R +x notes",
+  "chmod go-r copy/*",
   "ln -sfn other.txt alias",
   'for f in inbox/*; do rm "$f"; done',
   'rm $(echo loose.txt) "$(ls -d a*b)"/*',

@@ -26,6 +26,9 @@ export function lossOf(argv: readonly Bytes[], outer: Site): Loss {
     case "mv":
     case "cp":
       return overwriteLoss(program, args, cwd);
+    case "chmod":
+      // Of a tracked file's permissions, git sees only whether it may be run.
+      return { files: args.flatMap((arg) => follow(cwd, arg) ?? []).map((path) => ({ path, isOptional: true })) };
     case "find":
       return findLoss(args, site, lossOf);
     case "xargs":

@@ -12,7 +12,7 @@ export function lineLoss(line: Line, site: Site, lossOf: LossOf): Loss {
   const losses = line.invocations.flatMap((invocation) => {
     const { program } = invocation;
     const words = program === "rm" ? argvOf(invocation).filter(isKnown) : argvOf(invocation);
-    const knowable = /^(rm|unlink|mv|cp|find|git)$/.test(program) && [invocation.cwd, ...words].every(isKnown);
+    const knowable = /^(rm|unlink|mv|cp|chmod|find|git)$/.test(program) && [invocation.cwd, ...words].every(isKnown);
     const cwd = knowable && follow("/", toBytes(plain(invocation.cwd)));
     return cwd
       ? lossOf(

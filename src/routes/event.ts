@@ -1,0 +1,44 @@
+import { stopsCommand } from "../../protocols/decision.ts";
+import type { Answer, ForeignCall, HookContext, HookEvent, Protocol, SessionEvent } from "../../protocols/protocol.ts";
+import type { ToolCall } from "../../protocols/tool-call.ts";
+import { loadConfig } from "../config/load.ts";
+import { noteWhereLineRuns } from "../store/background.ts";
+import { logError } from "../store/error-log.ts";
+import { isFirstWarning } from "../store/sessions.ts";
+import { stampFiring } from "../store/stamps.ts";
+import { UserError } from "../system/errors.ts";
+import { backedUp, beforeCommand, readAgentsLine, routeOf } from "./before-command.ts";
+
+export async function contextOf(agent: string, protocol: Protocol, event: SessionEvent): Promise<HookContext> {
+  const cwd = event.cwd || process.cwd();
+  const config = await loadConfig(cwd);
+  if (config.fault) logError("reading the config", new UserError());
+  return { agent, protocol, cwd, config };
+}
+
+/** Hands an event to its route. `call` is the same payload as a tool call, if it is one. */
+export async function answerEvent(
+  event: Exclude<HookEvent, ForeignCall>,
+  call: ToolCall | undefined,
+  context: HookContext,
+): Promise<Answer | undefined> {
+  const { agent, protocol, config } = context;
+  if (event.kind === "before-command") {
+    const route = routeOf(event.sessionId, context);
+    stampFiring(agent, route);
+    const line = readAgentsLine(event.command, context, event.sessionId);
+    const decision = await backedUp(await beforeCommand(line, event, context, route), call, line, context);
+    if (route === "shell")
+      noteWhereLineRuns(("command" in decision && decision.command) || event.command, event.inBackground === true);
+    if (!config.fault || stopsCommand(decision)) return event.answer(decision);
+    // A broken config must not switch the built-in guard or undo off. All else runs as typed.
+    return isFirstWarning(agent, event.sessionId)
+      ? protocol.tellUser?.(`rtk compacts nothing until its config is mended: ${config.fault}`)
+      : undefined;
+  }
+  // The session still gets its route, for when the config is mended.
+  if (config.fault && event.kind !== "session-start") return undefined;
+  if (event.kind === "after-command") return (await import("./after-command.ts")).afterCommand(event, context);
+  if (event.kind === "tool-result") return (await import("./tool-result.ts")).afterTool(event, context);
+  return (await import("./lifecycle.ts")).lifecycle(event, context);
+}
