@@ -25,7 +25,7 @@ export interface Compaction {
 
 export interface Outcome {
   child: ChildProcess;
-  /** The books of each stream that was compacted. */
+  /** One for each stream that was compacted. */
   ledgers: Ledger[];
 }
 

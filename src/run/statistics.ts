@@ -11,7 +11,7 @@ export interface FinishedRun {
   agent: string | undefined;
   exit: number | undefined;
   durationMs: number;
-  /** The rule and the books of each stream that was compacted. */
+  /** The rule, and a ledger for each stream that was compacted. */
   compaction?: { rule: string; ledgers: readonly Ledger[] } | undefined;
 }
 
