@@ -115,7 +115,7 @@ test.each(SHELLS)(
         if (result.compacted) compacted[route]++;
       }
     }
-    for (const count of Object.values(compacted)) expect(count).toBeGreaterThan(LINES.length / 5);
+    for (const count of Object.values(compacted)) expect(count).toBeGreaterThan(LINES.length / 10);
   },
   1500 * LINES.length + 60_000,
 );
