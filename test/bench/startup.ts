@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { BYTECODE, compile } from "../../scripts/compile.mjs";
-import { CACHE, claudePayload, interleaved, RTK, report, run, scratch } from "./support.ts";
+import { CACHE, claudePayload, cpuMilliseconds, medians, RTK, report, run, scratch } from "./support.ts";
 
 const ROUNDS = 101;
 const PEER = "cc-safety-net@2.4.5";
@@ -12,7 +12,7 @@ const FULL_CONFIG = `${SHORT_CONFIG}outputs.max_age_days = 14
 filters.deploy = { match_command = "^deploy", max_lines = 40 }
 guard.rules = [{ id = "tags", action = "warn", match = ["git", "tag"], message = "CI makes tags." }]`;
 
-/** Start-up costs, as ratios to an empty Bun executable in the same run. */
+/** Start-up costs in CPU time, as ratios to an empty Bun executable in the same run. */
 export function startup() {
   const { folder, env } = scratch();
   const cwd = dirtyRepository(folder, env);
@@ -33,9 +33,12 @@ export function startup() {
   const input = claudePayload("git status", cwd);
   const start = JSON.stringify({ session_id: "checked-in", cwd, hook_event_name: "SessionStart" });
   run([RTK, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
-  const task = (argv, options) => () => run(argv, { cwd, env, ...options });
+  const task =
+    (argv, { input = "", ...options } = {}) =>
+    () =>
+      cpuMilliseconds(Bun.spawnSync(argv, { cwd, env, stdin: Buffer.from(input), ...options }).resourceUsage);
   const merged = (argv, options) => task(["sh", "-c", 'exec "$@" 2>&1', "sh", ...argv], options);
-  const ms = interleaved(
+  const ms = medians(
     {
       empty: task([empty], { input }),
       emptyAheadOfTime: task([emptyAheadOfTime], { input }),
@@ -66,7 +69,7 @@ export function startup() {
   ratio("Overhead of `rtk git status`", ms.wrapped - ms.git, ms.empty, { atMost: 2 });
   ratio(`Hook of ${PEER}, against rtk's`, ms.peer, ms.hook, { atLeast: 8 });
   ratio(`\`rtk git status\` with ${RECORDED} recorded commands, against none`, ms.busy, ms.wrapped, { atMost: 1.05 });
-  const { gain } = interleaved({ gain: task([RTK, "gain", "--all"], { env: busy }) }, 5);
+  const { gain } = medians({ gain: task([RTK, "gain", "--all"], { env: busy }) }, 5);
   report("`rtk gain --all` over them", gain, { atMost: 1000, unit: " ms" });
   report("Size of the binary", fs.statSync(RTK).size / 1e6, { atMost: 100, unit: " MB" });
 }

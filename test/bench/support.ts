@@ -28,18 +28,24 @@ export function run(argv, options = {}) {
   return result;
 }
 
-/** Median milliseconds of each task. They take turns, so that a busy moment slows all of them alike. */
-export function interleaved(tasks, rounds, prepare = () => {}) {
-  const times = Object.fromEntries(Object.keys(tasks).map((name) => [name, []]));
+/** The median of what each task measures. They take turns, so that a busy moment slows all of them alike. */
+export function medians(tasks, rounds) {
+  const results = Object.fromEntries(Object.keys(tasks).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
-    for (const [name, task] of Object.entries(tasks)) {
-      prepare();
-      const start = performance.now();
-      task();
-      times[name].push(performance.now() - start);
-    }
+    for (const [name, task] of Object.entries(tasks)) results[name].push(task());
   }
-  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+  return Object.fromEntries(Object.entries(results).map(([name, values]) => [name, median(values)]));
+}
+
+/** Median milliseconds of each task by the clock. */
+export function interleaved(tasks, rounds, prepare = () => {}) {
+  const timed = (task) => () => {
+    prepare();
+    const start = performance.now();
+    task();
+    return performance.now() - start;
+  };
+  return medians(Object.fromEntries(Object.entries(tasks).map(([name, task]) => [name, timed(task)])), rounds);
 }
 
 /** A finished process's CPU time, which other work on the machine hardly changes. */
