@@ -5,8 +5,11 @@ const saved = first === "save" ? args.findIndex((arg, at) => at > 0 && arg !== "
 
 if (first === "hook" && second !== undefined && !second.startsWith("-")) {
   await (await import("./routes/hook.ts")).runHook(second);
+  // The agent is waiting, and the runtime would take half a millisecond to wind down.
+  process.exit();
 } else if (first === "shell-functions") {
   await (await import("./routes/shell/functions.ts")).printShellFunctions(second ?? "");
+  process.exit();
 } else if (first === "shell-filter") {
   await (await import("./routes/wrapped-program.ts")).filterFunctionOutput(args.slice(1));
 } else if (/^[^-]/.test(args[saved] ?? "-")) {

@@ -15,10 +15,12 @@ guard.rules = [{ id = "tags", action = "warn", match = ["git", "tag"], message =
 /** Start-up costs in CPU time, as ratios to an empty Bun executable in the same run. */
 export function startup() {
   const { folder, env } = scratch();
+  const rtk = installed(RTK, folder);
+  env.PATH = `${path.dirname(rtk)}:${process.env.PATH}`;
   const cwd = dirtyRepository(folder, env);
   const busy = { ...env, HOME: path.join(folder, "busy") };
-  for (const home of [env, busy]) run([RTK, "init"], { env: home });
-  run([RTK, "git", "status"], { cwd, env: busy });
+  for (const home of [env, busy]) run([rtk, "init"], { env: home });
+  run([rtk, "git", "status"], { cwd, env: busy });
   multiplyStatistics(busy.HOME);
 
   const empty = emptyExecutable(folder, "empty", BYTECODE);
@@ -32,7 +34,7 @@ export function startup() {
   const packs = configured("packs", PACKS_CONFIG);
   const input = claudePayload("git status", cwd);
   const start = JSON.stringify({ session_id: "checked-in", cwd, hook_event_name: "SessionStart" });
-  run([RTK, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
+  run([rtk, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
   const task =
     (argv, { input = "", ...options } = {}) =>
     () =>
@@ -42,17 +44,21 @@ export function startup() {
     {
       empty: task([empty], { input }),
       emptyAheadOfTime: task([emptyAheadOfTime], { input }),
-      hook: task([RTK, "hook", "claude"], { input }),
-      configured: task([RTK, "hook", "claude"], { input, env: configured("short", SHORT_CONFIG) }),
-      withRules: task([RTK, "hook", "claude"], { input, env: configured("full", FULL_CONFIG) }),
-      withPacks: task([RTK, "hook", "claude"], { input, env: packs }),
-      question: task([RTK, "hook", "claude"], { input: claudePayload("psql -c 'DROP TABLE t'", cwd), env: packs }),
-      checkedIn: task([RTK, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
-      functions: task([RTK, "shell-functions", "eval 'git status'"]),
+      hook: task([rtk, "hook", "claude"], { input }),
+      configured: task([rtk, "hook", "claude"], { input, env: configured("short", SHORT_CONFIG) }),
+      withRules: task([rtk, "hook", "claude"], { input, env: configured("full", FULL_CONFIG) }),
+      withPacks: task([rtk, "hook", "claude"], { input, env: packs }),
+      question: task([rtk, "hook", "claude"], {
+        input: claudePayload("psql -c 'DROP TABLE t'", cwd),
+        // This call may write. Elsewhere, the next task would pay for ending its step.
+        env: { ...packs, HOME: path.join(folder, "writing") },
+      }),
+      checkedIn: task([rtk, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
+      functions: task([rtk, "shell-functions", "eval 'git status'"]),
       peer: task([peer, "hook", "--coding-cli"], { input }),
       git: merged(["git", "status"]),
-      wrapped: merged([RTK, "git", "status"]),
-      busy: merged([RTK, "git", "status"], { env: busy }),
+      wrapped: merged([rtk, "git", "status"]),
+      busy: merged([rtk, "git", "status"], { env: busy }),
     },
     ROUNDS,
   );
@@ -64,14 +70,14 @@ export function startup() {
   ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty, { atMost: 2 });
   ratio("The same, with a guard rule and a filter in it", ms.withRules, ms.empty, { atMost: 2 });
   ratio("The same, with all guard packs on", ms.withPacks, ms.empty, { atMost: 2 });
-  ratio("A pack's question about SQL", ms.question, ms.empty, { atMost: 2 });
+  ratio("A pack's question about SQL, with the call's checkpoint", ms.question, ms.empty);
   ratio("Defining the shell route's functions", ms.functions, ms.empty);
   ratio("Overhead of `rtk git status`", ms.wrapped - ms.git, ms.empty, { atMost: 2 });
   ratio(`Hook of ${PEER}, against rtk's`, ms.peer, ms.hook, { atLeast: 8 });
   ratio(`\`rtk git status\` with ${RECORDED} recorded commands, against none`, ms.busy, ms.wrapped, { atMost: 1.05 });
-  const { gain } = medians({ gain: task([RTK, "gain", "--all"], { env: busy }) }, 5);
+  const { gain } = medians({ gain: task([rtk, "gain", "--all"], { env: busy }) }, 5);
   report("`rtk gain --all` over them", gain, { atMost: 1000, unit: " ms" });
-  report("Size of the binary", fs.statSync(RTK).size / 1e6, { atMost: 100, unit: " MB" });
+  report("Size of the binary", fs.statSync(rtk).size / 1e6, { atMost: 100, unit: " MB" });
 }
 
 function dirtyRepository(folder, env) {
@@ -94,7 +100,15 @@ export function emptyExecutable(folder, name, mode) {
   const [entry, outfile] = ["empty.ts", name].map((file) => path.join(folder, file));
   fs.writeFileSync(entry, "");
   compile(entry, outfile, mode);
-  return outfile;
+  return installed(outfile, folder);
+}
+
+/** A copy, as an install makes one. While it is cached, a file as the compiler wrote it starts up to a third later. */
+function installed(executable, folder) {
+  const copy = path.join(folder, "bin", path.basename(executable));
+  fs.mkdirSync(path.dirname(copy), { recursive: true });
+  fs.copyFileSync(executable, copy);
+  return copy;
 }
 
 function installPeer() {

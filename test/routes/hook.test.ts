@@ -64,6 +64,14 @@ test.runIf(has("perl"))("a payload may arrive late and in pieces, also through a
   expect(box.bash(`{ cat a; sleep 0.3; cat b; } | ${nonBlocking} rtk hook claude`).stdout).toContain('"rtk make é"');
 });
 
+test("a long answer arrives whole at a slow reader", () => {
+  const box = sandbox();
+  const command = `make ${"a".repeat(150_000)}`;
+  box.write("payload", JSON.stringify(recorded(box, "claude.PreToolUse", { tool_input: { command } })));
+  const { stdout } = box.bash("rtk hook claude < payload | { sleep 0.3; cat; }");
+  expect(JSON.parse(stdout).hookSpecificOutput.updatedInput.command.length).toBe(command.length + "rtk ".length);
+});
+
 test("an endless payload gets a silent pass", () => {
   expect(sandbox().bash("yes 2>/dev/null | rtk hook claude")).toMatchObject({ status: 0, stdout: "" });
 });
