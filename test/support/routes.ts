@@ -13,11 +13,17 @@ export function sessionText(box) {
   return box.read(file);
 }
 
+/** Some BUN_OPTIONS keep the compiled program from starting. The registered hook then says nothing. */
+const hookedLine = (box, line, changes, options) =>
+  options?.env?.BUN_OPTIONS && box.rtk(["--version"], options).status !== 0
+    ? line
+    : claudeRuns(box, line, changes, options);
+
 /** What each route makes of a line: the code that runs before it, and the line itself. */
 export const ROUTES = {
   bare: (_, line) => ({ before: ":\n", line }),
-  rewrite: (box, line, options) => ({ before: ":\n", line: claudeRuns(box, line, { session_id: "other" }, options) }),
-  shell: (box, line, options) => ({ before: sessionText(box), line: claudeRuns(box, line, {}, options) }),
+  rewrite: (box, line, options) => ({ before: ":\n", line: hookedLine(box, line, { session_id: "other" }, options) }),
+  shell: (box, line, options) => ({ before: sessionText(box), line: hookedLine(box, line, {}, options) }),
   after(box, command, options) {
     const { session_id } = recorded(box, "gemini.SessionStart");
     box.hook("gemini", recorded(box, "gemini.SessionStart"));

@@ -15,7 +15,7 @@ import {
   storedFiles,
   undo,
 } from "../support/backups.ts";
-import { has, RTK, sandbox } from "../support/sandbox.ts";
+import { has, ROOT, RTK, sandbox } from "../support/sandbox.ts";
 
 const payload = (box, hook_event_name, command) =>
   JSON.stringify({ hook_event_name, session_id: "s", cwd: box.cwd, tool_name: "Bash", tool_input: { command } });
@@ -56,8 +56,9 @@ describe("pruning", () => {
   /** Runs `rtk undo --prune` as if some hours had passed. */
   function pruneAfter(box, hours) {
     box.write("~/later.js", `const now = Date.now; Date.now = () => now() + ${hours} * 3600000;`);
-    const options = { env: { BUN_OPTIONS: `--preload=${box.path("~/later.js")}` } };
-    expect(box.rtk(["undo", "--prune"], options)).toMatchObject({ status: 0, stderr: "" });
+    // From the source, since the compiled program takes no preload.
+    const args = ["--preload", box.path("~/later.js"), `${ROOT}/src/main.ts`, "undo", "--prune"];
+    expect(box.run(`${ROOT}/node_modules/.bin/bun`, args)).toMatchObject({ status: 0, stderr: "" });
   }
   const restorable = (box, cwd = box.cwd) =>
     stepsOf(box, { cwd }).flatMap(({ id, command }) =>
