@@ -4,7 +4,7 @@ import type { ToolCall } from "../../protocols/tool-call.ts";
 import { readGitOptions } from "../command/git.ts";
 import type { Invocation, Line } from "../command/line.ts";
 import { isKnown, plain } from "../command/marks.ts";
-import { GO_ON, isDenial, labelOf, refusalText, siteAt } from "../policy/backup.ts";
+import { guardExpanded } from "../policy/guard/expanded.ts";
 import type { CallKeys } from "../store/calls.ts";
 import { logError } from "../store/error-log.ts";
 import { latestPrompt } from "../store/sessions.ts";
@@ -15,9 +15,10 @@ import { beginCall, type NewCall } from "../undo/begin.ts";
 import { projectOf } from "../undo/history.ts";
 import { lossOf } from "../undo/loss/command.ts";
 import { lineLoss } from "../undo/loss/line.ts";
-import { combine, type Loss, NO_LOSS, type Target } from "../undo/loss/loss.ts";
+import { combine, Denied, type Loss, NO_LOSS, siteAt, type Target } from "../undo/loss/loss.ts";
 import { writtenTargets } from "../undo/loss/overwrite.ts";
 import { writersOf } from "../undo/reading.ts";
+import { GO_ON, labelOf, refusalText } from "../undo/save.ts";
 
 /** Begins a step in each project that a call may change. If the call must not run, says why and how to go on. */
 export function beginToolCall(
@@ -53,13 +54,13 @@ export function beginToolCall(
     const redirected = { files: checkpoints ? invocations.flatMap((invocation) => redirectedBy(invocation, own)) : [] };
     let named = NO_LOSS;
     try {
-      if (line) named = lineLoss({ ...line, invocations }, siteAt(cwd, config), lossOf);
+      if (line) named = lineLoss({ ...line, invocations }, siteAt(cwd, guardExpanded(config)), lossOf);
       const loss = combine([redirected, named]);
       if (isEmpty({ ...named, files: named.files.filter(({ isOptional }) => !isOptional) }))
         tryToBegin(newCall, project, takesCheckpoint, loss);
       else beginCall(newCall, { project, takesCheckpoint, loss });
     } catch (error) {
-      if (isDenial(error) || !line?.text.includes(GO_ON))
+      if (error instanceof Denied || !line?.text.includes(GO_ON))
         return refusalText(command, error, `end the line with \`${GO_ON}\``);
       tryToBegin(newCall, project, takesCheckpoint, {
         files: named.files.map((file) => ({ ...file, leftOut: "room" })),

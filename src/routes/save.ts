@@ -1,6 +1,6 @@
 import { readArgv } from "../command/launchers.ts";
 import { loadConfig } from "../config/load.ts";
-import { LONGEST_LABEL, save } from "../policy/backup.ts";
+import { guardExpanded } from "../policy/guard/expanded.ts";
 import { undecodableArguments } from "../run/inherited.ts";
 import { writeAll } from "../run/write.ts";
 import { currentFolder, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
@@ -8,6 +8,8 @@ import { readFileSync } from "../system/fs.ts";
 import { quote } from "../system/quote.ts";
 import { mayDestroy, readsNames } from "../undo/forms.ts";
 import { lossOf } from "../undo/loss/command.ts";
+import { siteAt } from "../undo/loss/loss.ts";
+import { LONGEST_LABEL, save } from "../undo/save.ts";
 
 /** `rtk save -- ARGV`: silent on success. With `invert` it ends with 1 if the command may run, to stand before `||`. */
 export async function runSave(args: readonly string[], { invert }: { invert: boolean }): Promise<void> {
@@ -29,9 +31,8 @@ async function saveArguments(args: readonly string[]): Promise<string | undefine
   // A broken config must not cost the backup.
   const config = await loadConfig(toText(cwd));
   const command = argv.slice(0, LONGEST_LABEL).map(toText).map(quote).join(" ");
-  const refusal = save(command, cwd, config, (site) =>
-    lossOf(argv, { ...site, input: () => input.toString("latin1") }),
-  );
+  const site = { ...siteAt(cwd, guardExpanded(config)), input: () => input.toString("latin1") };
+  const refusal = save(command, cwd, config.undo, () => lossOf(argv, site));
   if (!refusal) writeAll(1, input);
   return refusal;
 }

@@ -3,7 +3,7 @@ import { startsJob } from "../../command/rtk-arguments.ts";
 import { isNeverStored } from "../../compact/select.ts";
 import type { Config } from "../../config/config.ts";
 import { loadConfig } from "../../config/load.ts";
-import { saveLine } from "../../policy/backup.ts";
+import { guardExpanded } from "../../policy/guard/expanded.ts";
 import { denialText } from "../../policy/guard/match.ts";
 import { matchesFor } from "../../policy/guard.ts";
 import { undecodableArguments } from "../../run/inherited.ts";
@@ -13,6 +13,7 @@ import { UserError } from "../../system/errors.ts";
 import { mkdirSync } from "../../system/fs.ts";
 import { isGroupRunning, stopGroup } from "../../system/processes.ts";
 import { quote } from "../../system/quote.ts";
+import { saveLine } from "../../undo/save.ts";
 import { requireFeature } from "../switches.ts";
 import { callingConversation, projectAround } from "./conversations.ts";
 import { withInbox } from "./database.ts";
@@ -57,7 +58,7 @@ async function guardAndBackUp(argv: readonly string[], config: Config): Promise<
   if (isNeverStored(line, config))
     return "a job's output is stored, and outputs.exclude forbids that for this command. Run it without rtk bg.";
   const denial = (await matchesFor({ line, cwd, config, env: process.env })).find(({ action }) => action === "deny");
-  return denial ? denialText(denial) : saveLine(line, cwd, config);
+  return denial ? denialText(denial) : saveLine(line, cwd, config.undo, guardExpanded(config));
 }
 
 function list(): void {

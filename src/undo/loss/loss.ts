@@ -35,9 +35,16 @@ export interface Site {
   assignments: readonly Bytes[];
   /** All of the command's standard input. */
   input(): Bytes;
-  /** Called with every command that is looked at. Throws to refuse it. */
-  inspect(argv: readonly Bytes[], cwd: Bytes): void;
+  inspect: Inspect;
 }
+
+/** Called with every command that is looked at. Throws `Denied` to refuse it. */
+export type Inspect = (argv: readonly Bytes[], cwd: Bytes) => void;
+
+export class Denied extends Error {}
+
+/** Where a line starts. */
+export const siteAt = (cwd: Bytes, inspect: Inspect): Site => ({ cwd, assignments: [], input: () => "", inspect });
 
 /** For commands that start other commands. */
 export type LossOf = (argv: readonly Bytes[], site: Site) => Loss;
