@@ -5,7 +5,7 @@ import { deleteSnapshot, listSnapshots, readAbout, readContents, type Snapshot }
 import type { Change, Step } from "../store/step-format.ts";
 import { allProjectStores, ifWhole, listSteps, type ProjectStore, type StoredStep } from "../store/steps.ts";
 import { type Bytes, statsOf, toBytes, toText } from "../system/byte-paths.ts";
-import { isWithin } from "../system/folders.ts";
+import { ancestors, isWithin } from "../system/folders.ts";
 import { isInProject, projectRoot } from "../system/project.ts";
 import { recordSoFar } from "./end.ts";
 
@@ -17,8 +17,12 @@ function inBytes(folder: Bytes, findAbove: (folder: string) => string): Bytes {
   return found.includes("\uFFFD") ? folder.split("/", found.split("/").length).join("/") : toBytes(found);
 }
 
-export const belongsTo = (folder: Bytes, project: Bytes): boolean =>
-  folder === project || (isWithin(folder, project) && isInProject(toText(folder), toText(project)));
+/** A folder that is gone belongs where it was. */
+export function belongsTo(folder: Bytes, project: Bytes): boolean {
+  if (!isWithin(folder, project)) return false;
+  const existing = ancestors(folder).find((path) => path === project || statsOf(path)) ?? folder;
+  return existing === project || isInProject(toText(existing), toText(project));
+}
 
 /** Outside git, a project is just a folder, and an agent may have worked from one above it. */
 const isAbove = ({ project: outer }: ProjectStore, project: Bytes): boolean =>

@@ -46,7 +46,10 @@ export function pruneSoon({ folder }: ProjectStore): void {
 /** Deletes what is past the age, and the content that no longer fits its own project's share. */
 export function pruneProject(store: ProjectStore, { maxAgeDays, maxMegabytes }: Config["undo"]): void {
   const oldest = Date.now() - maxAgeDays * DAY_MS;
-  for (const call of listCalls()) if (call.folder === store.folder && call.time < oldest) deleteCall(call);
+  for (const call of listCalls().filter(({ folder }) => folder === store.folder)) {
+    // No agent reports the end of a call after a day.
+    if (call.time < (call.open ? oldest : Math.max(oldest, Date.now() - DAY_MS))) deleteCall(call);
+  }
   if ((latestCheckpoint(store)?.time ?? 0) < oldest) forgetCheckpoint(store);
   // Read before the steps, since a call may become a step at any moment.
   const kept = contentInUse(store);

@@ -177,6 +177,14 @@ describe("a project", () => {
     expect(box.read("notes.md")).toBe("draft\n");
   });
 
+  test("that deleted itself comes back from the folder above it", () => {
+    const box = prepared(`mkdir ~/app; cd ~/app; ${WORK}`);
+    const cwd = box.path("~/app");
+    begin(box, { ...bash("cd .. && rm -rf app"), cwd });
+    box.bash("cd; rm -rf app; rtk undo");
+    expect(box.bash("git status -s", { cwd }).stdout).toBe(" M a.txt\n?? notes.md\n");
+  });
+
   test("outside git is the folder in which the session began", () => {
     const box = prepared("mkdir in; echo top > top");
     agentRuns(box, "sed -i d ../top", { cwd: box.path("in"), env: { CLAUDE_PROJECT_DIR: box.cwd } });
@@ -220,6 +228,15 @@ describe("what is left out", () => {
     expect(stateOf(box)).toEqual(before);
     expectUndo(box);
     expect(stateOf(box)).toEqual(after);
+  });
+
+  test("includes a submodule, whose loss an undo names", () => {
+    const box = prepared(`mkdir ../lib; (cd ../lib; ${REPOSITORY}); ${WORK}
+      git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib`);
+    agentRuns(box, "sed -i d notes.md");
+    expect(expectUndo(box, "--list")).toContain("it is a repository of its own: lib");
+    agentRuns(box, "node -e 'fs.rmSync(\"lib\", { recursive: true })'");
+    expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("Not restored: lib") });
   });
 
   test("by undo.exclude is never stored", () => {

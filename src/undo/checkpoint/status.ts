@@ -1,7 +1,8 @@
 import { join, resolve } from "node:path";
 import type { RepositoryState } from "../../store/step-format.ts";
-import { type Bytes, follow, onDisk, statsOf } from "../../system/byte-paths.ts";
-import { readFileSync } from "../../system/fs.ts";
+import { type Bytes, follow, onDisk, statsOf, toBytes, toText } from "../../system/byte-paths.ts";
+import { isWithin } from "../../system/folders.ts";
+import { readFileSync, readText } from "../../system/fs.ts";
 import { itemsOf } from "../../system/helper-program.ts";
 import { stateOf } from "../file-state.ts";
 import { Git } from "../git/client.ts";
@@ -93,3 +94,12 @@ export const operationPaths = (gitDir: Bytes): Bytes[] =>
     ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "MERGE_AUTOSTASH", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD"],
     ["REBASE_HEAD", "rebase-merge", "rebase-apply", "sequencer"],
   ].flatMap((names) => names.map((name) => join(gitDir, name)));
+
+/** Git does not look into them here, so they are only named, as left out. */
+export function submodulesOf(workTree: Bytes): Bytes[] {
+  const text = toBytes(readText(join(toText(workTree), ".gitmodules")) ?? "");
+  const paths = [...text.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?(.*?)"?[ \t\r]*$/gm)].map(([, name = ""]) =>
+    resolve(workTree, name),
+  );
+  return paths.filter((path) => path !== workTree && isWithin(path, workTree) && statsOf(join(path, ".git")));
+}

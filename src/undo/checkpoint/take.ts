@@ -12,7 +12,7 @@ import type { Git } from "../git/client.ts";
 import { SUBMODULE_MODE } from "../git/state.ts";
 import { Exclusions, looksGenerated, megabytes } from "../left-out.ts";
 import { scanIndex } from "./index-scan.ts";
-import { gitOf, operationPaths, readStatus } from "./status.ts";
+import { gitOf, operationPaths, readStatus, submodulesOf } from "./status.ts";
 
 /** How many files and folders a checkpoint looks at. */
 export const MOST = { untracked: 20_000, outsideGit: 10_000, ignored: 1000, inIgnoredFolder: 200 };
@@ -80,6 +80,7 @@ function surveyRepository(
   );
 
   survey.add(operationPaths(gitDir), { role: "operation" });
+  survey.add(submodulesOf(workTree), {});
   // First, so that they keep their own limits where they lie in an untracked folder.
   const likelyWorkFirst = ignored.toSorted((a, b) => Number(generated(a)) - Number(generated(b)));
   survey.add(likelyWorkFirst, { most: MOST.ignored, mostInEach: MOST.inIgnoredFolder, ignored: true });
