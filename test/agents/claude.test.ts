@@ -138,6 +138,6 @@ test("a run that outlasts Claude's timeout shows how far it got, and a backgroun
       `for log in ${calls.map(logOf).join(" ")}; do until grep -Eq 'again|40$' $log; do sleep 0.1; done; done; cat $log; touch done`,
   ];
   const { calls } = await driveClaude(box, steps);
-  expect(calls.at(-1).result).toMatch(/^ {2}db\n.*rtk recall.* row number 40$/);
+  expect(calls.at(-1).result).toMatch(/^\[latest line left out, see rtk recall .* row number 40$/m);
   for (const [index, form] of forms.entries()) expect(box.read(logOf(calls[index])), form).toContain(NOISY_OUTPUT);
 });

@@ -72,6 +72,7 @@ const KINDS = [
   ["BUN_OPTIONS", "export BUN_OPTIONS='--preload ./gone.js'; make"],
   ["BUN_OPTIONS from a sourced file", "source ./.env; make", { ".env": "export BUN_OPTIONS='--preload ./gone.js'" }],
   ["BUN_OPTIONS from a substitution", "export $(cat .env); make", { ".env": "BUN_OPTIONS=--preload=./gone.js" }],
+  ["BUN_OPTIONS from the agent that rtk starts with", "make", {}, { env: { BUN_OPTIONS: "--smol" } }],
   [
     "BUN_OPTIONS from the agent",
     "cd sub; make",

@@ -69,6 +69,8 @@ export function sandbox(extraEnv = {}, parent = os.tmpdir()) {
     /** Sends a payload to a hook and gives its parsed answer; undefined if it says nothing. */
     hook(agent, payload, options = {}) {
       const { status, stdout, stderr } = box.rtk(["hook", agent], { input: JSON.stringify(payload), ...options });
+      // A preload keeps the ahead-of-time build from starting. The registered command then ends in `|| true`.
+      if (!stdout && options.env?.BUN_OPTIONS?.includes("--preload")) return undefined;
       if (status !== 0 || stderr) throw new Error(`the hook ended with ${status}: ${stderr}`);
       return stdout ? JSON.parse(stdout) : undefined;
     },

@@ -7,6 +7,9 @@ const environment = (url) => ({
   OPENCODE_DISABLE_MODELS_FETCH: "1",
   OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
   OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+  // A scripted session is too short to gain by Bun's optimising compilers.
+  BUN_JSC_useDFGJIT: "0",
+  BUN_JSC_useOMGJIT: "0",
   npm_config_offline: "true",
   OPENCODE_CONFIG_CONTENT: JSON.stringify({
     model: "mock/mock",
