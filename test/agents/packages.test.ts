@@ -19,6 +19,8 @@ describe("npm install -g gives the native executable itself", () => {
   test.each(["tarball", "git URL"])("from a %s", (source) => {
     const box = sandbox();
     run("git", ["clone", "-q", ROOT, box.path("clone")]);
+    // The install from git fetches the dependencies itself.
+    if (source === "tarball") fs.symlinkSync(`${ROOT}/node_modules`, box.path("clone/node_modules"));
     const pack = () => box.path(`clone/${run("npm", ["pack", "--silent"], box.path("clone"))}`);
     const spec = source === "tarball" ? pack() : `git+file://${box.path("clone")}`;
     run("npm", ["install", "-g", "--prefix", box.path("global"), "--allow-git=all", spec], box.tmp);
