@@ -64,7 +64,7 @@ export class OutputStream {
   /** Shows what has waited long enough. */
   tick(): void {
     const now = performance.now();
-    const silence = now - this.lastRead;
+    const silence = this.silenceAt(now);
     if (this.compactor.awaitsStart) this.heldSince = undefined;
     const waited = now - (this.heldSince ?? now);
     const stillArriving = silence < 2 * HOLD_MS && waited < DOCUMENT_MS;
@@ -88,7 +88,7 @@ export class OutputStream {
   /** After a signal SIGKILL may be next, and then there is no time to show what is held or to give the recall line. */
   prepareToBeKilled(): void {
     this.toldToStop = true;
-    if (this.open && poll([this.source], READABLE, 0)[0]) this.read();
+    if (this.hasUnread()) this.read();
     this.compactor.showProgress();
     this.compactor.flush();
     this.compactor.ledger.announce();
@@ -97,6 +97,16 @@ export class OutputStream {
   end(exit?: number): void {
     this.compactor.end(exit);
     if (this.open) this.leaveToDaemon();
+  }
+
+  /** On a busy machine it may be rtk that was held up, while the program wrote on. */
+  private silenceAt(now: number): number {
+    const sinceRead = now - this.lastRead;
+    return sinceRead >= BURST_GAP_MS && this.hasUnread() ? 0 : sinceRead;
+  }
+
+  private hasUnread(): boolean {
+    return this.open && !!poll([this.source], READABLE, 0)[0];
   }
 
   /** Keeps a live log flowing, and shows where a run hangs, at the cost of a few lines for a long run. */

@@ -127,7 +127,7 @@ test.each(["/bin/bash", "/bin/zsh"])(
 test("a run that outlasts Claude's timeout shows how far it got, and a background log is whole in any form", async () => {
   const box = project({ install: true });
   const waits = "for i in $(seq 1200); do [ -e done ] && break; sleep 0.1; done";
-  box.tool("mocha", `printf "\\n  db\\n"; seq -f "    ✔ reads the row number %g" 40; ${waits}`);
+  box.tool("mocha", `printf "\\n  db\\n%s\\n" "$(seq -f "    ✔ reads the row number %g" 40)"; ${waits}`);
   box.tool("make", NOISY);
   const forms = ["make | tail -100", "make 'a b' \"c\" && ! false", "cd .\nmake <<E\nit's\nE", "  make # all!\n"];
   const logOf = ({ result }) => /\/\S+\.output/.exec(result)[0];

@@ -172,7 +172,8 @@ describe("while it runs", () => {
     expect(box.rtk(/recall \w+/.exec(run.output)[0].split(" ")).stdout).toContain(NOISY_OUTPUT);
   });
 
-  const PASSES = 'printf "\\n  db\\n"; for i in $(seq 40); do echo "    ✔ reads the row number $i"; done';
+  // One write, so that a busy machine cannot put a pause between the lines.
+  const PASSES = 'printf "\\n  db\\n%s\\n" "$(seq -f "    ✔ reads the row number %g" 40)"';
 
   test("a run that hangs shows how far it got, and what to recall, without any signal", async () => {
     const box = sandbox();
