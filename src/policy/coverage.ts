@@ -71,21 +71,15 @@ export function coverageOf(command: Command, line: Line, config: Config): Covera
     rule,
     index: call.launchers.some(isHostile) ? 0 : behindWrappers,
     pathChanged: variables.includes("PATH"),
-    showsLog: logShownBy(command, line, config) !== undefined,
+    showsLog: selectForLog(command, line, config) !== undefined,
   };
 }
 
 function ruleFor(command: Command, line: Line, config: Config): string | undefined {
   const source = sourceOf(command);
   if (!source || line.defined.has(source.words[0]?.value ?? "")) return undefined;
-  const match = logShownBy(source, line, config) ?? selectForCommand(source, config);
+  const match = selectForLog(source, line, config) ?? selectForCommand(source, config);
   if (source === command) return match?.rule.id;
   if (!match || source.assigned.includes("RTK_DISABLED")) return undefined;
   return behindPipe(match, source, command) && isKnownBehindPipe(match, source, command) ? match.rule.id : undefined;
 }
-
-/** Each `tail` is held against all that runs before it. */
-const MOST_INVOCATIONS_FOR_LOGS = 500;
-
-const logShownBy: typeof selectForLog = (command, line, config) =>
-  line.invocations.length > MOST_INVOCATIONS_FOR_LOGS ? undefined : selectForLog(command, line, config);

@@ -35,8 +35,12 @@ export function isKnownBehindPipe({ rule, call }: Match, source: Command, comman
 /** Any other name suggests data that a program was run to produce. */
 const LOG_NAME = /^[^.]+$|\.(?:log|txt|out|output)$/;
 
+/** Each `tail` is held against all that runs before it, so a longer line would take quadratic time. */
+const MOST_INVOCATIONS = 500;
+
 /** For the `tail` in `npm test > log; tail log`: what wrote that file earlier in the line. */
 export function writersOfLog(command: Command, { invocations }: Line): Invocation[] {
+  if (invocations.length > MOST_INVOCATIONS) return [];
   const [reader, again] = command.invocations;
   const file = reader?.words.at(-1);
   if (!reader || again || !file || !LOG_NAME.test(baseName(file)) || reader.launchers.length > 0) return [];

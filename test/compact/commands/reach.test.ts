@@ -89,3 +89,9 @@ describe.each(SHELLS.flatMap((shell) => ["rewrite", "shell"].map((route) => [she
     });
   },
 );
+
+test("in a line of very many commands, no tail is traced back to its log", async () => {
+  const line = (count) => "pytest > run.log; tail -n 500 run.log; ".repeat(count);
+  expect((await compact(line(3), raw, 1)).length).toBeLessThan(raw.length);
+  expect(await compact(line(300), raw, 1)).toBe(raw);
+});
