@@ -7,6 +7,8 @@ import { Hunks } from "./hunks.ts";
 
 const START = "diff --git ";
 const DETAIL = /^(?:index [\da-f]+\.\.|(?:old|new|new file|deleted file) mode |(?:dis)?similarity |rename |copy )/;
+/** Decoration, since git gives the ids again on request. The line stays where its mode marks a link or a submodule. */
+const BLOB_IDS = /^index (?!.* 1[26]0000$)/;
 /** A short change to a lock file is as quick to read as to recall. */
 const FEWEST_TO_FOLD = 20;
 
@@ -42,8 +44,7 @@ function readHeader(page: Page): string | undefined {
   if (path === undefined) return undefined;
   page.restate(1, `diff ${path}`);
   for (const line of details) {
-    if (line === target) page.drop();
-    else if (line.startsWith("index ") && !/ 1[26]0000$/.test(line)) page.omit();
+    if (line === target || BLOB_IDS.test(line)) page.drop();
     else page.keep();
   }
   if (page.line.startsWith("--- ") && page.peek(1)?.startsWith("+++ ")) page.drop(2);

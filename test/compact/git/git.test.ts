@@ -35,6 +35,17 @@ describe("diffs", () => {
     else expect(shown).toMatch(/^diff a rather long folder name\/and a file name.txt\n@@/);
   });
 
+  test("blob ids go without a recall line, but a link stays marked", () => {
+    const files = Object.fromEntries(["one", "two", "three", "four"].map((name) => [`src/${name}.js`, ["a\n", "b\n"]]));
+    const box = repository(files);
+    box.bash("ln -s a link; git add link; git commit -qm link; ln -sf b link");
+    const shown = box.bash("rtk git diff").stdout;
+    expect(shown).toContain("diff src/one.js\n@@ -1 +1 @@\n-a\n+b\n");
+    expect(shown.match(/^index .*/gm)).toEqual([expect.stringMatching(/ 120000$/)]);
+    expect(shown).not.toMatch(RECALL_LINE);
+    expect(box.bash("rtk git diff --full-index").stdout).toBe(box.bash("git diff --full-index").stdout);
+  });
+
   test("a conflict's hunk is shielded too", async () => {
     const box = repository({ a: ["base\n", TRICKY] });
     box.bash(
@@ -117,4 +128,10 @@ test("a blob that is named by its hash stays exact, even a saved log with patche
     expect(await compact(command, raw), command).toBe(raw);
   const hash = /^commit (\w{7})/.exec(raw)[1];
   expect(await compact(`git show ${hash}`, raw)).not.toContain("diff --git");
+});
+
+test("git's status 128 is no sign of a run cut short, as a signal's is", async () => {
+  const passes = `running 40 tests\n${numbered("test db::reads", 40).replace(/ (\d+)\n/g, "_$1 ... ok\n")}fatal: cannot lock ref 'HEAD'\n`;
+  expect(await compact("git commit -m x", passes, 143)).toContain("[latest line left out");
+  expect(await compact("git commit -m x", passes, 128)).toMatch(/fatal: cannot lock ref 'HEAD'\n\[\d+ lines left out/);
 });
