@@ -70,7 +70,11 @@ test("only src/command imports the parser", () => {
 
 test("files are reached through one module", () => {
   // The plugin's text runs inside opencode.
-  expect(filesWith(/"node:fs|\bBun\.write\(/)).toEqual(["src/system/fs.ts", "init/opencode-plugin.ts"]);
+  expect(filesWith(/"node:fs|\bBun\.(?:write|file)\(/)).toEqual(["src/system/fs.ts", "init/opencode-plugin.ts"]);
+});
+
+test("the home folder is looked up one way", () => {
+  expect(filesWith(/\bhomedir\b/)).toEqual(["src/system/folders.ts"]);
 });
 
 test("the policy, the filters and the protocols do no I/O", () => {

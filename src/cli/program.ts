@@ -41,7 +41,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addRewrite,
 ];
 
-export function createProgram(): Command {
+function createProgram(): Command {
   const program = new Command("rtk")
     .description(`${description}.`)
     .usage("<command> | <program> [args...]")

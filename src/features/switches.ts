@@ -4,7 +4,7 @@ import { UserError } from "../system/errors.ts";
 import { ancestors, switchFolder } from "../system/folders.ts";
 import { existsSync } from "../system/fs.ts";
 
-export const FEATURE_NAMES: readonly string[] = ["inbox", "self", "memory"];
+const FEATURE_NAMES: readonly string[] = ["inbox", "self", "memory"];
 
 /** `project` is the folder of a project install. */
 export function switchPath(feature: string, agent: string, project: string | undefined): string {

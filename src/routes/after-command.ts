@@ -1,11 +1,12 @@
 import type { AfterCommand, Answer, HookContext } from "../../protocols/protocol.ts";
-import { readLine } from "../command/read.ts";
+import type { Line } from "../command/line.ts";
 import { compactWhole } from "../compact/core/compactor.ts";
 import { loadPlan } from "../compact/plan.ts";
 import { selectForLine } from "../compact/select.ts";
 import { commandEnded } from "../features/commands.ts";
 import { recordRun } from "../run/statistics.ts";
 import { StoredOutput, storeWhole } from "../store/outputs.ts";
+import { readAgentsLine } from "./before-command.ts";
 import { withWarnings } from "./notice.ts";
 import { isWorthReplacing, mayReplace, writeAnswersFile } from "./replacement.ts";
 
@@ -14,20 +15,22 @@ const RECALL_LINE = /\] rtk recall \w+\n?$/;
 /** The `after` route: compacts a finished command's output. */
 export async function afterCommand(event: AfterCommand, context: HookContext): Promise<Answer | undefined> {
   const { agent, cwd, config } = context;
-  const result = await compacted(event, context);
+  const line = readAgentsLine(event.command, context, event.sessionId);
+  const result = await compacted(event, line, context);
   const keepOutput = (): string | undefined => result?.recallId ?? storeWhole(event.output, config.outputs);
   await commandEnded({ command: event.command, cwd, agent, exit: event.exit, keepOutput });
-  const answer = await withWarnings(result?.answer, event, context);
+  const answer = await withWarnings(result?.answer, event, line, context);
   writeAnswersFile(answer);
   return answer;
 }
 
 async function compacted(
   event: AfterCommand,
+  line: Line,
   context: HookContext,
 ): Promise<{ answer: Answer | undefined; recallId: string | undefined } | undefined> {
   const { config } = context;
-  const matches = selectForLine(readLine(event.command), config);
+  const matches = selectForLine(line, config);
   const [first] = matches;
   if (!first || !(await mayReplace(event, context))) return undefined;
 

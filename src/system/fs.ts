@@ -56,3 +56,6 @@ export function listFiles(folder: string, glob: string, { folders = false } = {}
 /** Looked up on use, since the look-up is what loads the streams. */
 export const createReadStream = (path: string): AsyncIterable<Buffer> =>
   process.getBuiltinModule("node:fs").createReadStream(path);
+
+/** A file whose parts are read only when they are asked for. */
+export const fileAsBlob = (path: string): Blob => Bun.file(path);

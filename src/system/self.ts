@@ -7,7 +7,7 @@ export function rtkWords(): RtkWords {
   return { absolute, usual: isOnPath() ? "rtk" : absolute };
 }
 
-export const isOnPath = (): boolean => isThisExecutable(Bun.which("rtk"));
+const isOnPath = (): boolean => isThisExecutable(Bun.which("rtk"));
 
 /** The full path that this process was started by. A link lasts through an upgrade, where its target may not. */
 export const invokedPath = (): string =>

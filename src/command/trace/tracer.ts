@@ -23,7 +23,7 @@ export interface Stream {
 /** A program's start, before its launchers are read. */
 export type Start = Pick<Invocation, "words" | "spans" | "writes" | "command">;
 
-export const UNKNOWN_STREAM: Stream = { text: UNKNOWN };
+const UNKNOWN_STREAM: Stream = { text: UNKNOWN };
 
 export const MAX_NESTING = 40;
 /** Well past the nesting allowed, since quoted text counts too. */

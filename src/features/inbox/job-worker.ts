@@ -2,7 +2,7 @@ import { loadConfig } from "../../config/load.ts";
 import { StartError } from "../../run/lookup.ts";
 import { type Compaction, chooseCompaction, runProgram } from "../../run/runner.ts";
 import { statusOf } from "../../run/spawn.ts";
-import { rmSync } from "../../system/fs.ts";
+import { fileAsBlob, rmSync } from "../../system/fs.ts";
 import { programEnded } from "../commands.ts";
 import { withInbox } from "./database.ts";
 import { finishJob, jobWithId, logOf } from "./jobs.ts";
@@ -23,7 +23,7 @@ export async function runJob(id: string, argv: readonly string[]): Promise<void>
   const status = signalled ? undefined : await run(argv, compaction);
 
   const log = logOf(job.id);
-  const { text, needsFile } = await shorten(Bun.file(log), config.outputs, log);
+  const { text, needsFile } = await shorten(fileAsBlob(log), config.outputs, log);
   withInbox((tables) => {
     const ended = jobWithId(tables, id) ?? job;
     finishJob(tables, ended, signalled ? "was stopped" : `ended with exit status ${status}`, text);

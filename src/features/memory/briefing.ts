@@ -1,6 +1,6 @@
 import { asCode, cutToTokens, tokenCeiling } from "./text.ts";
 
-export const MAX_TOKENS = 300;
+const MAX_TOKENS = 300;
 const TOKENS_PER_COMMAND = 45;
 const TOKENS_PER_FOLDER = 15;
 

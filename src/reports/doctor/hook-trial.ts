@@ -1,10 +1,10 @@
-import { homedir } from "node:os";
 import { isPowerShellLine } from "../../../init/core/hook-line.ts";
 import type { Installer } from "../../../init/core/installer.ts";
 import { answersProbe } from "../../../init/core/prove.ts";
 import { targetIn } from "../../../init/core/target.ts";
 import { valuesOf } from "../../command/line.ts";
 import { readLine } from "../../command/read.ts";
+import { homeFolder } from "../../system/folders.ts";
 import { isThisProgram } from "./machine.ts";
 import type { Registration } from "./registrations.ts";
 
@@ -20,7 +20,7 @@ export interface Trial {
 
 /** Tries a registered command. A project's is never run: where it names this program, rtk's own command stands in. */
 export function tryHook(command: string, file: Registration, probe: NonNullable<Installer["probe"]>): Trial {
-  const variables = { HOME: homedir(), ...file.variables };
+  const variables = { HOME: homeFolder(), ...file.variables };
   const programs = programsIn(command, { ...process.env, ...variables });
   const binary = programs.find((found) => found !== null) ?? null;
   const named = { command, binary, fellBack: binary !== null && binary !== programs[0] };

@@ -27,7 +27,7 @@ export const RERUN_WINDOW_MS = 15_000;
 const commonLimit: ShownLength = (length) => Math.min(length, 30_000);
 
 /** The tokens that reach the model from an output of this size. */
-export function tokensSeen([bytes, tokens]: Size, failed: boolean, shownLength: ShownLength = commonLimit): number {
+function tokensSeen([bytes, tokens]: Size, failed: boolean, shownLength: ShownLength = commonLimit): number {
   return bytes === 0 ? 0 : Math.round((tokens * shownLength(bytes, failed)) / bytes);
 }
 
