@@ -9,7 +9,7 @@ const TURBO = String.raw`(?:[@a-z][\w./-]{0,80}|//):[a-z][\w:.-]{0,60}: `;
 /** `packages/web build: ` */
 const PNPM = String.raw`[\w.…-]{1,60}/[\w./@-]{1,100} [a-z][\w:-]{0,60}: `;
 /** `web-1  | ` */
-export const COMPOSE = String.raw`[a-zA-Z][\w.-]{0,64}[-_]\d{1,3} {1,64}\| `;
+const COMPOSE = String.raw`[a-zA-Z][\w.-]{0,64}[-_]\d{1,3} {1,64}\| `;
 /** `[web] `, as from mise and concurrently. A log level or one of pytest's workers names no task. */
 const BRACKETED = String.raw`\[(?![A-Z]+\]|[Ww]arn|[Ee]rr|[Ii]nfo|[Dd]ebug|[Nn]otice|gw\d)[A-Za-z][\w:.-]{0,40}\] `;
 const LABEL = new RegExp(`^(?:${[TURBO, PNPM, COMPOSE, BRACKETED].join("|")})`);

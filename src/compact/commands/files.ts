@@ -24,6 +24,15 @@ const searching =
     return plain && (search.recursive || search.operands.length > 0) && accepts(search);
   };
 
+/** For a command that prints one path on each line. */
+export const LISTS_PATHS = {
+  formats: paths,
+  exact: true,
+  alone: true,
+  recognisable: () => true,
+  listsLines: true,
+} satisfies Partial<CommandRule>;
+
 export const FILE_RULES: readonly CommandRule[] = [
   {
     id: "files.ls",
@@ -47,11 +56,7 @@ export const FILE_RULES: readonly CommandRule[] = [
     id: "files.find",
     programs: ["find"],
     when: (call) => !printsData(call) && !call.args.some((arg) => /^-(?:delete|ls|fprint|fls)/.test(arg)),
-    formats: paths,
-    exact: true,
-    alone: true,
-    recognisable: () => true,
-    listsLines: true,
+    ...LISTS_PATHS,
   },
   {
     id: "files.tree",
@@ -65,11 +70,7 @@ export const FILE_RULES: readonly CommandRule[] = [
     id: "files.search-names",
     programs: SEARCHERS,
     when: searching(({ options }) => options.has("l")),
-    formats: paths,
-    exact: true,
-    alone: true,
-    recognisable: () => true,
-    listsLines: true,
+    ...LISTS_PATHS,
   },
   {
     id: "files.search",

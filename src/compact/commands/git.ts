@@ -2,6 +2,7 @@ import type { Call } from "../../command/call.ts";
 import { gitArguments } from "../../command/git.ts";
 import type { Format } from "../core/format.ts";
 import { GENERATED_FILE, hashShownBy } from "../git/arguments.ts";
+import { LISTS_PATHS } from "./files.ts";
 import type { CommandRule } from "./rule.ts";
 
 /** Layouts of the caller's own, in which a file's or a message's lines can pass for git's. */
@@ -71,11 +72,7 @@ export const GIT_RULES: readonly CommandRule[] = [
     id: "git.files",
     programs: ["git"],
     when: (call) => LISTS_FILES.some((covers) => covers(call)),
-    formats: async () => [(await import("../files/paths.ts")).pathList],
-    exact: true,
-    alone: true,
-    recognisable: () => true,
-    listsLines: true,
+    ...LISTS_PATHS,
   },
   { id: "git.transfer", programs: ["git"], when: subcommand("push pull fetch clone"), formats: reports },
   { id: "git.change", programs: ["git"], when: (call) => CHANGES.some((covers) => covers(call)), formats: reports },

@@ -14,7 +14,7 @@ export const TEST_RULES: readonly CommandRule[] = [
     programs: ["jest", "vitest", "npm", "pnpm", "yarn"],
     when: ({ program, args }) =>
       /--(verbose|reporter[= ]verbose)( |$)/.test(args.join(" ")) && /jest|test/.test(`${program} ${args.join(" ")}`),
-    formats: async () => [(await import("../tests/js-verbose.ts")).namedPasses],
+    formats: async () => [(await import("../tests/js-suites.ts")).namedPasses],
   },
   { id: "test.mocha", programs: ["mocha"], formats: async () => [(await import("../tests/mocha.ts")).mocha] },
   { id: "test.js", programs: ["jest", "vitest"] },

@@ -1,4 +1,4 @@
-import { placesOfEach } from "./places.ts";
+import { placesOfEach } from "./equal-values.ts";
 import { soundsLikeTrouble } from "./trouble.ts";
 
 /** A line that names a failing test. */

@@ -24,6 +24,8 @@ export function countLines(bytes: Buffer): number {
   return lines;
 }
 
+export const charactersIn = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
+
 /** The offset after the line at `start`. */
 export const lineEnd = (bytes: Buffer, start: number): number => bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
 

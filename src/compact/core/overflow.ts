@@ -1,8 +1,11 @@
 import { fitted } from "./fit.ts";
-import { SHOWN_OF_A_FAILURE, SHOWN_WHOLE } from "./limits.ts";
 import { decode, encode } from "./lines.ts";
 import { soundsLikeTrouble } from "./trouble.ts";
 
+/** Claude Code cuts a command's output at this many characters. Anything shorter can be read whole, and stays exact. */
+export const SHOWN_WHOLE = 30_000;
+/** Of a command that failed it shows this many: the start and the end of the first 30,000. */
+const SHOWN_OF_A_FAILURE = 10_000;
 /** How test runners and compilers report a failure. A server's log of errors has none of these. */
 const FAILURE_REPORT =
   /^ {0,8}(?:FAIL(?:ED)?[ \t:]|--- FAIL: |[●✖] \S|not ok \d|== (?:FAILURES|ERRORS)$|[Ff]ailures:$|\d+ failing$|\d+\) .{1,300} › |ERROR: test|error\[E\d)|\berror TS\d|:\d+: error: /m;

@@ -1,6 +1,6 @@
+import { commonest } from "../core/equal-values.ts";
 import type { Format } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
-import { commonest } from "../parts/commonest.ts";
 import { atEveryLine, formatOf } from "../parts/steps.ts";
 
 export const TOTAL = /^total \d[\d.,]*[KMGT]?$/;

@@ -1,6 +1,6 @@
 import { collectGarbage } from "../../system/memory.ts";
 import type { Format } from "../core/format.ts";
-import { SHOWN_WHOLE } from "../core/limits.ts";
+import { SHOWN_WHOLE } from "../core/overflow.ts";
 import { atEveryLine } from "../parts/steps.ts";
 import { isCollection, profileOf } from "./json-profile.ts";
 import { decoded, entriesOf, isContainer, readValue, sourceOf, type Value } from "./json-values.ts";

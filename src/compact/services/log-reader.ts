@@ -1,6 +1,6 @@
 import type { Reader, Step } from "../core/format.ts";
-import { charactersIn, SHOWN_WHOLE } from "../core/limits.ts";
-import { detached } from "../core/lines.ts";
+import { charactersIn, detached } from "../core/lines.ts";
+import { SHOWN_WHOLE } from "../core/overflow.ts";
 import type { Page } from "../core/page.ts";
 import { atEveryLine } from "../parts/steps.ts";
 import { type Kind, LogKinds, newKind } from "./log-kinds.ts";

@@ -1,5 +1,6 @@
 import type { Format, Reader, Step } from "../core/format.ts";
-import { charactersIn, SHOWN_WHOLE } from "../core/limits.ts";
+import { charactersIn } from "../core/lines.ts";
+import { SHOWN_WHOLE } from "../core/overflow.ts";
 import { at, atEveryLine } from "../parts/steps.ts";
 import { isWarning } from "./log-kinds.ts";
 import { LogReader } from "./log-reader.ts";

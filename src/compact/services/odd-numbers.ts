@@ -1,4 +1,4 @@
-import { placesOfEach } from "../core/places.ts";
+import { placesOfEach } from "../core/equal-values.ts";
 import { VARIABLE } from "./log-kinds.ts";
 import { withoutTimes } from "./log-stamps.ts";
 

@@ -1,5 +1,5 @@
+import { commonest } from "../core/equal-values.ts";
 import type { Page } from "../core/page.ts";
-import { commonest } from "../parts/commonest.ts";
 import { at, formatOf } from "../parts/steps.ts";
 
 const HEADING = /^[A-Z][A-Z\d()%/_ -]{0,2000} {2}[A-Z][A-Z\d()%/_ -]{0,200}$/;

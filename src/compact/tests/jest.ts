@@ -3,7 +3,7 @@ import { trimmingExcerpt } from "../parts/excerpts.ts";
 import { foldingRepeatedFailures } from "../parts/repeated-blocks.ts";
 import { foldingSameCause } from "../parts/same-cause.ts";
 import { at, between, dropping, formatOf, omitting } from "../parts/steps.ts";
-import { plainSuiteSize } from "../parts/suites.ts";
+import { plainSuiteSize } from "./js-suites.ts";
 import { NODE_FRAMES } from "./node-stack.ts";
 
 const LIST_START = /^(?: ?(?:PASS|FAIL) .{1,300}\.[cm]?[jt]sx?(?: \(.{1,60}\))?$| {2,40}✓ .+ \(\d+ ms\)$)/;

@@ -2,7 +2,7 @@ import type { Page } from "../core/page.ts";
 import { comingLater } from "../parts/ahead.ts";
 import { foldingSameCause } from "../parts/same-cause.ts";
 import { at, between, formatOf, Section } from "../parts/steps.ts";
-import { plainSuiteSize } from "../parts/suites.ts";
+import { plainSuiteSize } from "./js-suites.ts";
 import { NODE_FRAMES } from "./node-stack.ts";
 
 const BANNER = /^[>$] .{0,200}\bmocha\b/;

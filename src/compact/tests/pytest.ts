@@ -3,9 +3,10 @@ import type { Action, Format, Reader, Step } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { groupingByPath } from "../parts/by-path.ts";
 import { SeenBlocks } from "../parts/repeated-blocks.ts";
+import { Causes } from "../parts/same-cause.ts";
 import { shortRun } from "../parts/short-run.ts";
 import { at, atEveryLine, dropping, firstOf, omitting, omittingBefore, restating } from "../parts/steps.ts";
-import { ENTRY_RULER, failureEntries, WORKER } from "./pytest-failure.ts";
+import { ENTRY_RULER, failureEntries, WORKER, withoutAddresses } from "./pytest-failure.ts";
 import { warningsSummary } from "./python-warnings.ts";
 
 type Part = "header" | "run" | "failure" | "captured" | "warnings" | "summary" | "other";
@@ -49,6 +50,9 @@ class PytestReader implements Reader {
   private readonly explained = new Set<string>();
   /** Lines of progress that were left out and that no totals have summed up yet. */
   private progress = 0;
+  /** The test whose failure is being read; empty if its heading was cut off. */
+  private test = "";
+  private readonly causes = new Causes();
   private readonly bodies = new SeenBlocks();
   readonly steps: Step[];
 
@@ -67,7 +71,7 @@ class PytestReader implements Reader {
     const byPart = new Map<Part, Action>([
       ["header", firstOf(omitting(SET_UP), run)],
       ["run", firstOf(run)],
-      ["failure", firstOf(wholeTraceback ? dropping(ENTRY_RULER) : failureEntries())],
+      ["failure", firstOf(wholeTraceback ? dropping(ENTRY_RULER) : failureEntries(() => this.test, this.causes))],
       ["warnings", firstOf(warningsSummary())],
       [
         "summary",
@@ -133,6 +137,9 @@ class PytestReader implements Reader {
     page.restate(1, `__ ${name}`);
     if (this.part === "other") return;
     this.part = "failure";
+    this.test = name;
+    // A failure may show no message, so every reference names its test.
+    this.causes.interrupt();
     if (this.explained.size < MAX_REMEMBERED_TESTS) this.explained.add(name.replace(/^ERROR at \w+ of /, ""));
     if (WORKER.test(page.line)) page.omit();
     const size = page.count((line) => !endsFailure(line));
@@ -153,7 +160,6 @@ class PytestReader implements Reader {
 
 const endsFailure = (line: string): boolean =>
   SECTION.test(line) || CAPTURED.test(line) || (TEST_HEADING.test(line) && !ENTRY_RULER.test(line));
-const withoutAddresses = (text: string): string => text.replace(/ at 0x[\da-f]+>/g, ">");
 
 /** With `-v`, xdist names each test when it starts, and again with its result. */
 const startedOnWorker = omittingBefore(/^[^\s:]+\.py::\S+ $/, /^(?:\[gw\d+\] |[^\s:]+\.py::\S+ $)/);

@@ -6,6 +6,13 @@ const FUNCTION = /^ {1,3}\d{1,3}: \S/;
 const PLACE = /^ {13}at \S/;
 const LIBRARY_PLACE = /^ {13}at \/rustc\/|\/\.cargo\/registry\/|\/lib\/rustlib\//;
 
+/** A frame's place, or a hint on how to see more of them. */
+export const RUST_FRAMES = {
+  caller: FUNCTION,
+  frame: /^ {13}at \S.{0,1000}:\d+:\d+$|^note: .{0,40}run with `RUST_BACKTRACE=/,
+  library: new RegExp(`^note: |${LIBRARY_PLACE.source}`),
+};
+
 /** The backtrace of a panic. Its first line already says where the panic began. */
 export const rustBacktrace = formatOf("rust-backtrace", [/^[Ss]tack backtrace:$|^ {13}at \/rustc\//], () => [
   foldingLibraryFrames({

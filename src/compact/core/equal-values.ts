@@ -8,3 +8,9 @@ export function placesOfEach(values: readonly string[]): number[][] {
   }
   return [...places.values()];
 }
+
+/** Of values that are equally common, the first. */
+export function commonest(values: readonly string[]): string | undefined {
+  const [first] = placesOfEach(values).sort((a, b) => b.length - a.length)[0] ?? [];
+  return first === undefined ? undefined : values[first];
+}

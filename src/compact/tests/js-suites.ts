@@ -1,5 +1,7 @@
 import type { Page } from "../core/page.ts";
+import { at, formatOf, keeping } from "../parts/steps.ts";
 
+const PASS = /^ {1,40}[✓✔] /;
 const INDENT = 2;
 /** A label such as `Warning: ` is likelier to start what a test printed than a heading. */
 const MESSAGE = /^\s*\w+: /;
@@ -22,3 +24,9 @@ export function plainSuiteSize(page: Page, isPlain: (line: string) => boolean): 
     if (!isHeading && !isPlain(line)) return 0;
   }
 }
+
+/** Read before the runners' own formats when a flag has asked for every test's name. */
+export const namedPasses = formatOf("js.named-passes", [], () => [
+  keeping(PASS),
+  at(/^ {2}/, (page) => page.keep(plainSuiteSize(page, (line) => PASS.test(line)))),
+]);
