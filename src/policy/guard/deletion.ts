@@ -1,3 +1,4 @@
+import { hasAny, readArguments } from "../../command/flags.ts";
 import { argvOf } from "../../command/launchers.ts";
 import { asIfEmpty, asIfSet, isKnown, leadingEmptyVariable, plain, WILDCARD } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
@@ -56,13 +57,10 @@ function deletionBy(invocation: CheckedCall): { targets: string[]; recursive: bo
   if (parent?.program === "xargs" && fedBy?.program === "find" && findsEverything(fedBy.args, "prints")) {
     return { targets: foundBy(argvOf(fedBy)), recursive: true };
   }
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const isOption = (arg: string, index: number): boolean => index <= end && /^-./.test(arg);
-  const options = args.filter(isOption);
-  return {
-    targets: argv.slice(1).filter((arg, index) => !isOption(plain(arg), index)),
-    recursive: options.some((option) => /^(-[a-zA-Z]*[rR]|--r)/.test(option)),
-  };
+  // Operands keep their marks, which tell of wildcards and empty variables.
+  const words = argv.slice(1).map((word) => (plain(word).startsWith("-") ? plain(word) : word));
+  const read = readArguments(words, { options: ["recursive r"] });
+  return { targets: read.operands, recursive: hasAny(read, "recursive", "R") };
 }
 
 const allIn = (folder: string): string =>

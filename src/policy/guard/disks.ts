@@ -1,4 +1,5 @@
 import type { Call } from "../../command/call.ts";
+import { hasAny, readArguments } from "../../command/flags.ts";
 import { isKnown, plain, TEMPORARY_PATH } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
 import type { CheckedCall, Denial } from "./match.ts";
@@ -8,6 +9,9 @@ const DISK = new RegExp(`^${DISK_DEVICE.source}`);
 const FORMATS = new RegExp(`^${FORMATTER.source}$`);
 const DISKUTIL_ERASES =
   /^(quiet )?(erase(Disk|Volume)|reformat|(zero|random|partition)Disk|secureErase(?! freespace)|ap(fs)? (delete(Container|Volume|VolumeGroup)|eraseVolume)) ./i;
+const WIPEFS = ["all a", "offset o=", "no-act n", "types t=", "output O="];
+/** With the options whose attached value may hold a `z` or an `o`. */
+const SGDISK = ["zap z", "zap-all Z", "clear o", "change-name c=", "attributes A=", "backup b=", "load-backup l="];
 const ASK_THE_USER = "Work on an image file, or ask the user to run it.";
 
 /** Denials of writing over a disk device or making a file system on one. */
@@ -30,14 +34,13 @@ export function diskDenials(call: CheckedCall): Denial[] {
   return denials;
 }
 
-const operandsOf = ({ args }: Call): string[] => args.filter((arg) => !arg.startsWith("-"));
+const operandsOf = ({ args }: Call): string[] => readArguments(args, { options: [] }).operands;
 
 /** Erasing is also how a RAM disk gets its file system. */
 const erasesDisk = ({ args, command }: CheckedCall): boolean =>
   DISKUTIL_ERASES.test(args.join(" ")) && !command?.words.some(({ text }) => text.includes("ram://"));
 
 function filesWrittenBy(call: Call): string[] {
-  const has = (option: RegExp): boolean => call.args.some((arg) => option.test(arg));
   switch (call.program) {
     case "dd":
       return call.args.filter((arg) => arg.startsWith("of=")).map((arg) => arg.slice(3));
@@ -47,10 +50,14 @@ function filesWrittenBy(call: Call): string[] {
     case "shred":
     case "blkdiscard":
       return operandsOf(call);
-    case "wipefs":
-      return has(/^(-[a-z]*[ao]|--all|--offset)/) && !has(/^(-[a-z]*n|--no-act)/) ? operandsOf(call) : [];
-    case "sgdisk":
-      return has(/^(-[zZo]|--zap|--clear)/) ? operandsOf(call) : [];
+    case "wipefs": {
+      const read = readArguments(call.args, { options: WIPEFS });
+      return hasAny(read, "all", "offset") && !hasAny(read, "no-act") ? read.operands : [];
+    }
+    case "sgdisk": {
+      const read = readArguments(call.args, { options: SGDISK });
+      return hasAny(read, "zap", "zap-all", "clear") ? read.operands : [];
+    }
     default:
       return [];
   }

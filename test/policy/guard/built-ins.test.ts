@@ -167,6 +167,8 @@ const DENIED = {
     sudo diskutil quiet erasevolume HFS+ Empty /Volumes/Work
     diskutil secureErase 1 /dev/disk2
     diskutil apfs deleteContainer disk3
+    sgdisk -go /dev/sda
+    wipefs --al /dev/sda
     wipefs -a /dev/sd?`,
   "guard.mkfs": `
     mkfs /dev/sda1
@@ -239,6 +241,8 @@ const ALLOWED = String.raw`
   echo x | tee /dev/stderr /dev/shm/x /dev/tty > /dev/fd/3 2>&1
   cp /dev/sda disk.img
   wipefs /dev/sda
+  wipefs -tvfat /dev/sda
+  wipefs -an /dev/sda
   mkfs.ext4 -F disk.img
   mkfs.vfat "$(mktemp -d)/boot.img"
   IMG=$(mktemp); truncate -s 64M $IMG; mkfs.ext4 -F $IMG
