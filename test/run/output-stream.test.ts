@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { OutputStream, READ_BYTES } from "../../src/run/output-stream.ts";
 import { memoryArchive, planFor, RECALL_LINE } from "../support/compact.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -7,6 +7,9 @@ import { sandbox } from "../support/sandbox.ts";
 // The test owns the clock and the pipe, so that the machine's load has no say.
 const pipe = vi.hoisted(() => ({ hasUnread: false }));
 vi.mock("../../src/run/libc.ts", () => ({ READABLE: 1, WRITABLE: 4, poll: () => [pipe.hasUnread] }));
+// Test files share their modules, so the mock must neither miss a loaded one nor outlive this file.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => vi.resetModules());
 
 const DOCUMENT = JSON.stringify(Array.from({ length: 10_000 }, (_, id) => ({ id, state: id === 700 ? "held" : "ok" })));
 
