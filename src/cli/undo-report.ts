@@ -7,7 +7,7 @@ import { count, filesIn, gitParts, oneLine, shownPath, someOf } from "../undo/su
 
 const LONGEST_COMMAND = 80;
 
-export const DOUBTS: Record<NonNullable<Step["doubt"]>, string> = {
+const DOUBTS: Record<NonNullable<Step["doubt"]>, string> = {
   late: "The agent did not report the end of the call, so later edits and newer commits may be part of it.",
   overlapped: "Another call ran at the same time, and its changes may be part of it.",
   unconfirmed: "The call may never have run, so the changes may be yours.",

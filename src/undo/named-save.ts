@@ -14,7 +14,7 @@ import { storePack } from "./git/objects.ts";
 import { Exclusions, megabytes } from "./left-out.ts";
 import type { Loss, Target } from "./loss/loss.ts";
 
-export const MAX_NAMED_FILES = 1_000_000;
+const MAX_NAMED_FILES = 1_000_000;
 /** Up to here files are copied, since a hard link does not keep a file from being written to. */
 const QUICK_COPY = { files: 200, bytes: 16 << 20 };
 

@@ -54,6 +54,10 @@ export function startup() {
         env: { ...packs, HOME: path.join(folder, "writing") },
       }),
       checkedIn: task([rtk, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
+      checkedInWithPacks: task([rtk, "hook", "claude"], {
+        input: claudePayload("git status", cwd, "checked-in"),
+        env: packs,
+      }),
       functions: task([rtk, "shell-functions", "eval 'git status'"]),
       peer: task([peer, "hook", "--coding-cli"], { input }),
       git: merged(["git", "status"]),
@@ -67,6 +71,7 @@ export function startup() {
   ratio("Hook decision that rewrites", ms.hook, ms.empty, { atMost: 2 });
   ratio("The same, against an empty ahead-of-time build", ms.hook, ms.emptyAheadOfTime);
   ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 2 });
+  ratio("The same, with all guard packs on", ms.checkedInWithPacks, ms.empty, { atMost: 2 });
   ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty, { atMost: 2 });
   ratio("The same, with a guard rule and a filter in it", ms.withRules, ms.empty, { atMost: 2 });
   ratio("The same, with all guard packs on", ms.withPacks, ms.empty, { atMost: 2 });
@@ -104,7 +109,7 @@ export function emptyExecutable(folder, name, mode) {
 }
 
 /** A copy, as an install makes one. While it is cached, a file as the compiler wrote it starts up to a third later. */
-function installed(executable, folder) {
+export function installed(executable, folder) {
   const copy = path.join(folder, "bin", path.basename(executable));
   fs.mkdirSync(path.dirname(copy), { recursive: true });
   fs.copyFileSync(executable, copy);

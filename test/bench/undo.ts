@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { BYTECODE } from "../../scripts/compile.mjs";
-import { emptyExecutable } from "./startup.ts";
+import { emptyExecutable, installed } from "./startup.ts";
 import { interleaved, RTK, report, run, scratch } from "./support.ts";
 
 const [FOLDERS, FILES_EACH, ROUNDS] = [100, 100, 9];
@@ -17,7 +17,8 @@ export function undo() {
 /** A repository with 20 changed and 10 untracked files and a small ignored one, and a session of Claude's in it. */
 function session(files) {
   const { folder, env: base } = scratch();
-  const [cwd, env] = [path.join(folder, "project"), { ...base, CLAUDE_ENV_FILE: path.join(folder, "env") }];
+  const [cwd, rtk] = [path.join(folder, "project"), installed(RTK, folder)];
+  const env = { ...base, PATH: `${path.dirname(rtk)}:${base.PATH}`, CLAUDE_ENV_FILE: path.join(folder, "env") };
   const write = (name, lines) => {
     fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
     fs.writeFileSync(path.join(cwd, name), `// ${name}\n${"export const value = 1;\n".repeat(lines)}`);
@@ -31,7 +32,7 @@ function session(files) {
   for (const name of [".env", ...Array.from({ length: 10 }, (_, at) => `new${at}.ts`)]) write(name, 200);
 
   const hook = (hook_event_name, fields) =>
-    run([RTK, "hook", "claude"], {
+    run([rtk, "hook", "claude"], {
       cwd,
       env,
       input: JSON.stringify({ session_id: "s", cwd, hook_event_name, ...fields }),
@@ -61,6 +62,8 @@ export function checkpoints(files) {
     status: () => run(["git", "status"], { cwd, env }),
     bareReading: () => bare(reading),
     bareWriting: () => bare(writing),
+    bareUncovered: () => bare("cat new1.ts"),
+    uncovered: () => call("cat new1.ts"),
     reading: () => call(reading),
     writing: () => call(writing),
   };
@@ -74,7 +77,13 @@ export function checkpoints(files) {
   const [step] = JSON.parse(run([RTK, "undo", "--list", "--format=json"], { cwd, env }).stdout);
   if (step.summary !== "changed 1 file (src/0/1.ts)") throw new Error(`the last step is wrong: ${step.summary}`);
   const added = ms.reading - ms.bareReading;
-  ratio("Added to a reading call, in empty executables", added, ms.empty, 7);
+  ratio(
+    "Added to a reading call that is not compacted, in empty executables",
+    ms.uncovered - ms.bareUncovered,
+    ms.empty,
+    7,
+  );
+  ratio("Added to a compacted reading call, in empty executables", added, ms.empty, 7);
   ratio(
     "Added to a writing call beyond that, in runs of `git status`",
     ms.writing - ms.bareWriting - added,

@@ -15,7 +15,7 @@ import { scanIndex } from "./index-scan.ts";
 import { gitOf, operationPaths, readStatus, submodulesOf } from "./status.ts";
 
 /** How many files and folders a checkpoint looks at. */
-export const MOST = { untracked: 20_000, outsideGit: 10_000, ignored: 1000, inIgnoredFolder: 200 };
+const MOST = { untracked: 20_000, outsideGit: 10_000, ignored: 1000, inIgnoredFolder: 200 };
 const LARGEST_IGNORED = 4 << 20;
 /** After git has run out of time, the project is read as a plain folder for this long. */
 const GIT_PAUSE_MS = 600_000;
