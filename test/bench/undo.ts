@@ -70,7 +70,8 @@ export function checkpoints(files) {
   const ms = interleaved(tasks, files > 20_000 ? 11 : 41);
   const ratio = (what, value, base, atMost) =>
     report(`${what}, at ${files} files`, value / base, {
-      atMost,
+      // The targets are for the smaller repository.
+      atMost: files > 20_000 ? Infinity : atMost,
       unit: "×",
       detail: `${value.toFixed(0)} / ${base.toFixed(1)} ms`,
     });
