@@ -125,6 +125,9 @@ test.each(SESSIONS)("a deny rule on rm still holds: $name", async ({ drive, name
   expect(stateOf(box)).toEqual(before);
 });
 
+/** Neither the route nor rtk's place on the PATH matters there. */
+const withoutRtk = {};
+
 test.each([
   ...SESSIONS,
   { name: "Claude accepting edits", drive: claude, route: "rewrite", mode: "acceptEdits", allow: ["ls"] },
@@ -137,7 +140,9 @@ test.each([
     const { calls } = await drive(box, commands, { allow: [...ALLOWED, "set"], ...options, install });
     return { outcomes: calls.map(outcomeOf), steps: stepsOf(box).length };
   };
-  const [{ outcomes }, withRtk] = [await session(false), await session(true)];
+  const key = `${drive.name} ${options.mode}`;
+  withoutRtk[key] ??= await session(false);
+  const [{ outcomes }, withRtk] = [withoutRtk[key], await session(true)];
   expect(new Set(outcomes).size).toBe(2);
   expect(withRtk).toEqual({ outcomes, steps: outcomes.filter((outcome) => outcome !== "denied").length });
 });
