@@ -43,3 +43,7 @@ export type Decision =
 /** For an agent without `canAsk`, where a question must never pass for consent. */
 export const stopsCommand = (decision: Decision): decision is Extract<Decision, { action: "ask" | "deny" }> =>
   decision.action === "deny" || decision.action === "ask";
+
+/** The line that runs under a decision, if it runs. */
+export const lineToRun = (decision: Decision, typed: string): string =>
+  ("command" in decision && decision.command) || typed;

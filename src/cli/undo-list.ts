@@ -1,3 +1,4 @@
+import { localTime } from "../reports/gain/totals.ts";
 import { ifWhole, type StoredStep } from "../store/steps.ts";
 import { type Bytes, toText } from "../system/byte-paths.ts";
 import { leftOutNow } from "../undo/coverage.ts";
@@ -57,8 +58,7 @@ function withHeadings(steps: readonly StoredStep[], cwd: Bytes): string[] {
 
 function row(stored: StoredStep, cwd: Bytes): string {
   const [step] = ifWhole(stored);
-  const local = new Date(stored.time - new Date(stored.time).getTimezoneOffset() * 60_000);
-  const start = `${stored.id}  ${local.toISOString().slice(0, 19).replace("T", " ")}`;
+  const start = `${stored.id}  ${localTime(new Date(stored.time))}`;
   if (!step) return `${start}  (damaged)`;
   const mark = step.unfinished ? "unfinished" : step.doubt && MARKS[step.doubt];
   return `${start}  ${shortCommand(step.command)}  ->  ${summarise(step, cwd)}${mark ? ` [${mark}]` : ""}`;

@@ -18,10 +18,12 @@ export function shortCommand(command: string): string {
   return line.length > LONGEST_COMMAND ? `${line.slice(0, LONGEST_COMMAND - 3)}...` : line;
 }
 
-function subjectOf({ steps }: UndoPlan): string {
-  const commands = [steps[0], steps.at(-1)].map((step) => `\`${shortCommand(step?.read().command ?? "")}\``);
-  return steps.length === 1 ? `${commands[0]}` : `${count(steps.length, "step")}, back to before ${commands[1]}`;
-}
+const oldestCommand = ({ steps }: UndoPlan): string => `\`${shortCommand(steps.at(-1)?.read().command ?? "")}\``;
+
+const subjectOf = (plan: UndoPlan): string =>
+  plan.steps.length === 1
+    ? oldestCommand(plan)
+    : `${count(plan.steps.length, "step")}, back to before ${oldestCommand(plan)}`;
 
 export function conflictsText(plan: UndoPlan, cwd: Bytes): string {
   return [
@@ -62,8 +64,7 @@ export function reportUndo(plan: UndoPlan, outcome: Undone | undefined, cwd: Byt
 function headline(plan: UndoPlan, outcome: Undone | undefined, isAllLost: boolean, cwd: Bytes): string {
   const subject = subjectOf(plan);
   if (isAllLost) return `Cannot undo ${subject}: what it destroyed is not in the store.`;
-  if (!changesAnything(plan))
-    return `Nothing to change: all is as it was before ${subject.replace(/^\d.*? before /, "")}.`;
+  if (!changesAnything(plan)) return `Nothing to change: all is as it was before ${oldestCommand(plan)}.`;
   const failed = new Set(outcome?.failures.map(({ path }) => path));
   const moved = new Set(plan.actions.map(({ movedTo }) => movedTo));
   const done = plan.actions.filter(({ path }) => !failed.has(path));

@@ -1,10 +1,9 @@
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { loadConfig } from "../config/load.ts";
-import { allProjectStores } from "../store/steps.ts";
-import { type Bytes, currentFolder, follow, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
+import { allProjectStores, type StoredStep } from "../store/steps.ts";
+import { type Bytes, currentFolder, followExisting, ifReachable, toBytes, toText } from "../system/byte-paths.ts";
 import { messageOf, UserError } from "../system/errors.ts";
-import { ancestors } from "../system/folders.ts";
 import { quote } from "../system/quote.ts";
 import { historyOf, projectOf, recordOpenCalls } from "../undo/history.ts";
 import { pruneProject, pruneSnapshots, purgeProject, purgeSteps } from "../undo/prune.ts";
@@ -74,9 +73,12 @@ async function undo(ids: string[], options: Options): Promise<void> {
     console.error(`rtk: ${problem}`);
   }
   if (!options.list) return restore(ids, options, project, cwd);
-  const steps = ids.length > 0 ? stepsWithIds(ids, historyOf(undefined, cwd)) : historyOf(project, cwd);
+  const steps = namedOrAll(ids, project, cwd);
   printSteps(steps, { cwd, project, format: options.format });
 }
+
+const namedOrAll = (ids: string[], project: Bytes | undefined, cwd: Bytes): StoredStep[] =>
+  ids.length > 0 ? stepsWithIds(ids, historyOf(undefined, cwd)) : historyOf(project, cwd);
 
 async function restore(ids: string[], options: Options, project: Bytes | undefined, cwd: Bytes): Promise<void> {
   const { to, dryRun, force } = options;
@@ -97,13 +99,12 @@ async function restore(ids: string[], options: Options, project: Bytes | undefin
 
 /** Steps hold real paths. This one, and folders above it, may be gone. */
 function pathOf(typed: Bytes, cwd: Bytes): Bytes {
-  const [whole = cwd, ...above] = ancestors(resolve(cwd, typed));
-  const existing = above.find((folder) => follow("/", folder)) ?? "/";
-  return resolve(follow("/", existing) ?? existing, `./${whole.slice(existing.length)}`);
+  const whole = resolve(cwd, typed);
+  return join(followExisting(dirname(whole)), basename(whole));
 }
 
 function purge(ids: string[], project: Bytes | undefined, cwd: Bytes): void {
-  const steps = ids.length > 0 ? stepsWithIds(ids, historyOf(undefined, cwd)) : historyOf(project, cwd);
+  const steps = namedOrAll(ids, project, cwd);
   if (ids.length === 0) purgeProject(project);
   purgeSteps(steps, cwd);
   console.log(`Deleted ${count(steps.length, "step")}${ids.length > 0 ? "" : " and all checkpointed content"}.`);

@@ -1,4 +1,4 @@
-import type { AgentSettings, Decision } from "../../protocols/decision.ts";
+import { type AgentSettings, type Decision, lineToRun } from "../../protocols/decision.ts";
 import type { BeforeCommand, HookContext } from "../../protocols/protocol.ts";
 import type { ToolCall } from "../../protocols/tool-call.ts";
 import type { Line } from "../command/line.ts";
@@ -55,7 +55,7 @@ export async function backedUp(
   context: HookContext,
 ): Promise<Decision> {
   if (decision.action === "deny" || !call) return decision;
-  const command = ("command" in decision && decision.command) || line.text;
+  const command = lineToRun(decision, line.text);
   const reason = await beforeToolCall({ ...call, command }, line, context).catch(swallow("taking a checkpoint"));
   return reason ? { action: "deny", reason, rulings: decision.rulings } : decision;
 }

@@ -10,7 +10,7 @@ import { logError } from "../store/error-log.ts";
 import { latestPrompt } from "../store/sessions.ts";
 import { type Bytes, follow, statsOf, toBytes, toText } from "../system/byte-paths.ts";
 import { isWithin } from "../system/folders.ts";
-import { realFolder, temporaryFolders, tooWideFolders } from "../system/project.ts";
+import { isTooWide, realFolder, temporaryFolders } from "../system/project.ts";
 import { beginCall, type NewCall } from "../undo/begin.ts";
 import { projectOf } from "../undo/history.ts";
 import { lossOf } from "../undo/loss/command.ts";
@@ -45,12 +45,10 @@ export function beginToolCall(
     }
     return undefined;
   }
-  const byProject = Map.groupBy(line ? writersOf(line) : [], (invocation) =>
-    projectAt(folderOf(invocation) ?? cwd, own),
-  );
+  const byProject = groupedByProject(line ? writersOf(line) : [], cwd, own);
   for (const project of new Set([own, ...byProject.keys()])) {
     const invocations = byProject.get(project) ?? [];
-    const takesCheckpoint = checkpoints && !tooWideFolders().includes(toText(project));
+    const takesCheckpoint = checkpoints && !isTooWide(toText(project));
     const redirected = { files: checkpoints ? invocations.flatMap((invocation) => redirectedBy(invocation, own)) : [] };
     let named = NO_LOSS;
     try {
@@ -82,14 +80,13 @@ function tryToBegin(call: NewCall, project: Bytes, takesCheckpoint: boolean, los
 }
 
 const isRepository = (folder: Bytes): boolean =>
-  statsOf(join(folder, ".git")) !== undefined && !tooWideFolders().includes(toText(folder));
+  statsOf(join(folder, ".git")) !== undefined && !isTooWide(toText(folder));
 
 /** Outside git, it is the folder in which the session began, wherever below it the agent has gone. */
 function ownProject(cwd: Bytes, startedIn: string | undefined): Bytes {
   const project = projectOf(cwd);
   const start = startedIn && toBytes(realFolder(startedIn));
-  const usesStart =
-    start && !isRepository(project) && isWithin(cwd, start) && !tooWideFolders().includes(toText(start));
+  const usesStart = start && !isRepository(project) && isWithin(cwd, start) && !isTooWide(toText(start));
   return usesStart ? start : project;
 }
 
@@ -97,6 +94,17 @@ function ownProject(cwd: Bytes, startedIn: string | undefined): Bytes {
 function projectAt(folder: Bytes, own: Bytes): Bytes {
   const project = projectOf(folder);
   return isRepository(project) ? project : own;
+}
+
+/** Most of a line runs in one folder, whose project is looked up once. */
+function groupedByProject(invocations: readonly Invocation[], cwd: Bytes, own: Bytes): Map<Bytes, Invocation[]> {
+  const projects = new Map<Bytes, Bytes>();
+  return Map.groupBy(invocations, (invocation) => {
+    const folder = folderOf(invocation) ?? cwd;
+    const project = projects.get(folder) ?? projectAt(folder, own);
+    projects.set(folder, project);
+    return project;
+  });
 }
 
 function folderOf({ program, args, cwd, remote }: Invocation): Bytes | undefined {

@@ -1,4 +1,4 @@
-import { stopsCommand } from "../../protocols/decision.ts";
+import { lineToRun, stopsCommand } from "../../protocols/decision.ts";
 import type { Answer, ForeignCall, HookContext, HookEvent, Protocol, SessionEvent } from "../../protocols/protocol.ts";
 import type { ToolCall } from "../../protocols/tool-call.ts";
 import { loadConfig } from "../config/load.ts";
@@ -28,8 +28,7 @@ export async function answerEvent(
     stampFiring(agent, route);
     const line = readAgentsLine(event.command, context, event.sessionId);
     const decision = await backedUp(await beforeCommand(line, event, context, route), call, line, context);
-    if (route === "shell")
-      noteWhereLineRuns(("command" in decision && decision.command) || event.command, event.inBackground === true);
+    if (route === "shell") noteWhereLineRuns(lineToRun(decision, event.command), event.inBackground === true);
     if (!config.fault || stopsCommand(decision)) return event.answer(decision);
     // A broken config must not switch the built-in guard or undo off. All else runs as typed.
     return isFirstWarning(agent, event.sessionId)

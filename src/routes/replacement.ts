@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { OtherHook } from "../../protocols/decision.ts";
 import type { Answer, HookContext, Replaceable } from "../../protocols/protocol.ts";
-import { isOn } from "../config/config.ts";
+import { compactionIsOff } from "../config/load.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../store/location.ts";
 import { DAY_MS, pruneFiles } from "../store/retention.ts";
 import { isWithin } from "../system/folders.ts";
@@ -12,7 +12,7 @@ import { readAgentSettings } from "./agent-settings.ts";
 /** False if the user has switched it off, or if a new result could become an error or undo another hook's work. */
 export async function mayReplace({ tool, readBack }: Replaceable, context: HookContext): Promise<boolean> {
   const switchedOff = context.config.route === "rewrite" && context.protocol.capabilities.route === "rewrite";
-  if (switchedOff || isOn(process.env.RTK_DISABLED)) return false;
+  if (switchedOff || compactionIsOff(context.config)) return false;
   const cwd = readBack?.project ?? context.cwd;
   const { blocksAfterRoute, limitsSubagents, otherHooks } = await readAgentSettings({ ...context, cwd });
   if (blocksAfterRoute || meetsOtherHook(otherHooks, tool, readBack?.tool)) return false;

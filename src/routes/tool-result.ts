@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Answer, HookContext, ResultContent, ToolResult } from "../../protocols/protocol.ts";
+import { SMALLEST_TO_COMPACT } from "../compact/core/compactor.ts";
 import { estimateTokens } from "../compact/core/estimate.ts";
 import {
   groupedMatches,
@@ -12,15 +13,12 @@ import { recordEvent, type Size } from "../store/statistics.ts";
 import { statSync } from "../system/fs.ts";
 import { isWorthReplacing, mayReplace, writeAnswersFile } from "./replacement.ts";
 
-/** A shorter result passes as it is, as a command's output does. */
-const LEAST_BYTES = 300;
-
 /** Shortens the result of a tool other than the shell. Nothing is left out, so there is nothing to recall. */
 export async function afterTool(event: ToolResult, context: HookContext): Promise<Answer | undefined> {
   const shorten = filterFor(event.content, context);
   if (!shorten) return undefined;
   const raw = sizeOf(event.texts);
-  if (raw[0] < LEAST_BYTES) return undefined;
+  if (raw[0] < SMALLEST_TO_COMPACT) return undefined;
   const texts = event.texts.map(shorten);
   const shown = sizeOf(texts);
   if (!isWorthReplacing(raw[0], shown[0], context) || !(await mayReplace(event, context))) return undefined;

@@ -43,3 +43,6 @@ function isOwn(root: string): boolean {
     return false;
   }
 }
+
+/** Six hex digits: short enough to type, so the caller must check that it is free. */
+export const randomId = (): string => Math.random().toString(16).slice(2, 8).padEnd(6, "0");

@@ -3,7 +3,7 @@ import type { Config } from "../config/config.ts";
 import { codeOf } from "../system/errors.ts";
 import { closeSync, existsSync, openSync, rmSync, writeFileSync } from "../system/fs.ts";
 import { logError } from "./error-log.ts";
-import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
+import { inWritableStore, OWNER_ONLY_FILE, randomId, readableFolders } from "./location.ts";
 import { DAY_MS, pruneFiles } from "./retention.ts";
 
 /** Version 1: one file per output, named by its id, holding the raw bytes. */
@@ -66,7 +66,7 @@ export function storeWhole(text: string, limits: Config["outputs"]): string | un
 }
 
 function create(folder: string, bytes: Uint8Array): OpenFile {
-  const id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
+  const id = randomId();
   const path = join(folder, id);
   try {
     writeFileSync(path, bytes, { flag: "wx", mode: OWNER_ONLY_FILE });

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { toBytes } from "../system/byte-paths.ts";
 import { messageOf } from "../system/errors.ts";
-import { ancestors, storeRoots } from "../system/folders.ts";
 import { readdirSync, rmSync } from "../system/fs.ts";
 import { readableFolders } from "./location.ts";
+import { storeRootsFrom } from "./snapshots.ts";
 
 /** The Rust rtk has the same data folder: these are its raw outputs, and its other data are files without a version. */
 const RUST_FOLDER = "tee";
@@ -14,11 +15,10 @@ export interface StoredData {
   foreign: string[];
 }
 
-/** All that the stores hold, by whichever version of rtk. Version 1 also kept snapshots in a repository's `.git`. */
+/** All that the stores hold, by whichever version of rtk. */
 export function findStoredData(cwd: string): StoredData {
-  const inRepositories = ancestors(cwd).map((folder) => join(folder, ".git", "rtk"));
   const found: StoredData = { paths: [], foreign: [] };
-  for (const root of readableFolders("", [...storeRoots(), ...inRepositories])) {
+  for (const root of readableFolders("", storeRootsFrom(toBytes(cwd)))) {
     for (const entry of readdirSync(root, { withFileTypes: true })) {
       const isOurs = entry.isDirectory() ? entry.name !== RUST_FOLDER : entry.isFile() && VERSIONED.test(entry.name);
       found[isOurs ? "paths" : "foreign"].push(join(root, entry.name));

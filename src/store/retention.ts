@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readdirSync, rmSync, statSync } from "../system/fs.ts";
 
+export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 
 export interface Limits {

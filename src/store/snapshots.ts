@@ -20,11 +20,16 @@ export interface Snapshot {
 /** `time` is in microseconds, so that two snapshots are never of one age. */
 const NAME = /^(\d+)-([0-9a-f]{6})(?:-(\d+)|\.part)$/;
 
-/** All that someone who stands in `cwd` can reach, newest first. Some are in the `.git` of a folder above. */
-export function listSnapshots(cwd: Bytes): Snapshot[] {
+/** Version 1 also kept snapshots in the `.git` of a folder at or above this one. */
+export function storeRootsFrom(cwd: Bytes): string[] {
   const gitFolders = ancestors(cwd).map((folder) => join(folder, ".git"));
   const inRepositories = gitFolders.flatMap((path) => (statsOf(path)?.isDirectory() ? join(toText(path), "rtk") : []));
-  const snapshots = readableFolders(SNAPSHOTS_AREA, [...storeRoots(), ...inRepositories]).flatMap((area) =>
+  return [...storeRoots(), ...inRepositories];
+}
+
+/** All that someone who stands in `cwd` can reach, newest first. */
+export function listSnapshots(cwd: Bytes): Snapshot[] {
+  const snapshots = readableFolders(SNAPSHOTS_AREA, storeRootsFrom(cwd)).flatMap((area) =>
     (ifReachable(() => readdirSync(area)) ?? []).flatMap((name) => {
       const [, time, id, bytes] = NAME.exec(name) ?? [];
       const whole = bytes !== undefined;

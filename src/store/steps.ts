@@ -5,7 +5,7 @@ import { isWithin } from "../system/folders.ts";
 import { existsSync, mkdirSync, readdirSync, rmSync } from "../system/fs.ts";
 import { isInProject } from "../system/project.ts";
 import { keyOf, preciseTime } from "./calls.ts";
-import { OWNER_ONLY_FOLDER, openArea, readableFolders } from "./location.ts";
+import { OWNER_ONLY_FOLDER, openArea, randomId, readableFolders } from "./location.ts";
 import { readJsonFile, writeJsonFile } from "./records.ts";
 import { type Checkpoint, STEPS_AREA, type Step } from "./step-format.ts";
 
@@ -36,7 +36,7 @@ const STEP_NAME = /^(\d+)-([0-9a-f]{6})(\.provisional)?(\.elsewhere)?\.json$/;
 const CHECKPOINT = "checkpoint.json";
 
 export function newStepId(store: ProjectStore): string {
-  const id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
+  const id = randomId();
   return namesOf(join(store.folder, "steps")).some((name) => name.includes(`-${id}.`)) ? newStepId(store) : id;
 }
 
@@ -108,9 +108,11 @@ function storedStep({ project, folder }: ProjectStore, id: string, time: number,
   return { project, folder, id, time, ...marks, read, remove: () => rmSync(path, { force: true }) };
 }
 
+export const lacksReportedEnd = ({ doubt }: Step): boolean => doubt === "late" || doubt === "unconfirmed";
+
 /** Takes the place of an earlier version of the same step, but a provisional one never that of a final one. */
 export function writeStep(store: ProjectStore, id: string, step: Step): void {
-  const isProvisional = step.doubt === "late" || step.doubt === "unconfirmed";
+  const isProvisional = lacksReportedEnd(step);
   const earlier = versionsIn(store).filter((stored) => stored.id === id && (stored.isProvisional || !isProvisional));
   const within = commonFolder([
     ...step.changes.map(({ path }) => path),

@@ -51,6 +51,12 @@ export function follow(cwd: Bytes, path: Bytes): Bytes | undefined {
   return folder && follow(dirname(folder), after ?? "");
 }
 
+/** Where an absolute path leads or would lead: links are followed as far as it exists. */
+export function followExisting(path: Bytes): Bytes {
+  const parent = dirname(path);
+  return follow("/", path) ?? (parent === path ? path : join(followExisting(parent), basename(path)));
+}
+
 /** The absolute path of what an operand names. A final link is followed only before a slash. */
 export function locate(cwd: Bytes, operand: Bytes): Bytes | undefined {
   if (operand === "") return undefined;

@@ -15,6 +15,8 @@ export function projectRoot(cwd: string, known: readonly string[] = []): string 
 export const isInProject = (folder: string, project: string): boolean => projectRoot(folder, [project]) === project;
 
 /** The home, the temporary folder and all above them are never taken for a project. */
-export const tooWideFolders = (): string[] => [realFolder(homeFolder()), ...temporaryFolders()].flatMap(ancestors);
+const tooWideFolders = (): string[] => [realFolder(homeFolder()), ...temporaryFolders()].flatMap(ancestors);
+
+export const isTooWide = (folder: string): boolean => tooWideFolders().includes(folder);
 
 export const temporaryFolders = (): string[] => [process.env.TMPDIR || "/tmp", "/tmp"].map(realFolder);

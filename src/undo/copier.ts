@@ -31,7 +31,7 @@ export class Copier {
 
   /** The same, with nothing stored. */
   identify<State extends FileState>(path: Bytes, state: State, largest: number): State {
-    if (state.kind !== "file") return state;
+    if (state.kind !== "file" || state.leftOut) return state;
     const known = this.knownHash(path, state);
     if (known) return { ...state, hash: known };
     if (state.size > largest) return { ...state, leftOut: "large" };

@@ -4,7 +4,14 @@ import { contentName, linksFolder } from "../store/content.ts";
 import { logError } from "../store/error-log.ts";
 import { reportsEnds } from "../store/sessions.ts";
 import type { CallRecord, Change, Checkpoint, NamedSave, Step } from "../store/step-format.ts";
-import { ifWhole, listSteps, type ProjectStore, removeProvisional, writeStep } from "../store/steps.ts";
+import {
+  ifWhole,
+  lacksReportedEnd,
+  listSteps,
+  type ProjectStore,
+  removeProvisional,
+  writeStep,
+} from "../store/steps.ts";
 import type { Bytes } from "../system/byte-paths.ts";
 import { isWithin } from "../system/folders.ts";
 import { rmSync } from "../system/fs.ts";
@@ -102,9 +109,7 @@ function differenceOf(
   const changes = withoutOthers(withoutMovedContent([...merged.values()]), record.kind === "shell" ? exact : []);
   const isOnlyAnUndo = changes.length === 0 && exact.some(({ kind }) => kind === "undo");
   const git = isOnlyAnUndo ? [] : [...namedGit, ...(observed?.git ?? [])];
-  const overlapped =
-    before !== undefined &&
-    meanwhile.some(({ kind, doubt }) => kind === "shell" && doubt !== "late" && doubt !== "unconfirmed");
+  const overlapped = before !== undefined && meanwhile.some((step) => step.kind === "shell" && !lacksReportedEnd(step));
   return { changes, git, overlapped, namedAreIntact };
 }
 

@@ -9,11 +9,9 @@ import { ancestors, isWithin } from "../system/folders.ts";
 import { isInProject, projectRoot } from "../system/project.ts";
 import { recordSoFar } from "./end.ts";
 
-export const projectOf = (folder: Bytes): Bytes => inBytes(folder, projectRoot);
-
-/** A name that is not UTF-8 does not survive as text, but the number of folders above it does. */
-function inBytes(folder: Bytes, findAbove: (folder: string) => string): Bytes {
-  const found = findAbove(toText(folder));
+export function projectOf(folder: Bytes): Bytes {
+  const found = projectRoot(toText(folder));
+  // A name that is not UTF-8 does not survive as text, but the number of folders above it does.
   return found.includes("\uFFFD") ? folder.split("/", found.split("/").length).join("/") : toBytes(found);
 }
 

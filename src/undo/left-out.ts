@@ -1,6 +1,6 @@
 import { basename, relative } from "node:path";
 import type { Config } from "../config/config.ts";
-import type { LeftOut } from "../store/step-format.ts";
+import type { FileState, LeftOut } from "../store/step-format.ts";
 import { type Bytes, toBytes, toText } from "../system/byte-paths.ts";
 import { homeFolder, isWithin } from "../system/folders.ts";
 import { realFolder } from "../system/project.ts";
@@ -48,6 +48,11 @@ export class Exclusions {
     if (this.patterns.length === 0) return false;
     const names = isWithin(path, this.project) ? [relative(this.project, path), path] : [path];
     return names.some((name) => this.patterns.some((pattern) => pattern.match(toText(name))));
+  }
+
+  /** A file's state, as left out if a pattern names it. */
+  mark(path: Bytes, state: FileState): FileState {
+    return state.kind === "file" && this.excludes(path) ? { ...state, leftOut: "excluded" } : state;
   }
 
   /** Why a folder is not looked into, if it is not. */

@@ -31,10 +31,6 @@ export function namedChanges(
       if (named.files[path] || !isUnseen(path, named.files)) present.set(path, state);
     }
   }
-  const identified = (path: Bytes, state: FileState): FileState =>
-    state.kind === "file" && exclusions.excludes(path)
-      ? { ...state, leftOut: "excluded" }
-      : copier.identify(path, state, megabytes(settings.maxFileMegabytes));
   // A deletion by name is never a mere rebuild, whatever the files are called.
   const roleOf = (path: Bytes, state: FileState): Role | undefined => {
     const { role } = checkpoint?.files[path] ?? after?.files[path] ?? {};
@@ -45,7 +41,7 @@ export function namedChanges(
   for (const [path, state] of present) {
     const before = named.files[path] ?? ABSENT;
     if (before.kind === "file" && !before.hash && isSame(before, state)) continue;
-    const now = identified(path, state);
+    const now = copier.identify(path, exclusions.mark(path, state), megabytes(settings.maxFileMegabytes));
     if (!isSame(before, now)) changes.set(path, { path, before, after: now, role: roleOf(path, now) });
   }
   return changes;

@@ -1,11 +1,11 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { Config } from "../config/config.ts";
 import { freeBytes, linker, linksFolder } from "../store/content.ts";
 import type { FileStates, NamedSave, RegularFile } from "../store/step-format.ts";
 import { newStepId, openProjectStore, type ProjectStore } from "../store/steps.ts";
-import { type Bytes, follow, statsOf, toBytes, toText } from "../system/byte-paths.ts";
+import { type Bytes, followExisting, statsOf, toBytes, toText } from "../system/byte-paths.ts";
 import { messageOf, UserError } from "../system/errors.ts";
-import { ancestors, isWithin, storeRoots } from "../system/folders.ts";
+import { isWithin, storeRoots } from "../system/folders.ts";
 import { existsSync, rmSync } from "../system/fs.ts";
 import { Copier, copyIn } from "./copier.ts";
 import { isUntouched, stateOf, walk } from "./file-state.ts";
@@ -51,8 +51,7 @@ export function inSafeStore<T>(
 
 function isDestroyed(root: string, targets: readonly Target[]): boolean {
   if (targets.length === 0) return false;
-  const existing = ancestors(root).find((folder) => existsSync(folder)) ?? "/";
-  const real = join(follow("/", toBytes(existing)) ?? "/", toBytes(root.slice(existing.length)));
+  const real = followExisting(toBytes(root));
   return targets.some(({ path, recursive }) => isWithin(path, real) || (recursive && isWithin(real, path)));
 }
 

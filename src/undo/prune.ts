@@ -4,7 +4,7 @@ import { deleteCall, listCalls, readCall } from "../store/calls.ts";
 import { contentName, sweepContent } from "../store/content.ts";
 import { logError } from "../store/error-log.ts";
 import { OWNER_ONLY_FILE } from "../store/location.ts";
-import { DAY_MS } from "../store/retention.ts";
+import { DAY_MS, HOUR_MS } from "../store/retention.ts";
 import { deleteSnapshot, listSnapshots } from "../store/snapshots.ts";
 import type { Change, FileState, GitChange, Step } from "../store/step-format.ts";
 import {
@@ -22,7 +22,6 @@ import { rmSync, statSync, writeFileSync } from "../system/fs.ts";
 import { belongsTo } from "./history.ts";
 import { looksGenerated, megabytes } from "./left-out.ts";
 
-const HOUR_MS = 3_600_000;
 const MOST_STEPS = 2000;
 
 /** Starts `rtk undo --prune` about once an hour, in a process that nothing waits for. */

@@ -7,6 +7,7 @@ import { substitutionsIn } from "../words.ts";
 import { assumeChecked, assumeNumbers, mayFail, operandsOf } from "./assumptions.ts";
 import { traceCommand, traceRedirections } from "./command.ts";
 import { type Expansion, expandWord } from "./expand.ts";
+import { wouldStallParser } from "./parser-limits.ts";
 import type { Placement } from "./placement.ts";
 import { keepOutput, listCommand, pipelineOf, TOP_LEVEL, toCommand } from "./placement.ts";
 import type { Scope } from "./scope.ts";
@@ -26,10 +27,6 @@ export type Start = Pick<Invocation, "words" | "spans" | "writes" | "command">;
 const UNKNOWN_STREAM: Stream = { text: UNKNOWN };
 
 export const MAX_NESTING = 40;
-/** Well past the nesting allowed, since quoted text counts too. */
-const MAX_OPEN = 500;
-/** On one line. bash allows 16, but shifts in quoted code count too. */
-const MAX_HERE_DOCUMENTS = 2000;
 /** Roughly in characters handled. Only a line that multiplies its own text gets near it. */
 const MAX_WORK = 5_000_000;
 const WORK_PER_COMMAND = 20;
@@ -79,7 +76,7 @@ export class Tracer {
   /** bash runs the complete lines before a syntax error, so whatever parsed counts. */
   code(code: string, scope: Scope, input: Stream = UNKNOWN_STREAM): Stream {
     this.spend(code.length * WORK_PER_PARSED_CHARACTER);
-    if (opensTooMuch(code) || opensTooManyHereDocuments(code)) throw new RangeError("too deep for the parser");
+    if (wouldStallParser(code)) throw new RangeError("too deep for the parser");
     return this.script(parse(code), scope, input);
   }
 
@@ -306,18 +303,3 @@ export class Tracer {
     }
   }
 }
-
-/** The parser searches the rest of the text for the end of each open `$(`, which for thousands takes seconds. */
-function opensTooMuch(text: string): boolean {
-  let open = 0;
-  for (const [mark] of text.length > MAX_OPEN ? text.matchAll(/[$<>]\(|\)/g) : []) {
-    open = mark === ")" ? Math.max(0, open - 1) : open + 1;
-    if (open > MAX_OPEN) return true;
-  }
-  return false;
-}
-
-/** The parser goes through all that are open for each new one. */
-const opensTooManyHereDocuments = (text: string): boolean =>
-  text.length > MAX_HERE_DOCUMENTS &&
-  text.split(/(?<!\\)\n/).some((line) => line.split("<<").length > MAX_HERE_DOCUMENTS);

@@ -9,7 +9,7 @@ import { Overflow } from "./overflow.ts";
 import { Page } from "./page.ts";
 import { cleanLine, hasControlCodes, withoutLikeFrames } from "./terminal.ts";
 
-const SMALLEST_TO_COMPACT = 300;
+export const SMALLEST_TO_COMPACT = 300;
 const PAGE_BYTES = 512 << 10;
 /** A longer line is passed on in pieces, unread. */
 const LONGEST_LINE = 4 << 20;

@@ -1,6 +1,7 @@
 import { AGENTS } from "../../../protocols/agents.ts";
 import type { Config } from "../../config/config.ts";
 import { loadConfig, withoutFault } from "../../config/load.ts";
+import { HOUR_MS } from "../../store/retention.ts";
 import { messageOf } from "../../system/errors.ts";
 import { isRunning } from "../../system/processes.ts";
 import { allConversations, type Conversation } from "./conversations.ts";
@@ -10,7 +11,6 @@ import { type Message, recoverMessages, waitingFor } from "./messages.ts";
 import { ensureWorker, isStillWanted, unregisterThisWorker } from "./workers.ts";
 
 const CHECK_MS = 1000;
-const HOUR_MS = 3_600_000;
 /** The messages come through the turn-end hook. In a prompt they would be in argv, and `@file` in them would be read. */
 const PROMPT = "rtk resumed this conversation for new inbox messages. Answer with one word now; they follow.";
 

@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config.ts";
 import { builtInsAreOn } from "../../policy/guard/match.ts";
 import { toBytes, toText } from "../../system/byte-paths.ts";
-import { tooWideFolders } from "../../system/project.ts";
+import { isTooWide } from "../../system/project.ts";
 import { lastCheckpointOf } from "../../undo/coverage.ts";
 import { projectOf } from "../../undo/history.ts";
 
@@ -19,7 +19,7 @@ export function examineCheckpoints(cwd: string, config: Config, isSetUp: boolean
     [!isSetUp, "no agent calls rtk"],
     [!builtInsAreOn(process.env), "RTK_SAFE_COMMANDS is off"],
     [!config.undo.checkpoints, "undo.checkpoints is false"],
-    [tooWideFolders().includes(toText(project)), "this folder is too wide to be a project"],
+    [isTooWide(toText(project)), "this folder is too wide to be a project"],
   ] as const;
   const time = lastCheckpointOf(project)?.time;
   const off = reasons.find(([holds]) => holds)?.[1] ?? null;

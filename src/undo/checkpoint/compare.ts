@@ -61,7 +61,7 @@ function fileChanges(comparison: Comparison, git: Git | undefined, pairs: Readon
   const present = (path: Bytes): FileState => {
     const state = after.files[path] ?? stateOf(path);
     if (state.kind !== "file" || state.hash || state.leftOut) return state;
-    return exclusions.excludes(path) ? { ...state, leftOut: "excluded" } : copier.identify(path, state, largest);
+    return copier.identify(path, exclusions.mark(path, state), largest);
   };
   const isNew = (state: FileState): boolean => wasBornAfter(state, before.time);
 

@@ -140,10 +140,9 @@ class Survey {
       for (const [path, found] of walk(start, leftOutOf, this.stateOf(start))) {
         if (this.files[path] || (given && found.kind === "absent")) continue;
         const role = ignored && looksGenerated(path, this.project) ? "generated" : given;
-        const state = role ? { ...found, role } : found;
-        const isExcluded = state.kind === "file" && this.exclusions.excludes(path);
-        this.files[path] = isExcluded ? { ...state, leftOut: "excluded" } : state;
-        if (state.kind === "file" && !isExcluded) this.toSave.push({ path, state, largest });
+        const state = this.exclusions.mark(path, role ? { ...found, role } : found);
+        this.files[path] = state;
+        if (state.kind === "file" && !state.leftOut) this.toSave.push({ path, state, largest });
       }
     }
   }

@@ -1,6 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import { type Arguments, hasAny, lastValue, readArguments } from "../../command/flags.ts";
-import { type Bytes, follow, ifReachable, locate, namesIn, statsOf } from "../../system/byte-paths.ts";
+import { type Bytes, follow, followExisting, ifReachable, locate, namesIn, statsOf } from "../../system/byte-paths.ts";
 import { ancestors } from "../../system/folders.ts";
 import { type Loss, NO_LOSS, type Target } from "./loss.ts";
 
@@ -63,10 +63,8 @@ function copiedOver(from: Bytes, to: Bytes, recursive: boolean): Target[] {
 
 /** A file that a redirection or an agent's write tool is about to write, through any links, with the folders that it lacks. */
 export function writtenTargets(cwd: Bytes, name: Bytes): Target[] {
-  const [whole = "", ...above] = ancestors(resolve(cwd, name));
-  const existing = [whole, ...above].find((path) => follow("/", path)) ?? "/";
-  const real = follow("/", existing) ?? existing;
-  const missing = [whole, ...above].filter((path) => path.length > existing.length);
-  const paths = existing === whole ? [real] : missing.map((path) => join(real, path.slice(existing.length)));
+  const whole = resolve(cwd, name);
+  const missing = ancestors(whole).filter((path) => !follow("/", path));
+  const paths = (missing.length > 0 ? missing : [whole]).map(followExisting);
   return paths.map((path) => ({ path, mayAppear: true, isOptional: true }));
 }

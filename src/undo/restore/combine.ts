@@ -28,8 +28,10 @@ export interface RepositorySpans extends Pick<GitState, "repository" | "stashes"
   packs: string[];
 }
 
+export type FileSpan = Span<FileState> & { role?: Role | undefined };
+
 export interface Combined {
-  files: Map<Bytes, Span<FileState> & { role?: Role | undefined }>;
+  files: Map<Bytes, FileSpan>;
   repositories: RepositorySpans[];
 }
 

@@ -4,7 +4,7 @@ import type { FileState, Role, Step } from "../../store/step-format.ts";
 import { type Bytes, ifReachable, onDisk } from "../../system/byte-paths.ts";
 import { ABSENT, isSame, isUntouched, parentsOf, stateReader, walk, wasAltered, wasBornAfter } from "../file-state.ts";
 import { REASONS } from "../left-out.ts";
-import type { Combined } from "./combine.ts";
+import type { Combined, FileSpan } from "./combine.ts";
 import { contentChecker } from "./stored-content.ts";
 
 /** Makes what is at a path `wanted`. */
@@ -39,7 +39,6 @@ export interface FilePlan {
 }
 
 type Spans = Combined["files"];
-type FileSpan = Spans extends Map<Bytes, infer Value> ? Value : never;
 
 /** What it takes to bring files back. `interrupted` is an earlier try, whose conflicts have been settled. */
 export function planFiles(spans: Spans, interrupted: Step | undefined): FilePlan {
@@ -63,7 +62,7 @@ export function planFiles(spans: Spans, interrupted: Step | undefined): FilePlan
     if (changedSince && role === "generated") continue;
 
     let problem = wanted.leftOut && `not saved, because ${REASONS[wanted.leftOut]}`;
-    if (wanted.kind === "file") {
+    if (wanted.kind === "file" && !problem) {
       const content = check(path, wanted, first.folder);
       if ("problem" in content) problem = content.problem;
       else {

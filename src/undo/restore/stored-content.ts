@@ -6,7 +6,6 @@ import { statSync } from "../../system/fs.ts";
 import { gitOf } from "../checkpoint/status.ts";
 import { storeBlobs } from "../git/objects.ts";
 import { projectOf } from "../history.ts";
-import { REASONS } from "../left-out.ts";
 
 export type Checked = { source: string; hash: string | undefined } | { problem: string };
 
@@ -22,7 +21,6 @@ export function contentChecker(): (path: Bytes, state: RegularFile, folder: stri
     return hashes.get(source);
   };
   return (path, state, folder) => {
-    if (state.leftOut) return { problem: `not saved, because ${REASONS[state.leftOut]}` };
     const name = contentName(state);
     const source = name && join(folder, name);
     const size = source && statSync(source, { throwIfNoEntry: false })?.size;
