@@ -94,7 +94,8 @@ function differenceOf(
     const state = named.files[path];
     return state ? !state.leftOut && !wasAltered(state, store.folder) : own.has(path);
   };
-  const observed = before && after ? compareCheckpoints({ store, settings, before, after, isCovered }) : undefined;
+  const observed =
+    before && after && compareCheckpoints({ store, settings, before, after, isCovered, trees: named.trees });
   const namedGit = named.git.flatMap(withItsEnd);
   const namesSomething = named.git.length > 0 || Object.values(named.files).some(({ kind }) => kind !== "absent");
   const namedAreIntact = namesSomething && own.size === 0 && namedGit.length === 0;

@@ -92,6 +92,23 @@ test.each(FORMS)("$command (%#)", ({ setup, command }) => {
   expectRecoverable(setup, command, { between: collect(setup, command) });
 });
 
+describe("naming the repository's folder hides nothing else that the call did", () => {
+  const EDIT = "sed -i s/one/new/ a.txt src/b.txt; git add a.txt";
+
+  test.each(["chmod 750 .git", "chmod -R u+w .git"])("%s", (naming) => {
+    expectRecoverable(HISTORY, `${naming}; ${EDIT}`);
+  });
+
+  test("a deletion that never ran", () => {
+    const box = prepared(HISTORY);
+    const before = stateOf(box);
+    agentRuns(box, `false && rm -rf .git; ${EDIT}`);
+    expect(stateOf(box)).not.toEqual(before);
+    expectUndo(box);
+    expect(stateOf(box)).toEqual(before);
+  });
+});
+
 describe("from a script, with no word of its end", () => {
   test.each(FORMS.filter((_, at) => at % 4 === 0))("$command (%#)", ({ setup, command }) => {
     const script = `cat > ~/script <<'END'\n${command}\nEND`;

@@ -29,18 +29,22 @@ export interface Comparison {
   after: Checkpoint;
   /** Paths whose earlier state is known from elsewhere. */
   isCovered(path: Bytes): boolean;
+  /** The folders that were saved with all that they hold. */
+  trees: readonly Bytes[];
 }
 
 /** What changed between two checkpoints. What the changed files held while they were clean goes into the store. */
 export function compareCheckpoints(comparison: Comparison): Difference {
-  const { store, before, after, isCovered } = comparison;
+  const { store, before, after, isCovered, trees } = comparison;
   const [earlier, later] = [before.repository, after.repository];
   if (!earlier) return { changes: fileChanges(comparison, undefined, new Map()), git: [] };
   try {
     const git = later?.identity === earlier.identity ? gitOf(store.project) : undefined;
-    if (git && later && !isCovered(earlier.gitDir)) {
+    if (git && later) {
       const pairs = entryPairs(git, earlier, later);
-      const change = gitChange(git, [earlier, later], [...pairs.values()], store.folder);
+      // Then the index and the refs come back as files.
+      const isSavedWhole = isCovered(earlier.gitDir) && trees.some((tree) => isWithin(earlier.gitDir, tree));
+      const change = !isSavedWhole && gitChange(git, [earlier, later], [...pairs.values()], store.folder);
       return { changes: fileChanges(comparison, git, pairs), git: change ? [change] : [] };
     }
   } catch (error) {
