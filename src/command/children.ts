@@ -1,3 +1,6 @@
+import { actionsOf, type Find, runsBesideMatch } from "./effects/find.ts";
+import { commandsFor, type Xargs } from "./effects/xargs.ts";
+import { effectOf } from "./effects.ts";
 import { type Arguments, hasAny, lastValue, readArguments, type Syntax } from "./flags.ts";
 import type { LaunchedCall } from "./launchers.ts";
 import { argvOf, readLeadingOptions } from "./launchers.ts";
@@ -9,31 +12,20 @@ export type Child =
   | { kind: "command"; words: string[]; folder?: string | undefined; isTail?: boolean }
   | { kind: "code"; code: string; parameters: string[]; remote?: boolean };
 
-export const XARGS: Syntax = {
-  options: ["null 0", "arg-file a=", "delimiter d=", "replace i?", "replace I=", "max-args n=", "max-procs P="].concat(
-    ["max-lines l?", "max-lines L=", "max-chars s=", "eof e?", "eof E=", "interactive p", "process-slot-var="],
-    ["insert J=", "replacements R=", "replsize S="],
-  ),
-  inOrder: true,
-};
-export const FIND_EXEC = /^-(exec|ok)(dir)?$/;
 const SHELL = /^(ba|da|z|k|a)?sh$/;
 const SSH: Syntax = { options: [..."BbcDEeFIiJLlmOoPpQRSWw"].map((letter) => `${letter} ${letter}=`), inOrder: true };
 
 /** `input` is what the program reads. */
-export function childrenOf(call: LaunchedCall, input: string): Child[] {
+export function childrenOf(call: LaunchedCall, input: string): Iterable<Child> {
   const args = argvOf(call).slice(1);
   /** The same operands, with their marks. */
   const marked = ({ operands }: Arguments): string[] => args.slice(args.length - operands.length);
   const after = (option: RegExp): string | undefined => args[call.args.findIndex((arg) => option.test(arg)) + 1 || -1];
   if (SHELL.test(call.program)) return shell(call.args, marked, input);
+  const effect = effectOf(call);
+  if (effect.kind === "xargs") return xargsCommands(effect, input);
+  if (effect.kind === "find") return findCommands(effect);
   switch (call.program) {
-    case "xargs": {
-      const read = readArguments(call.args, XARGS);
-      return [xargs(read, marked(read), input)];
-    }
-    case "find":
-      return findActions(args);
     case "rtk": {
       const wrapped = wrappedProgram(call.args);
       const words = startsJob(call.args) ? args.slice(2) : wrapped && programWords(wrapped, args, String);
@@ -76,31 +68,16 @@ function shell(args: readonly string[], marked: (read: Arguments) => string[], i
   return operands.length === 0 || hasAny(read, "s") ? [code(strict + input, operands)] : [];
 }
 
-function xargs(read: Arguments, command: readonly string[], input: string): Child {
-  const items = input.split(/\s+/).filter(Boolean);
-  if (!hasAny(read, "replace"))
-    return { kind: "command", words: [...(command.length > 0 ? command : ["echo"]), ...items] };
-  const placeholder = lastValue(read, "replace") || "{}";
-  const fill = (word: string): string[] =>
-    word.includes(placeholder) ? items.map((item) => word.replaceAll(placeholder, () => item)) : [word];
-  return { kind: "command", words: command.flatMap(fill) };
+function* xargsCommands(xargs: Xargs, input: string): Generator<Child> {
+  for (const words of commandsFor(xargs, xargs.listFile === undefined ? input : UNKNOWN))
+    yield { kind: "command", words };
 }
 
-function findActions(args: readonly string[]): Child[] {
-  const children: Child[] = [];
-  for (let at = 0; at < args.length; at++) {
-    const action = args[at] ?? "";
-    if (!FIND_EXEC.test(action)) continue;
-    const words = execAt(args, at).map((word) => word.replaceAll("{}", UNKNOWN));
-    children.push({ kind: "command", words, folder: action.endsWith("dir") ? UNKNOWN : undefined });
-    at += words.length;
-  }
-  return children;
-}
-
-/** The command of find's `-exec` at `at`, without the `;` or `+` that ends it. */
-export function execAt(args: readonly string[], at: number): string[] {
-  let end = at + 1;
-  while (end < args.length && args[end] !== ";" && !(args[end] === "+" && args[end - 1] === "{}")) end++;
-  return args.slice(at + 1, end);
-}
+const findCommands = (find: Find): Child[] =>
+  actionsOf(find)
+    .filter(({ does }) => does === "run")
+    .map((action) => ({
+      kind: "command",
+      words: action.command.map((word) => word.replaceAll("{}", UNKNOWN)),
+      folder: runsBesideMatch(action) ? UNKNOWN : undefined,
+    }));

@@ -10,7 +10,7 @@ const MOST_LEVELS = 4;
 export function mayStart(call: LaunchedCall, passes: (call: LaunchedCall) => boolean, level = 0): boolean {
   if (isBehind(call, "remote")) return false;
   if (level > MOST_LEVELS || passes(call)) return true;
-  return childrenOf(call, UNKNOWN).some((child) => {
+  return [...childrenOf(call, UNKNOWN)].some((child) => {
     if (child.kind === "command") return mayStart(readArgv(child.words), passes, level + 1);
     const started = child.remote ? [] : readLine(child.code).invocations;
     return started.some((inner) => !inner.parent && mayStart(inner, passes, level + 1));

@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
+import { actionsOf } from "../command/effects/find.ts";
+import { effectOf } from "../command/effects.ts";
+import { type LaunchedCall, readArgv } from "../command/launchers.ts";
 import type { Command, Invocation, Line } from "../command/line.ts";
-import { isKnown } from "../command/marks.ts";
+import { isKnown, plain } from "../command/marks.ts";
 import { matchesWildcards } from "../system/wildcards.ts";
 
 /** Each deletion is held against this many of the latest folders that the line has stood in. */
@@ -21,18 +24,25 @@ export function inDeletedFolder({ invocations }: Line): Set<Command | undefined>
   return found;
 }
 
-function mayDelete({ program, args, cwd }: Invocation, folder: string): boolean {
+function mayDelete(invocation: Invocation, folder: string): boolean {
+  const { program, args, cwd } = invocation;
   if (program === "git") return folder === cwd && args.includes("worktree") && args.includes("remove");
-  return targetsOf(program, args).some((target) =>
-    isKnown(folder) && isKnown(cwd)
-      ? matchesWildcards(`${resolve(cwd, target).replace(/\?|\[[^[\]]*\]/g, "*")}/*`, `${folder}/`)
-      : folder === cwd && (!isKnown(target) || target.includes("..")),
-  );
+  return targetsOf(invocation)
+    .map(plain)
+    .some((target) =>
+      isKnown(folder) && isKnown(cwd)
+        ? matchesWildcards(`${resolve(cwd, target).replace(/\?|\[[^[\]]*\]/g, "*")}/*`, `${folder}/`)
+        : folder === cwd && (!isKnown(target) || target.includes("..")),
+    );
 }
 
-function targetsOf(program: string, args: readonly string[]): readonly string[] {
-  if (program === "rm" || program === "rmdir") return args;
+function targetsOf(call: LaunchedCall): readonly string[] {
+  const effect = effectOf(call);
+  if (effect.kind === "remove") return effect.paths;
+  if (effect.kind !== "find") return [];
+  const deletes = actionsOf(effect).some(
+    ({ does, command }) => does === "delete" || effectOf(readArgv(command)).kind === "remove",
+  );
   // find never deletes `.` itself.
-  const findDeletes = program === "find" && args.some((arg) => /^(-delete|rm|rmdir)$/.test(arg));
-  return findDeletes && args[0] !== "." ? args.slice(0, 1) : [];
+  return deletes ? effect.roots.filter((root) => root !== ".") : [];
 }

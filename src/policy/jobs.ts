@@ -55,7 +55,7 @@ function indexOfBg(command: Command): number {
   const argv = valuesOf(command);
   const index = argv.findIndex((word, at) => baseName(word) === "rtk" && argv[at + 1] === "bg");
   const call = readArgv(argv);
-  return index === call.index || (index > 0 && childrenOf(call, "").length > 0) ? index : -1;
+  return index === call.index || (index > 0 && [...childrenOf(call, "")].length > 0) ? index : -1;
 }
 
 /** `rtk bg $X` might turn into a job, and so might a last `rtk bg` that xargs completes. */

@@ -1,7 +1,7 @@
-import type { Call } from "../command/call.ts";
-import { XARGS } from "../command/children.ts";
 import { mayStart } from "../command/descendants.ts";
-import { type Arguments, hasAny, lastValue, readArguments, type Syntax } from "../command/flags.ts";
+import { actionsOf } from "../command/effects/find.ts";
+import { effectOf } from "../command/effects.ts";
+import { type Arguments, hasAny, readArguments, type Syntax } from "../command/flags.ts";
 import { gitArguments } from "../command/git.ts";
 import type { LaunchedCall } from "../command/launchers.ts";
 import { isKnown } from "../command/marks.ts";
@@ -50,10 +50,19 @@ export type GitSubcommand = keyof typeof GIT_FORMS;
  */
 export const mayDestroy = (call: LaunchedCall): boolean => mayStart(call, isDestructive);
 
-function isDestructive({ program, args }: Call): boolean {
-  if (/^(rm|unlink|mv|cp)$/.test(program)) return args.length > 0;
-  if (program === "git") return destructiveGitCall(args) !== undefined;
-  return program === "find" && args.includes("-delete");
+function isDestructive(call: LaunchedCall): boolean {
+  const effect = effectOf(call);
+  switch (effect.kind) {
+    case "remove":
+      return effect.takesFiles && call.args.length > 0;
+    case "move":
+    case "copy":
+      return call.args.length > 0;
+    case "find":
+      return actionsOf(effect).some(({ does }) => does === "delete");
+    default:
+      return call.program === "git" && destructiveGitCall(call.args) !== undefined;
+  }
 }
 
 export function destructiveGitCall(
@@ -71,6 +80,7 @@ export function destructiveGitCall(
 }
 
 /** Whether the command takes its operands from its standard input. */
-export function readsNames({ program, args }: Call): boolean {
-  return program === "xargs" && (lastValue(readArguments(args, XARGS), "arg-file") ?? "-") === "-";
+export function readsNames(call: LaunchedCall): boolean {
+  const effect = effectOf(call);
+  return effect.kind === "xargs" && effect.listFile === undefined;
 }

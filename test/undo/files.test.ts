@@ -52,6 +52,8 @@ const FORMS = [
   "set -e; (rm other.txt); false || rm loose.txt absent; echo never",
   "find . -name '*.md' -delete",
   "find notes -delete",
+  "find -name '*.md' -delete",
+  "find absent notes -name '*.md' -delete 2>/dev/null",
   "find . -name notes -prune -o -name '*.md' -exec rm {} +",
   "find . -type f -name 'loose*' -print -execdir rm -v {} ';' | sort",
   "find . -type d -name old -prune -exec rm -rf {} \\;",

@@ -57,7 +57,7 @@ export function outputOf([first = "", ...args]: readonly string[], input: string
   if ((name === "cat" && args.length === 0) || name === "tee") return input;
   if (name !== "printf") return UNKNOWN;
   const [format = "", ...values] = args;
-  const text = format.replace(/\\[n0]/g, "\n");
+  const text = format.replaceAll("\\n", "\n").replaceAll("\\0", "\0");
   if (!text.includes("%")) return text;
   return /^[^%]*%s[^%]*$/.test(text) ? values.map((value) => text.replace("%s", () => value)).join("") : UNKNOWN;
 }

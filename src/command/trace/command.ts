@@ -1,5 +1,6 @@
 import type * as Ast from "unbash";
 import { childrenOf } from "../children.ts";
+import { effectOf } from "../effects.ts";
 import { argvOf } from "../launchers.ts";
 import { isKnown, plain, UNKNOWN } from "../marks.ts";
 import { assumeChecked } from "./assumptions.ts";
@@ -125,7 +126,7 @@ function execute(start: Start, tracer: Tracer, { shell, own }: { shell: Scope; o
               stdin,
             );
           });
-    if (program !== "find") output = printed;
+    if (effectOf(invocation).kind !== "find") output = printed;
   }
   return output;
 }

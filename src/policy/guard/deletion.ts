@@ -1,11 +1,10 @@
-import { hasAny, readArguments } from "../../command/flags.ts";
-import { argvOf } from "../../command/launchers.ts";
+import type { Find } from "../../command/effects/find.ts";
+import { effectOf } from "../../command/effects.ts";
 import { asIfEmpty, asIfSet, isKnown, leadingEmptyVariable, plain, WILDCARD } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
-import { findsEverything, keepsRoots, rootsOf } from "./find.ts";
+import { findsEverything, keepsRoots } from "./find.ts";
 import type { CheckedCall, Denial } from "./match.ts";
 import { folderEmptiedBy, type Protection, protectionOf } from "./protected-folders.ts";
-import { foldersEmptiedByRsync } from "./rsync.ts";
 
 const FOLDER_NAMES: Record<Protection, string> = {
   root: "the whole file system",
@@ -48,22 +47,22 @@ const isOrdinary = (path: string, cwd: string): boolean =>
   ["/tmp", cwd].some((folder) => path.startsWith(`${folder}/`) && folderEmptiedBy(path) !== folder);
 
 function deletionBy(invocation: CheckedCall): { targets: string[]; recursive: boolean } {
-  const { program, args, parent, fedBy } = invocation;
-  const argv = argvOf(invocation);
-  if (program === "find") return { targets: findsEverything(args, "deletes") ? foundBy(argv) : [], recursive: true };
-  if (program === "rsync") return { targets: foldersEmptiedByRsync(argv).map(allIn), recursive: true };
-  if (program !== "rm" && program !== "grm") return { targets: [], recursive: false };
-
-  if (parent?.program === "xargs" && fedBy?.program === "find" && findsEverything(fedBy.args, "prints")) {
-    return { targets: foundBy(argvOf(fedBy)), recursive: true };
-  }
-  // Operands keep their marks, which tell of wildcards and empty variables.
-  const words = argv.slice(1).map((word) => (plain(word).startsWith("-") ? plain(word) : word));
-  const read = readArguments(words, { options: ["recursive r"] });
-  return { targets: read.operands, recursive: hasAny(read, "recursive", "R") };
+  const { parent, fedBy } = invocation;
+  const effect = effectOf(invocation);
+  if (effect.kind === "find") return { targets: foundBy(effect, "deletes"), recursive: true };
+  if (effect.kind === "sync" && effect.host === undefined)
+    return { targets: effect.mirrors.map(allIn), recursive: true };
+  if (effect.kind !== "remove" || !effect.takesFiles) return { targets: [], recursive: false };
+  const source = parent && fedBy && effectOf(parent).kind === "xargs" ? effectOf(fedBy) : undefined;
+  const found = source?.kind === "find" ? foundBy(source, "prints") : [];
+  if (found.length > 0) return { targets: found, recursive: true };
+  return { targets: effect.paths, recursive: effect.takesFolders === "all" };
 }
 
 const allIn = (folder: string): string =>
   plain(folder) === "" ? folder : `${folder}${plain(folder).endsWith("/") ? "" : "/"}${WILDCARD}*`;
 
-const foundBy = (argv: readonly string[]): string[] => (keepsRoots(argv) ? rootsOf(argv).map(allIn) : rootsOf(argv));
+function foundBy(find: Find, action: "deletes" | "prints"): string[] {
+  if (!findsEverything(find, action)) return [];
+  return keepsRoots(find) ? find.roots.map(allIn) : find.roots;
+}

@@ -1,5 +1,6 @@
 import type { Call } from "../../command/call.ts";
-import { hasAny, readArguments } from "../../command/flags.ts";
+import { effectOf } from "../../command/effects.ts";
+import { readArguments } from "../../command/flags.ts";
 import { isKnown, plain, TEMPORARY_PATH } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
 import type { CheckedCall, Denial } from "./match.ts";
@@ -9,9 +10,6 @@ const DISK = new RegExp(`^${DISK_DEVICE.source}`);
 const FORMATS = new RegExp(`^${FORMATTER.source}$`);
 const DISKUTIL_ERASES =
   /^(quiet )?(erase(Disk|Volume)|reformat|(zero|random|partition)Disk|secureErase(?! freespace)|ap(fs)? (delete(Container|Volume|VolumeGroup)|eraseVolume)) ./i;
-const WIPEFS = ["all a", "offset o=", "no-act n", "types t=", "output O="];
-/** With the options whose attached value may hold a `z` or an `o`. */
-const SGDISK = ["zap z", "zap-all Z", "clear o", "change-name c=", "attributes A=", "backup b=", "load-backup l="];
 const ASK_THE_USER = "Work on an image file, or ask the user to run it.";
 
 /** Denials of writing over a disk device or making a file system on one. */
@@ -40,27 +38,10 @@ const operandsOf = ({ args }: Call): string[] => readArguments(args, { options: 
 const erasesDisk = ({ args, command }: CheckedCall): boolean =>
   DISKUTIL_ERASES.test(args.join(" ")) && !command?.words.some(({ text }) => text.includes("ram://"));
 
-function filesWrittenBy(call: Call): string[] {
-  switch (call.program) {
-    case "dd":
-      return call.args.filter((arg) => arg.startsWith("of=")).map((arg) => arg.slice(3));
-    case "cp":
-      return operandsOf(call).slice(-1);
-    case "tee":
-    case "shred":
-    case "blkdiscard":
-      return operandsOf(call);
-    case "wipefs": {
-      const read = readArguments(call.args, { options: WIPEFS });
-      return hasAny(read, "all", "offset") && !hasAny(read, "no-act") ? read.operands : [];
-    }
-    case "sgdisk": {
-      const read = readArguments(call.args, { options: SGDISK });
-      return hasAny(read, "zap", "zap-all", "clear") ? read.operands : [];
-    }
-    default:
-      return [];
-  }
+function filesWrittenBy(call: CheckedCall): string[] {
+  const effect = effectOf(call);
+  if (effect.kind === "copy") return [effect.target];
+  return effect.kind === "overwrite" || (effect.kind === "remove" && !effect.onlyUnlinks) ? effect.paths : [];
 }
 
 /** No operand is a device, and one that is not known is at least in a known folder or ends like an image. */

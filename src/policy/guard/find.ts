@@ -1,33 +1,27 @@
-import { baseName } from "../../command/call.ts";
-import { plain } from "../../command/marks.ts";
+import type { Find, FindAction } from "../../command/effects/find.ts";
+import { effectOf } from "../../command/effects.ts";
+import { readArgv } from "../../command/launchers.ts";
 
 /** Tests that pick out particular files. `-type f` and `-mtime +1` pick nearly all. */
 const NARROWS = /^-(i?(l?name|path|wholename|regex)|empty|inum|samefile|xtype|size)$/;
 
-/** The folders that a `find` starts from. */
-export function rootsOf([, ...args]: readonly string[]): string[] {
-  const roots: string[] = [];
-  for (const arg of args) {
-    if (/^-([HLPEXdsx]|O\d|-)$/.test(arg)) continue;
-    if (/^[-(!]/.test(plain(arg))) break;
-    roots.push(arg);
-  }
-  return roots.length > 0 ? roots : ["."];
-}
-
 /** Whether a `find` leaves out the folders that it starts from, or takes only what is old in them. */
-export const keepsRoots = (args: readonly string[]): boolean =>
-  args.some((arg, index) => /^-(mindepth|[acm](time|min))$/.test(arg) || (arg === "-type" && args[index + 1] !== "d"));
+export const keepsRoots = ({ expression }: Find): boolean =>
+  expression.some(
+    (part, index) =>
+      typeof part === "string" &&
+      (/^-(mindepth|[acm](time|min))$/.test(part) || (part === "-type" && expression[index + 1] !== "d")),
+  );
 
 /** Whether a `find` reaches an action of this kind with no test before it that picks out particular files. */
-export function findsEverything(args: readonly string[], action: "deletes" | "prints"): boolean {
+export function findsEverything({ expression: args }: Find, action: "deletes" | "prints"): boolean {
   // One for each open bracket: whether its current alternative is narrowed, and whether all the earlier ones were.
   const outer: (typeof group)[] = [];
   let group = { narrowed: false, earlier: true, negated: false };
   let acted = false;
   for (const [index, arg] of args.entries()) {
     const negated = args[index - 1] === "!" || args[index - 1] === "-not";
-    const value = args[index + 1] ?? "";
+    const value = String(args[index + 1]);
     if (arg === "(") {
       outer.push(group);
       group = { narrowed: false, earlier: true, negated };
@@ -37,7 +31,8 @@ export function findsEverything(args: readonly string[], action: "deletes" | "pr
       group.narrowed ||= closed.narrowed && closed.earlier && !closed.negated;
     } else if (arg === "-o" || arg === "-or") {
       group = { ...group, narrowed: false, earlier: group.earlier && group.narrowed };
-    } else if (action === "deletes" ? deletes(args, index) : /^-print0?$/.test(arg)) {
+    } else if (typeof arg !== "string") {
+      if (action === "deletes" ? !deletes(arg) : !/^-print0?$/.test(arg.name)) continue;
       if (!group.narrowed && !outer.some(({ narrowed }) => narrowed)) return true;
       acted = true;
     } else if (!negated) {
@@ -47,8 +42,8 @@ export function findsEverything(args: readonly string[], action: "deletes" | "pr
   return action === "prints" && !acted && !(group.narrowed && group.earlier);
 }
 
-function deletes(args: readonly string[], index: number): boolean {
-  if (!/^-exec(dir)?$/.test(args[index] ?? "")) return args[index] === "-delete";
-  const [first = "", second = ""] = args.slice(index + 1, index + 3).map(baseName);
-  return /^(rm|unlink|shred)$/.test(first === "sudo" ? second : first);
+function deletes({ name, does, command }: FindAction): boolean {
+  const effect = effectOf(readArgv(command));
+  // -ok asks first.
+  return does === "delete" || (name.startsWith("-exec") && effect.kind === "remove" && effect.takesFiles);
 }

@@ -6,7 +6,7 @@ export const FORMATTER = /(mkfs(\.\w+)?|mke2fs|mkdosfs|mkntfs|mkswap|newfs(_\w+)
 
 /** A variable may hold any of the rest. */
 const MAY_CONCERN_BUILT_INS = new RegExp(
-  `\\b(g?rm|find|rsync|diskutil|hard|clean|restore|checkout|dev(?!/null)|${FORMATTER.source})\\b|\\$`,
+  `\\b(g?rm|unlink|shred|g?find|rsync|diskutil|hard|clean|restore|checkout|dev(?!/null)|${FORMATTER.source})\\b|\\$`,
 );
 const DESTRUCTIVE = new RegExp(
   `\\b(rm\\s|diskutil\\s|${FORMATTER.source}\\b)|\\s(--?delete|--hard)\\b|\\bgit (clean|restore|checkout)\\b|${DISK_DEVICE.source}`,

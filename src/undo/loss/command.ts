@@ -1,3 +1,4 @@
+import { effectOf } from "../../command/effects.ts";
 import { argvOf, isBehind, readArgv } from "../../command/launchers.ts";
 import { readLine } from "../../command/read.ts";
 import { type Bytes, follow, toText } from "../../system/byte-paths.ts";
@@ -19,22 +20,23 @@ export function lossOf(argv: readonly Bytes[], outer: Site): Loss {
   if (!cwd || isBehind(call, "remote")) return NO_LOSS;
   outer.inspect([program, ...args], cwd);
   const site = { ...outer, cwd, assignments: [...outer.assignments, ...assignments] };
-  switch (program) {
-    case "rm":
-    case "unlink":
-      return removeLoss(args, cwd);
-    case "mv":
-    case "cp":
-      return overwriteLoss(program, args, cwd);
-    case "chmod":
+  if (program === "git") return gitLoss(args, site);
+  const effect = effectOf(call);
+  switch (effect.kind) {
+    case "remove":
+      return removeLoss(effect, cwd);
+    case "move":
+    case "copy":
+      return overwriteLoss(effect, cwd);
+    case "permissions": {
       // Of a tracked file's permissions, git sees only whether it may be run.
-      return { files: args.flatMap((arg) => follow(cwd, arg) ?? []).map((path) => ({ path, isOptional: true })) };
+      const paths = effect.of === "mode" ? effect.paths.flatMap((path) => follow(cwd, path) ?? []) : [];
+      return { files: paths.map((path) => ({ path, isOptional: true })) };
+    }
     case "find":
-      return findLoss(args, site, lossOf);
+      return findLoss(program, effect, site, lossOf);
     case "xargs":
-      return xargsLoss(args, site, lossOf);
-    case "git":
-      return gitLoss(args, site);
+      return xargsLoss(effect, site, lossOf);
     default:
       return mayDestroy(call)
         ? lineLoss(

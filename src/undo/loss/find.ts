@@ -1,87 +1,71 @@
 import { basename, dirname } from "node:path";
-import { execAt, FIND_EXEC } from "../../command/children.ts";
+import { actionsOf, type Find, type FindAction, runsBesideMatch } from "../../command/effects/find.ts";
 import { readArgv } from "../../command/launchers.ts";
 import { type Bytes, follow, locate } from "../../system/byte-paths.ts";
 import { UserError } from "../../system/errors.ts";
-import { itemsOf, runHelper } from "../../system/helper-program.ts";
+import { type HelperResult, itemsOf, runHelper } from "../../system/helper-program.ts";
 import { mayDestroy } from "../forms.ts";
 import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts";
 
-/** Every action but `-exec` and its like, of GNU find, BSD find and bfs, with the number of its arguments. */
-const ACTIONS = new Map([
-  ...["-delete", "-rm", "-print", "-print0", "-printx", "-ls"].map((name) => [name, 0] as const),
-  ...["-printf", "-fprint", "-fprint0", "-fls"].map((name) => [name, 1] as const),
-  ["-fprintf", 2],
-]);
 /** Each program used as a test doubles the number of listings. */
 const MAX_GUESSES = 4;
 /** Agents give up on a slow hook, and then run the command with no backup. */
 const LONGEST_LISTING_MS = 20_000;
 
-interface Action {
-  name: string;
-  command: Bytes[];
-  destroys: boolean;
-  /** Only running it would tell whether it is true. */
-  unknown: boolean;
-}
-type Part = Bytes | Action;
-
 /** `find -delete` and `find -exec`. find itself lists the matches, with every action taken out of its expression. */
-export function findLoss(args: readonly Bytes[], site: Site, lossOf: LossOf): Loss {
-  const parts = partsOf(args);
-  const actions = parts.filter((part) => typeof part !== "string");
-  const losses = actions.flatMap((action) =>
-    action.destroys ? [actionLoss(action, matchesOf(action, parts, site.cwd), site, lossOf)] : [],
+export function findLoss(program: Bytes, find: Find, site: Site, lossOf: LossOf): Loss {
+  const actions = actionsOf(find);
+  const destructive = actions.filter(({ does, command }) => does === "delete" || mayDestroy(readArgv(command)));
+  // Only running these would tell whether they are true.
+  const unknowns = actions.filter(
+    (action) => action.name.startsWith("-ok") || (action.isTest && !destructive.includes(action)),
   );
+  const losses = destructive.map((action) => {
+    const others = unknowns.filter((unknown) => unknown !== action);
+    const listings = listingExpressions(find, action, others).map((words) => list(program, find, words, site.cwd));
+    return actionLoss(action, [...new Set(listings.flat())], site, lossOf);
+  });
   // A link would change what a test of a file's ctime or link count says.
-  const exact =
-    !actions.some(({ unknown }) => unknown) && !args.some((arg) => /^-(c[mnt]|newerc|links|used)/.test(arg));
-  return exact ? combine(losses) : uncertain(combine(losses));
+  const testsLinks = find.expression.some(
+    (part) => typeof part === "string" && /^-(c[mnt]|newerc|links|used)/.test(part),
+  );
+  return unknowns.length > 0 || testsLinks ? uncertain(combine(losses)) : combine(losses);
 }
 
-/** No action is left among the plain words, even where find would read it as an option's value. */
-function partsOf(args: readonly Bytes[]): Part[] {
-  const parts: Part[] = [];
-  for (let at = 0; at < args.length; at++) {
-    const name = args[at] ?? "";
-    if (FIND_EXEC.test(name)) {
-      const command = execAt(args, at);
-      const destroys = mayDestroy(readArgv(command));
-      at += command.length + 1;
-      parts.push({ name, command, destroys, unknown: name.startsWith("-ok") || (!destroys && args[at] === ";") });
-    } else if (ACTIONS.has(name)) {
-      parts.push({ name, command: [], destroys: name === "-delete" || name === "-rm", unknown: false });
-      at += ACTIONS.get(name) ?? 0;
-    } else parts.push(name);
-  }
-  return parts;
-}
-
-/** The paths that may reach one action, whatever the programs in the expression would answer. */
-function matchesOf(action: Action, parts: readonly Part[], cwd: Bytes): Bytes[] {
-  const unknowns = parts.filter((part) => typeof part !== "string" && part.unknown && part !== action);
+/** Expressions that print the paths that may reach one action: one for each way in which the unknowns may answer. */
+function listingExpressions({ expression }: Find, action: FindAction, unknowns: readonly FindAction[]): Bytes[][] {
   if (unknowns.length > MAX_GUESSES) throw new UserError(`find tests with more than ${MAX_GUESSES} programs`);
-  const matches = Array.from({ length: 2 ** unknowns.length }, (_, guess) => {
-    const words = parts.flatMap((part) => {
+  return Array.from({ length: 2 ** unknowns.length }, (_, guess) =>
+    expression.flatMap((part) => {
       if (typeof part === "string") return [part];
       const fails = unknowns.includes(part) && (guess >> unknowns.indexOf(part)) & 1;
       const standIn = part === action ? "-print0" : fails ? "-false" : "-true";
       // -delete turns on -depth, which turns off -prune.
-      return part.destroys && part.command.length === 0 ? ["(", "-depth", standIn, ")"] : [standIn];
-    });
-    return itemsOf(runHelper(["find", ...words], { cwd, timeoutMs: LONGEST_LISTING_MS }).output);
-  });
-  return [...new Set(matches.flat())];
+      return part.does === "delete" ? ["(", "-depth", standIn, ")"] : [standIn];
+    }),
+  );
 }
 
-function actionLoss({ name, command }: Action, matches: readonly Bytes[], site: Site, lossOf: LossOf): Loss {
+/** The agent's shell may have another find than this one, so a line that is refused here may still delete there. */
+function list(program: Bytes, { options, roots }: Find, expression: readonly Bytes[], cwd: Bytes): Bytes[] {
+  const run = (starts: readonly Bytes[]): HelperResult =>
+    runHelper([program, ...options, ...starts, ...expression], { cwd, timeoutMs: LONGEST_LISTING_MS });
+  const { ok, output, error } = run(roots);
+  // find also fails over a folder that is missing or closed, where it deletes nothing either.
+  if (!ok && (error === "" || !run(["/dev/null"]).ok)) {
+    throw new UserError(`its matches could not be listed: ${error.split("\n")[0] || `${program} was killed`}`);
+  }
+  return itemsOf(output);
+}
+
+function actionLoss(action: FindAction, matches: readonly Bytes[], site: Site, lossOf: LossOf): Loss {
+  const { command } = action;
   if (command.length === 0) {
     const paths = matches.flatMap((match) => (match === "." ? [] : (locate(site.cwd, match) ?? [])));
     return { files: paths.map((path) => ({ path, unlinked: true })) };
   }
   const losses = matches.map((match) => {
-    const inFolder = name.endsWith("dir");
+    const inFolder = runsBesideMatch(action);
     const cwd = (inFolder && follow(site.cwd, dirname(match))) || site.cwd;
     const argv = command.map((word) => word.split("{}").join(inFolder ? `./${basename(match)}` : match));
     return lossOf(argv, { ...site, cwd, input: () => "" });

@@ -1,8 +1,12 @@
+import { type Effect, effectOf } from "../../command/effects.ts";
 import { argvOf } from "../../command/launchers.ts";
 import type { Line } from "../../command/line.ts";
 import { isKnown, plain, WILDCARD, withoutEmptyMarks } from "../../command/marks.ts";
 import { type Bytes, follow, ifReachable, toBytes, toText } from "../../system/byte-paths.ts";
 import { combine, type Loss, type LossOf, type Site } from "./loss.ts";
+
+/** The commands that xargs starts are listed in a line by themselves. */
+const SAVED_FOR: readonly Effect["kind"][] = ["remove", "move", "copy", "permissions", "find"];
 
 /**
  * What a shell line would destroy, as far as its words can be expanded without running anything: literals, known
@@ -10,9 +14,10 @@ import { combine, type Loss, type LossOf, type Site } from "./loss.ts";
  */
 export function lineLoss(line: Line, site: Site, lossOf: LossOf): Loss {
   const losses = line.invocations.flatMap((invocation) => {
-    const { program } = invocation;
-    const words = program === "rm" ? argvOf(invocation).filter(isKnown) : argvOf(invocation);
-    const knowable = /^(rm|unlink|mv|cp|chmod|find|git)$/.test(program) && [invocation.cwd, ...words].every(isKnown);
+    const { kind } = effectOf(invocation);
+    const words = kind === "remove" ? argvOf(invocation).filter(isKnown) : argvOf(invocation);
+    const knowable =
+      (SAVED_FOR.includes(kind) || invocation.program === "git") && [invocation.cwd, ...words].every(isKnown);
     const cwd = knowable && follow("/", toBytes(plain(invocation.cwd)));
     return cwd
       ? lossOf(

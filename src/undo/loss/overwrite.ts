@@ -1,36 +1,25 @@
 import { basename, join, resolve } from "node:path";
-import { type Arguments, hasAny, lastValue, readArguments } from "../../command/flags.ts";
+import type { Copy } from "../../command/effects/copy.ts";
 import { type Bytes, follow, followExisting, ifReachable, locate, namesIn, statsOf } from "../../system/byte-paths.ts";
 import { ancestors } from "../../system/folders.ts";
 import { type Loss, NO_LOSS, type Target } from "./loss.ts";
 
-const OPTIONS = [
-  ["target-directory t=", "no-target-directory T", "suffix S=", "no-clobber n", "force f", "interactive i"],
-  ["recursive r", "recursive R", "archive a", "parents", "sparse=", "no-preserve=", "update?", "verbose v"],
-].flat();
-
 /** `mv` and `cp` over files that exist. */
-export function overwriteLoss(program: "mv" | "cp", args: readonly Bytes[], cwd: Bytes): Loss {
-  const read = readArguments(args, { options: OPTIONS });
-  const keepsAll = hasAny(read, "no-clobber") && !hasAny(read, "force", "interactive");
-  if (keepsAll || hasAny(read, "help", "version")) return NO_LOSS;
-  const recursive = hasAny(read, "recursive", "archive");
-  const unlinked = [...read.options.keys()].every((name) => /^(force|verbose|(no-)?target-directory)$/.test(name));
-  const files = pairsOf(read, cwd).flatMap(({ from, to }) => {
+export function overwriteLoss(copy: Copy, cwd: Bytes): Loss {
+  if (!copy.replaces) return NO_LOSS;
+  const files = pairsOf(copy, cwd).flatMap(({ from, to }) => {
     if (from === to) return [];
-    return program === "mv" ? movedOver(from, to, unlinked) : copiedOver(from, to, recursive);
+    return copy.kind === "move" ? movedOver(from, to, copy.isCertain) : copiedOver(from, to, copy.recursive);
   });
   return { files };
 }
 
-function pairsOf(read: Arguments, cwd: Bytes): { from: Bytes; to: Bytes }[] {
-  const named = lastValue(read, "target-directory");
-  const [target = "", sources] = named ? [named, read.operands] : [read.operands.at(-1), read.operands.slice(0, -1)];
-  const folder = hasAny(read, "no-target-directory") ? undefined : asFolder(follow(cwd, target));
-  if (!folder && (named || sources.length !== 1)) return [];
+function pairsOf({ sources, target, targetIsFolder, keepsParents }: Copy, cwd: Bytes): { from: Bytes; to: Bytes }[] {
+  const folder = targetIsFolder === false ? undefined : asFolder(follow(cwd, target));
+  if (!folder && (targetIsFolder || sources.length !== 1)) return [];
   return sources.flatMap((source) => {
     const from = locate(cwd, source);
-    const name = hasAny(read, "parents") ? `./${source}` : basename(source);
+    const name = keepsParents ? `./${source}` : basename(source);
     const to = folder ? locate(folder, name) : locate(cwd, target);
     // BSD's cp takes `folder/` for the folder's content.
     const merged = process.platform === "darwin" && folder && source.endsWith("/") ? [folder] : [];
