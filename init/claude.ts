@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CLAUDE_TOOLS } from "../protocols/claude.ts";
+import { CLAUDE_MILESTONES, CLAUDE_TOOLS, UNDO_COMMAND } from "../protocols/claude.ts";
 import { RESULT_TOOLS } from "../protocols/claude-result.ts";
 import { claudeFolder } from "../protocols/claude-settings.ts";
 import { TOOL_USE } from "../protocols/tool-call.ts";
@@ -7,10 +7,20 @@ import { otherHookFiles, switchedOff } from "./claude-checks.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
-import { importedInstructions, PRE_APPROVED } from "./core/text-files.ts";
-import { toolEntries } from "./core/tool-entries.ts";
+import { importedInstructions, ownFile, PRE_APPROVED } from "./core/text-files.ts";
+import { milestoneEntries, toolEntries } from "./core/tool-entries.ts";
 
 const command = (target: InstallTarget): string => hookLine({ agent: "claude" }, target);
+
+/** Claude refuses a command that has no file. The hook answers first, so the model gets this text only without it. */
+const UNDO_PROMPT = `---
+description: Take back the last change to your files, at once (rtk undo)
+argument-hint: "[ID...] [--prompt] [--file PATH] [--list] [--dry-run]"
+disable-model-invocation: true
+---
+Run \`rtk undo\` once, with these arguments if there are any: $ARGUMENTS
+Show me what it printed, and do nothing else. Never pass \`--purge\`.
+`;
 
 export const claude: Installer = {
   title: "Claude Code",
@@ -24,7 +34,7 @@ export const claude: Installer = {
       command: command(target),
       events: [
         ...toolEntries(CLAUDE_TOOLS, TOOL_USE, RESULT_TOOLS),
-        { name: "SessionStart" },
+        ...milestoneEntries(CLAUDE_MILESTONES),
         ...(target.events ?? []),
       ],
       lists: [
@@ -35,7 +45,10 @@ export const claude: Installer = {
         },
       ],
     });
-    return [settings, ...(target.hookOnly ? [] : importedInstructions(target.project ?? folder, "CLAUDE.md"))];
+    const undo = ownFile(join(folder, "commands", `${UNDO_COMMAND}.md`), "command", UNDO_PROMPT);
+    return target.hookOnly
+      ? [settings]
+      : [settings, ...importedInstructions(target.project ?? folder, "CLAUDE.md"), undo];
   },
   probe: {
     command,

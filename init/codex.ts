@@ -2,20 +2,33 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import { CODEX_TOOLS } from "../protocols/codex.ts";
 import { codexFolder } from "../protocols/codex-settings.ts";
-import { namesOf } from "../protocols/tool-call.ts";
+import { USUAL_MILESTONES } from "../protocols/milestone.ts";
 import { messageOf } from "../src/system/errors.ts";
 import { existsSync, readFileSync } from "../src/system/fs.ts";
 import { codexTrust } from "./codex-trust.ts";
 import { hookLine } from "./core/hook-line.ts";
-import { type Installer, type InstallTarget, type ManagedFile, PROBE } from "./core/installer.ts";
+import { type HookEntry, type Installer, type InstallTarget, type ManagedFile, PROBE } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { readContent, realPath } from "./core/plan.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS } from "./core/text-files.ts";
+import { milestoneEntries, UNKNOWN_TOOL } from "./core/tool-entries.ts";
 
 const command = (target: InstallTarget): string => hookLine({ agent: "codex", onWindows: "powershell" }, target);
 const hooksPath = ({ project, env }: InstallTarget): string =>
   join(project ? join(project, ".codex") : codexFolder(env), "hooks.json");
+
+const { shells, writers } = CODEX_TOOLS;
+const entry = (name: string, tools: readonly string[]): HookEntry => ({ name, matcher: tools.join("|"), tools });
+/** Codex's patterns cannot look ahead. This leaves out `Bash`, `apply_patch` and its aliases `Edit` and `Write`. */
+const OTHER_TOOLS = "^([b-z]|a[^p]|ap[^p])";
+/** Codex ties its trust to an entry's text and place, so entries are only added, and never widened. */
+const TOOL_ENTRIES: HookEntry[] = [
+  entry("PreToolUse", shells),
+  entry("PreToolUse", writers),
+  entry("PostToolUse", [...shells, ...writers]),
+  ...["PreToolUse", "PostToolUse"].map((name) => ({ name, matcher: OTHER_TOOLS, tools: [UNKNOWN_TOOL] })),
+];
 
 const ACCEPT = 'Start codex and accept it under "Hooks need review", or in /hooks.';
 const TRUST_ADVICE = {
@@ -36,12 +49,7 @@ export const codex: Installer = {
       dialect: { comments: false, byteOrderMark: false },
       agent: "codex",
       command: command(target),
-      events: [
-        // An entry of its own, so that the trust in it, which Codex ties to its text, outlasts a change to the others.
-        ...[CODEX_TOOLS.shells, CODEX_TOOLS.writers].map((names) => ({ name: "PreToolUse", matcher: names.join("|") })),
-        { name: "PostToolUse", matcher: namesOf(CODEX_TOOLS).join("|") },
-        ...(target.events ?? []),
-      ],
+      events: [...TOOL_ENTRIES, ...milestoneEntries(USUAL_MILESTONES), ...(target.events ?? [])],
     });
     return [hooks, ...(target.hookOnly ? [] : instructions(target.project ?? codexFolder(target.env)))];
   },

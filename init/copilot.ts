@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { COPILOT_TOOLS, copilotFolder } from "../protocols/copilot.ts";
+import { USUAL_MILESTONES } from "../protocols/milestone.ts";
 import { listFiles } from "../src/system/fs.ts";
 import { hookLine, powerShellLine, usesPowerShell } from "./core/hook-line.ts";
 import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { switchedOffBy } from "./core/lookup.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
-import { toolEntries } from "./core/tool-entries.ts";
+import { milestoneEntries, toolEntries } from "./core/tool-entries.ts";
 
 const LINE = { agent: "copilot", onWindows: "powershell" } as const;
 /** A project's file holds a line for each shell. */
@@ -24,6 +25,7 @@ export const copilot: Installer = {
       command: command(target),
       events: [
         ...toolEntries(COPILOT_TOOLS, { before: "preToolUse", after: ["postToolUse"] }),
+        ...milestoneEntries(USUAL_MILESTONES),
         ...(target.events ?? []),
       ],
       flat: { commandKey: usesPowerShell(target) ? "powershell" : "bash" },

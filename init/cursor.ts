@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { CURSOR_EVENTS, CURSOR_TOOLS, cursorFolder } from "../protocols/cursor.ts";
+import { CURSOR_EVENTS, CURSOR_MILESTONES, CURSOR_TOOLS, cursorFolder } from "../protocols/cursor.ts";
 import { lstatSync } from "../src/system/fs.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
-import { toolEntries } from "./core/tool-entries.ts";
+import { entriesForEveryTool, milestoneEntries } from "./core/tool-entries.ts";
 
 /** Even with rtk gone the answer is not empty, since that can block every command. */
 const command = (target: InstallTarget): string =>
@@ -23,7 +23,7 @@ export const cursor: Installer = {
       dialect: { comments: true, byteOrderMark: true },
       agent: "cursor",
       command: command(target),
-      events: toolEntries(CURSOR_TOOLS, CURSOR_EVENTS),
+      events: [...entriesForEveryTool(CURSOR_TOOLS, CURSOR_EVENTS), ...milestoneEntries(CURSOR_MILESTONES)],
       flat: { commandKey: "command" },
       version: 1,
     });

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { DEVIN_TOOLS, devinFolder } from "../protocols/devin.ts";
+import { USUAL_MILESTONES } from "../protocols/milestone.ts";
 import { hookLine } from "./core/hook-line.ts";
 import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { INSTRUCTIONS } from "./core/text-files.ts";
-import { toolEntries } from "./core/tool-entries.ts";
+import { entriesForEveryTool, milestoneEntries } from "./core/tool-entries.ts";
 
 const command = (target: InstallTarget): string => hookLine({ agent: "devin" }, target);
 
@@ -19,7 +20,10 @@ export const devin: Installer = {
       dialect: { comments: true, byteOrderMark: true },
       agent: "devin",
       command: command(target),
-      events: toolEntries(DEVIN_TOOLS, { before: "PreToolUse", after: ["PostToolUse"] }),
+      events: [
+        ...entriesForEveryTool(DEVIN_TOOLS, { before: "PreToolUse", after: ["PostToolUse"] }),
+        ...milestoneEntries(USUAL_MILESTONES),
+      ],
       eventsAt: project ? [] : ["hooks"],
     });
     const instructions = markedBlock(join(project ?? devinFolder(env), "AGENTS.md"), INSTRUCTIONS);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { GEMINI_EVENTS, GEMINI_TOOLS } from "../protocols/gemini.ts";
+import { GEMINI_EVENTS, GEMINI_MILESTONES, GEMINI_TOOLS } from "../protocols/gemini.ts";
 import { geminiFolder } from "../protocols/gemini-settings.ts";
 import { RESULT_TOOLS } from "../protocols/gemini-tail-call.ts";
 import { existsSync, listFiles } from "../src/system/fs.ts";
@@ -7,7 +7,7 @@ import { hookLine } from "./core/hook-line.ts";
 import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { importedInstructions, ownFile, PRE_APPROVED } from "./core/text-files.ts";
-import { toolEntries } from "./core/tool-entries.ts";
+import { milestoneEntries, toolEntries } from "./core/tool-entries.ts";
 import { otherHookFiles, switchedOff } from "./gemini-checks.ts";
 
 const TOOL = "run_shell_command";
@@ -34,11 +34,11 @@ export const gemini: Installer = {
       dialect: { comments: true, byteOrderMark: false },
       agent: "gemini",
       command: command(target),
+      // Gemini ends each message of a hook with its name, or else with its whole command.
+      fields: { name: "rtk" },
       events: [
         ...toolEntries(GEMINI_TOOLS, GEMINI_EVENTS, RESULT_TOOLS),
-        { name: "SessionStart" },
-        // Only this tells which calls one prompt has led to.
-        { name: "BeforeAgent" },
+        ...milestoneEntries(GEMINI_MILESTONES),
         ...(target.events ?? []),
       ],
     });

@@ -1,5 +1,4 @@
 import { OPENCODE_TOOLS } from "../protocols/opencode.ts";
-import { namesOf } from "../protocols/tool-call.ts";
 import { hookLine, programsOf } from "./core/hook-line.ts";
 import type { InstallTarget, RegisteredHook } from "./core/installer.ts";
 
@@ -12,7 +11,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const PROGRAMS = ${JSON.stringify(programsOf(target))};
-const TOOLS = ${JSON.stringify(namesOf(OPENCODE_TOOLS))};
+const READERS = ${JSON.stringify(OPENCODE_TOOLS.readers)};
 const INSTRUCTIONS = fileURLToPath(new URL("../RTK.md", import.meta.url));
 
 // With a user's and a project's copy both loaded, only the first acts.
@@ -23,7 +22,7 @@ const findRtk = () => PROGRAMS.map((program) => Bun.which(program)).find(Boolean
 // Anything thrown would block the command, so every failure is an empty answer.
 async function callRtk(directory, input, output) {
   const rtk = findRtk();
-  if (!TOOLS.includes(input.tool) || !rtk) return {};
+  if (READERS.includes(input.tool) || !rtk) return {};
   return new Promise((resolve) => {
     const limits = { timeout: 60_000, maxBuffer: 1 << 26 };
     const child = execFile(rtk, ["hook", "opencode"], limits, (_error, stdout) => resolve(stdout));

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { USUAL_MILESTONES } from "../protocols/milestone.ts";
 import { QWEN_TOOLS, qwenFolder } from "../protocols/qwen.ts";
 import { TOOL_USE } from "../protocols/tool-call.ts";
 import { hookLine, usesPowerShell } from "./core/hook-line.ts";
@@ -7,7 +8,7 @@ import { switchedOffBy, valueIn } from "./core/lookup.ts";
 import { markedBlock } from "./core/marked-block.ts";
 import { settingsFile } from "./core/settings-file.ts";
 import { typedInstructions } from "./core/text-files.ts";
-import { toolEntries } from "./core/tool-entries.ts";
+import { milestoneEntries, toolEntries } from "./core/tool-entries.ts";
 
 const TOOL = "run_shell_command";
 const command = (target: InstallTarget): string => hookLine({ agent: "qwen", onWindows: "powershell" }, target);
@@ -25,7 +26,7 @@ export const qwen: Installer = {
       command: command(target),
       // Otherwise it depends on the terminal which shell runs a hook on Windows.
       fields: usesPowerShell(target) ? { shell: "powershell" } : {},
-      events: [...toolEntries(QWEN_TOOLS, TOOL_USE), ...(target.events ?? [])],
+      events: [...toolEntries(QWEN_TOOLS, TOOL_USE), ...milestoneEntries(USUAL_MILESTONES), ...(target.events ?? [])],
     });
     // Inline, because a project's RTK.md holds the instructions for agents that need no typed `rtk`.
     const instructions = markedBlock(join(target.project ?? folder, "QWEN.md"), typedInstructions(target));

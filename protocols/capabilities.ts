@@ -20,6 +20,10 @@ export interface Capabilities {
   canDeny: boolean;
   /** Whether it can have the user asked, with the user's deny rules still in force. */
   canAsk?: boolean;
+  /** The variable in the agent's shell that holds the session's id, as its hooks get it. */
+  sessionVariable?: string;
+  /** What the user types in the agent to run `rtk undo` there. */
+  undoCommand?: string;
   /** Variables that the agent sets for hooks, and that are empty in its shell. */
   hookOnlyVariables?: readonly string[];
   /** The agent's shell does not get the hook's PATH, so rtk must be called by its full path there. */

@@ -1,8 +1,9 @@
 import { fieldsOf, textOf } from "./payload.ts";
 import type { Answer, ToolResult } from "./protocol.ts";
+import { mcpToolNamed } from "./tool-call.ts";
 
-/** The tools whose results `readResult` knows. Claude's Edit and Write send no echo of the file. */
-export const RESULT_TOOLS = ["Grep", "Glob", "mcp__.*"];
+/** The readers whose results `readResult` knows. */
+export const RESULT_TOOLS = ["Grep", "Glob"];
 
 type Result = Pick<ToolResult, "content" | "texts" | "answer">;
 
@@ -14,10 +15,10 @@ const replacedBy = (updatedToolOutput: unknown): Answer => ({
 export function readResult(tool: string, json: unknown): Result | undefined {
   const { tool_response: response, tool_input: input, mcp_server: server } = fieldsOf(json);
   if (tool === "Grep" || tool === "Glob") return readSearch(fieldsOf(response), fieldsOf(input));
-  const [, inName, name = ""] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  if (!inName || !Array.isArray(response)) return undefined;
+  const mcp = mcpToolNamed(tool);
+  if (!mcp || !Array.isArray(response)) return undefined;
   return {
-    content: { kind: "mcp", server: textOf(fieldsOf(server).name) ?? inName, name, input: fieldsOf(input) },
+    content: { kind: "mcp", ...mcp, server: textOf(fieldsOf(server).name) ?? mcp.server, input: fieldsOf(input) },
     texts: response.map((block) => textOf(fieldsOf(block).text) ?? ""),
     answer: (texts) => replacedBy(response.map((block, at) => (texts[at] ? { ...block, text: texts[at] } : block))),
   };

@@ -4,9 +4,10 @@ import { readResult } from "./claude-result.ts";
 import { claudeFolder, claudeSettingsSources } from "./claude-settings.ts";
 import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
-import { readPayload } from "./payload.ts";
-import { denial, preToolUse, question, systemMessage } from "./pre-tool-use.ts";
-import type { Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
+import { type MilestoneEvents, parseMilestone, USUAL_MILESTONES } from "./milestone.ts";
+import { fieldsOf, readPayload, textOf } from "./payload.ts";
+import { denial, denialOrQuestion, preToolUse, question, systemMessage } from "./pre-tool-use.ts";
+import type { Answer, Environment, HookEvent, Protocol, UndoRequest } from "./protocol.ts";
 import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 
 /** Cursor and Copilot also run the hooks in Claude's settings. They set Claude's variables too, so the payload tells. */
@@ -25,9 +26,22 @@ const HARMLESS_OPTIONS =
   /^(-[cdnprw]|--(print|continue|resume|session-id|fork-session|name|worktree|ide|debug|verbose|effort|(fallback-)?model|(in|out)put-format|add-dir|allowed(Tools|-tools)|permission-(mode|prompt-tool)|(allow-)?dangerously-skip-permissions))=/;
 
 export const CLAUDE_TOOLS: Tools = {
-  shells: ["Bash", "PowerShell"],
+  shells: ["Bash", "PowerShell", "Monitor"],
+  monitors: ["Monitor"],
   writers: ["Write", "Edit", "MultiEdit", "NotebookEdit"],
+  readers: [
+    ...["Read", "Grep", "Glob", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Skill"],
+    ...["Agent", "Task", "Workflow", "ListAgents", "SendMessage", "AskUserQuestion"],
+    ...["TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "TaskStop"],
+    ...["EnterPlanMode", "ExitPlanMode", "ScheduleWakeup", "ReportFindings"],
+  ],
 };
+export const CLAUDE_MILESTONES: MilestoneEvents = { ...USUAL_MILESTONES, batchEnd: "PostToolBatch" };
+
+export const UNDO_COMMAND = "rtk-undo";
+const TYPED_UNDO = new RegExp(`^\\s*/${UNDO_COMMAND}(?!\\S)(.*)`, "s");
+/** Where Claude makes its worktrees. */
+const WORKTREE = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
 
 export const claude: Protocol = {
   capabilities: {
@@ -38,6 +52,8 @@ export const claude: Protocol = {
     canRewrite: true,
     canDeny: true,
     canAsk: true,
+    sessionVariable: "CLAUDE_CODE_SESSION_ID",
+    undoCommand: `/${UNDO_COMMAND}`,
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR"],
     instructions: { file: "CLAUDE.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
@@ -70,6 +86,8 @@ export const claude: Protocol = {
   },
   parse,
   toolCall,
+  answerCall: denialOrQuestion,
+  milestone: (json) => (undoRequest(json) ? undefined : parseMilestone(json, CLAUDE_MILESTONES)),
   tellUser: systemMessage,
   usersHooks: (env) => join(claudeFolder(env), "settings.json"),
   sessionFiles: (sessionId, env) => [
@@ -83,7 +101,27 @@ function toolCall(json: unknown, env: Environment): ToolCall | undefined {
   const call = parseToolCall(json, CLAUDE_TOOLS);
   const isOwnNote = (path: string): boolean =>
     ["plans", "projects"].some((name) => isWithin(path, join(claudeFolder(env), name)));
-  return call && !call.paths.some(isOwnNote) ? { ...call, startedIn: env.CLAUDE_PROJECT_DIR } : undefined;
+  if (!call || (call.kind === "write" && call.paths.some(isOwnNote))) return undefined;
+  const { tool_response, mcp_server, permission_mode } = fieldsOf(json);
+  const { backgroundTaskId, worktreePath } = fieldsOf(tool_response);
+  const removesWorktree = call.tool === "ExitWorktree" && fieldsOf(call.input).action === "remove";
+  const worktree = removesWorktree && (textOf(worktreePath) ?? WORKTREE.exec(call.cwd ?? "")?.[0] ?? call.cwd);
+  return {
+    ...call,
+    startedIn: env.CLAUDE_PROJECT_DIR,
+    mcp: call.mcp && { ...call.mcp, server: textOf(fieldsOf(mcp_server).name) ?? call.mcp.server },
+    removes: worktree ? [worktree] : [],
+    inBackground: call.inBackground || backgroundTaskId !== undefined,
+    promptsAreOff: permission_mode === "dontAsk",
+  };
+}
+
+function undoRequest(json: unknown): UndoRequest | undefined {
+  const turn = parseMilestone(json);
+  const args = turn?.kind === "prompt" ? TYPED_UNDO.exec(turn.text ?? "")?.[1] : undefined;
+  if (!turn || args === undefined) return undefined;
+  // Unlike a `block`, this leaves the input box empty, and tells the model with its next request.
+  return { ...turn, kind: "undo-request", args, answer: (stopReason) => ({ json: { continue: false, stopReason } }) };
 }
 
 function parse(json: unknown, env: Environment): HookEvent | undefined {
@@ -97,11 +135,13 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
     const result = readResult(payload.tool_name, json);
     return result && { kind: "tool-result", ...session, tool: payload.tool_name, ...result };
   }
+  if (event === CLAUDE_MILESTONES.prompt) return undoRequest(json);
   if (event !== "PreToolUse") {
     const moment = parseLifecycle(json, claude.capabilities.lifecycle);
     return moment?.kind === "session-start" ? { ...moment, shellFile: env.CLAUDE_ENV_FILE } : moment;
   }
-  if (payload.tool_name !== "Bash" || !input) return undefined;
+  if (!["Bash", "Monitor"].includes(payload.tool_name ?? "") || !input) return undefined;
+  const inBackground = !!input.run_in_background || payload.tool_name === "Monitor";
 
   // In an isolated worktree Claude refuses a git command that it cannot see as one.
   const isolated = `${payload.cwd} ${input.command}`.includes(".claude/worktrees");
@@ -110,10 +150,10 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
     kind: "before-command",
     ...session,
     command: input.command,
-    handsOff: input.run_in_background ? "it runs in the background" : strict,
+    handsOff: inBackground ? "it runs in the background" : strict,
     // A hook's `ask` would turn this mode's refusal into a prompt.
     promptsAreOff: mode === "dontAsk",
-    inBackground: !!input.run_in_background,
+    inBackground,
     unwrappable: [...(isolated ? ["git"] : []), ...(env.CLAUDE_PID ? BUILT_IN_TOOLS : [])],
     answer: (decision) => answer(decision, input),
   };

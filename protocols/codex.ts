@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { codexFolder, codexSettingsSources } from "./codex-settings.ts";
 import { type Decision, stopsCommand } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
+import { parseMilestone } from "./milestone.ts";
 import { readPayload } from "./payload.ts";
 import { denial, preToolUse, systemMessage } from "./pre-tool-use.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
@@ -10,7 +11,15 @@ import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 /** Codex asks before a forced `rm`, also behind sudo or in a shell's script. */
 const REMOVAL = /^((sudo|bash|sh|zsh) (.*\W)?)?rm (.* )?-(\w*f|-force)/s;
 
-export const CODEX_TOOLS: Tools = { shells: ["Bash"], writers: ["apply_patch"] };
+export const CODEX_TOOLS: Tools = {
+  shells: ["Bash"],
+  writers: ["apply_patch"],
+  readers: [
+    ...["view_image", "web_search", "tool_search", "update_plan", "request_user_input"],
+    ...["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"],
+    ...["spawn_agent", "wait_agent", "close_agent", "list_agents", "send_input", "send_message"],
+  ],
+};
 
 export const codex: Protocol = {
   capabilities: {
@@ -20,6 +29,7 @@ export const codex: Protocol = {
     canRewrite: true,
     canDeny: true,
     ownPath: true,
+    sessionVariable: "CODEX_THREAD_ID",
     instructions: { file: "AGENTS.md", loads: "block" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
     headless: {
@@ -44,6 +54,8 @@ export const codex: Protocol = {
   },
   parse,
   toolCall,
+  answerCall: answer,
+  milestone: (json) => parseMilestone(json),
   tellUser: systemMessage,
   builtInRules: [{ effect: "ask", text: "on rm that is built into Codex", mayMatch: (text) => REMOVAL.test(text) }],
   settingsSources: codexSettingsSources,

@@ -3,10 +3,11 @@ import * as z from "zod/mini";
 import { homeFolder } from "../src/system/folders.ts";
 import type { Decision } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
+import { parseMilestone } from "./milestone.ts";
 import { fieldsOf, textOf } from "./payload.ts";
 import type { AfterCommand, Answer, Environment, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
-import { readToolInput, type ToolCall, type Tools } from "./tool-call.ts";
+import { madeId, readToolInput, type ToolCall, type Tools } from "./tool-call.ts";
 
 const text = z.optional(z.string());
 const Result = z.looseObject({ textResultForLlm: z.string() });
@@ -22,12 +23,22 @@ const Args = z.looseObject({ command: z.string() });
 
 /** The only place where the model learns the exit code. A command that is still running has another trailer. */
 const TRAILER = /\n<shellId: [^\n]* completed with exit code (\d+)>$/;
+const STILL_RUNNING = /<command [^\n]*(is still running|background)[^\n]*>\s*$/;
 /** A longer output is saved to a file, and both the hook and the model get a short preview. */
 const LONGEST_OUTPUT = 20 * 1024;
 
 export const copilotFolder = (env: Environment): string => env.COPILOT_HOME || join(homeFolder(), ".copilot");
 
-export const COPILOT_TOOLS: Tools = { shells: ["bash", "powershell"], writers: ["create", "edit", "apply_patch"] };
+export const COPILOT_TOOLS: Tools = {
+  shells: ["bash", "powershell"],
+  writers: ["create", "edit", "apply_patch"],
+  readers: [
+    ...["view", "grep", "rg", "glob", "web_fetch", "fetch_copilot_cli_documentation", "read_bash", "list_bash"],
+    ...["task", "read_agent", "write_agent", "list_agents", "skill", "ask_user", "report_intent"],
+    // These two reach only Copilot's own database of sessions.
+    ...["sql", "session_store_sql"],
+  ],
+};
 
 export const copilot: Protocol = {
   capabilities: {
@@ -36,6 +47,7 @@ export const copilot: Protocol = {
     route: "after",
     canRewrite: true,
     canDeny: true,
+    sessionVariable: "COPILOT_AGENT_SESSION_ID",
     instructions: { file: "rtk.instructions.md", loads: "own-file" },
     // Registered under these names, the events come in Claude's format.
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
@@ -49,6 +61,8 @@ export const copilot: Protocol = {
   },
   parse,
   toolCall,
+  answerCall: (decision) => answer(decision, {}),
+  milestone: (json) => parseMilestone(json),
   builtInRules: [UNSEEN_RULE],
   settingsSources: () => [],
 };
@@ -57,8 +71,19 @@ function toolCall(json: unknown): ToolCall | undefined {
   const { sessionId, cwd, toolName, toolArgs, toolResult } = fieldsOf(json);
   const args = typeof toolArgs === "string" && toolArgs.startsWith("{") ? JSON.parse(toolArgs) : toolArgs;
   const input = readToolInput(toolName, args, COPILOT_TOOLS);
-  const session = { sessionId: textOf(sessionId), cwd: textOf(cwd) };
-  return input && { ...input, ...session, hasEnded: toolResult !== undefined, inBackground: args.mode === "async" };
+  if (!input) return undefined;
+  // Only an MCP tool has a hyphen in its name, after the server's.
+  const [, server, name] = /^(.+?)-(.+)$/.exec(input.tool) ?? [];
+  const runsOn = STILL_RUNNING.test(textOf(fieldsOf(toolResult).textResultForLlm)?.slice(-1000) ?? "");
+  return {
+    ...input,
+    id: madeId(input),
+    sessionId: textOf(sessionId),
+    cwd: textOf(cwd),
+    hasEnded: toolResult !== undefined,
+    mcp: server && name ? { server, name } : undefined,
+    inBackground: input.kind === "shell" && (args.mode === "async" || runsOn),
+  };
 }
 
 function parse(json: unknown): HookEvent | undefined {

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
 import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
+import { type Milestone, type MilestoneEvents, parseMilestone } from "./milestone.ts";
 import { fieldsOf } from "./payload.ts";
 import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
@@ -21,7 +22,12 @@ const Payload = z.object({
 export const cursorFolder = (): string => join(homeFolder(), ".cursor");
 
 export const CURSOR_EVENTS: ToolEvents = { before: "preToolUse", after: ["postToolUse", "postToolUseFailure"] };
-export const CURSOR_TOOLS: Tools = { shells: ["Shell"], writers: ["Write", "Delete"] };
+export const CURSOR_MILESTONES: MilestoneEvents = { sessionStart: "sessionStart", prompt: "beforeSubmitPrompt" };
+export const CURSOR_TOOLS: Tools = {
+  shells: ["Shell"],
+  writers: ["Write", "Delete"],
+  readers: ["Read", "Grep", "Glob", "List", "ReadLints", "WebFetch", "WebSearch", "Task", "TodoWrite"],
+};
 
 /** From Cursor's documentation; never run against Cursor itself. */
 export const cursor: Protocol = {
@@ -40,13 +46,23 @@ export const cursor: Protocol = {
   },
   parse,
   toolCall,
+  answerCall: (decision) => answer(decision, {}),
+  milestone,
   settingsSources,
 };
 
+const rootOf = (json: unknown): string | undefined => stringsIn(fieldsOf(json).workspace_roots)[0];
+
 function toolCall(json: unknown): ToolCall | undefined {
   const call = parseToolCall(json, CURSOR_TOOLS, CURSOR_EVENTS);
-  const [root] = stringsIn(fieldsOf(json).workspace_roots);
-  return call && { ...call, cwd: call.cwd || root, startedIn: root };
+  const name = /^MCP:(.+)/.exec(call?.tool ?? "")?.[1];
+  const mcp = name ? { server: "", name } : undefined;
+  return call && { ...call, mcp, cwd: call.cwd || rootOf(json), startedIn: rootOf(json) };
+}
+
+function milestone(json: unknown): Milestone | undefined {
+  const found = parseMilestone(json, CURSOR_MILESTONES);
+  return found && { ...found, cwd: found.cwd || rootOf(json) };
 }
 
 function parse(json: unknown): HookEvent | undefined {

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
-import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
+import { type AgentSettings, type Decision, type PermissionRule, stopsCommand } from "./decision.ts";
+import { type Milestone, parseMilestone } from "./milestone.ts";
 import { readPayload, textOf } from "./payload.ts";
 import { preToolUse } from "./pre-tool-use.ts";
 import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
@@ -8,7 +9,11 @@ import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule
 import { startupFiles } from "./shell-startup.ts";
 import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 
-export const DEVIN_TOOLS: Tools = { shells: ["exec"], writers: ["write", "edit"] };
+export const DEVIN_TOOLS: Tools = {
+  shells: ["exec"],
+  writers: ["write", "edit"],
+  readers: ["read", "grep", "glob"],
+};
 const EFFECTS = ["deny", "ask", "allow"] as const;
 
 export const devinFolder = (env: Environment): string =>
@@ -28,12 +33,19 @@ export const devin: Protocol = {
   },
   parse,
   toolCall,
+  answerCall: (decision) => answer(decision, {}),
+  milestone,
   settingsSources,
 };
 
 function toolCall(json: unknown, env: Environment): ToolCall | undefined {
   const call = parseToolCall(json, DEVIN_TOOLS);
   return call && { ...call, cwd: call.cwd ?? env.DEVIN_PROJECT_DIR, startedIn: env.DEVIN_PROJECT_DIR };
+}
+
+function milestone(json: unknown, env: Environment): Milestone | undefined {
+  const found = parseMilestone(json);
+  return found && { ...found, cwd: found.cwd ?? env.DEVIN_PROJECT_DIR };
 }
 
 function parse(json: unknown, env: Environment): HookEvent | undefined {
@@ -52,7 +64,7 @@ function parse(json: unknown, env: Environment): HookEvent | undefined {
 /** Never `approve`: that would skip the user's approval. */
 function answer(decision: Decision, input: object): Answer | undefined {
   if (decision.action === "pass") return undefined;
-  if (decision.action === "deny") return { json: { decision: "block", reason: decision.reason } };
+  if (stopsCommand(decision)) return { json: { decision: "block", reason: decision.reason } };
   return preToolUse({ updatedInput: { ...input, command: decision.command } });
 }
 

@@ -6,8 +6,8 @@ import type { AfterCommand, Answer, Replaceable, ToolResult } from "./protocol.t
 // Gemini replaces a result only by a follow-up call, here of read_file on a file in the project's temporary folder.
 // That call also takes the place of the tool's box on the screen, so the user is shown a message instead.
 
-/** The tools whose results `readToolResult` knows. Gemini's own search already groups its matches by file. */
-export const RESULT_TOOLS = ["glob", "write_file", "replace", "mcp_.*"];
+/** The readers whose results `readToolResult` knows. Gemini's own search already groups its matches by file. */
+export const RESULT_TOOLS = ["glob"];
 /** Gemini cuts a longer shell result itself, and its read_file cuts at these many lines and columns. */
 export const LIMITS = { characters: 40_000, lines: 2000, columns: 2000 };
 const LEAST_SAVING = { bytes: 500, share: 0.2 };
@@ -119,7 +119,7 @@ function preview(heading: string, text: string, first: number = PREVIEW.first): 
 }
 
 /** Gemini draws each line of a message as Markdown, and leaves only a code span as it is. */
-function literal(line: string): string {
+export function literal(line: string): string {
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${fence} ${line.replaceAll("\t", "    ").replace(/[\p{Cc}\u2028\u2029]/gu, " ")} ${fence}`;
 }

@@ -1,8 +1,9 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { type Decision, stopsCommand } from "./decision.ts";
 import { geminiFolder, geminiSettingsSources } from "./gemini-settings.ts";
-import { LIMITS, readShellResult, readToolResult, worthReplacing } from "./gemini-tail-call.ts";
+import { LIMITS, literal, readShellResult, readToolResult, worthReplacing } from "./gemini-tail-call.ts";
 import { parseLifecycle } from "./lifecycle.ts";
+import { type MilestoneEvents, parseMilestone } from "./milestone.ts";
 import { fieldsOf, readPayload, textOf } from "./payload.ts";
 import { systemMessage } from "./pre-tool-use.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
@@ -13,7 +14,19 @@ const HARMLESS_OPTIONS =
   /^(--approval-mode=(?!plan)|(-[dimopry]|--(debug|model|prompt(-interactive)?|resume|session-id|yolo|skip-trust|output-format|include-directories|screen-reader|max-old-space-size|no-warnings))=)/;
 
 export const GEMINI_EVENTS: ToolEvents = { before: "BeforeTool", after: ["AfterTool"] };
-export const GEMINI_TOOLS: Tools = { shells: ["run_shell_command"], writers: ["write_file", "replace"] };
+export const GEMINI_MILESTONES: MilestoneEvents = { sessionStart: "SessionStart", prompt: "BeforeAgent" };
+export const GEMINI_TOOLS: Tools = {
+  shells: ["run_shell_command"],
+  writers: ["write_file", "replace"],
+  readers: [
+    ...["read_file", "read_many_files", "list_directory", "glob", "grep_search", "web_fetch", "google_web_search"],
+    ...["list_background_processes", "read_background_output", "list_mcp_resources", "read_mcp_resource"],
+    ...["invoke_agent", "complete_task", "activate_skill", "get_internal_docs", "ask_user"],
+    ...["write_todos", "update_topic", "enter_plan_mode", "exit_plan_mode"],
+  ],
+};
+/** How a result begins when the command runs on, and the line that lists what it has left running. */
+const STILL_RUNNING = /^(<untrusted_context.*\n)?Command (moved to|is running in) background|\nBackground PIDs: \d/;
 
 export const gemini: Protocol = {
   capabilities: {
@@ -23,6 +36,7 @@ export const gemini: Protocol = {
     sessionRoute: "after",
     canRewrite: true,
     canDeny: true,
+    undoCommand: "! rtk undo",
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_PLANS_DIR"],
     instructions: { file: "GEMINI.md", loads: "import" },
     lifecycle: {
@@ -61,15 +75,36 @@ export const gemini: Protocol = {
   },
   parse,
   toolCall,
-  tellUser: systemMessage,
+  answerCall: (decision) => answer(decision, {}),
+  milestone: (json) => parseMilestone(json, GEMINI_MILESTONES),
+  tellUser: (text) => systemMessage(text.split("\n").map(literal).join("\n")),
   usersHooks: (env) => join(geminiFolder(env), "settings.json"),
   settingsSources: geminiSettingsSources,
 };
 
 function toolCall(json: unknown): ToolCall | undefined {
   const call = parseToolCall(json, GEMINI_TOOLS, GEMINI_EVENTS);
-  const folder = textOf(fieldsOf(fieldsOf(json).tool_input).dir_path) ?? "";
-  return call && { ...call, cwd: resolve(call.cwd ?? "", folder), startedIn: call.cwd };
+  if (!call) return undefined;
+  const { tool_response, mcp_context } = fieldsOf(json);
+  const [response, mcp] = [fieldsOf(tool_response), fieldsOf(mcp_context)];
+  const placed = { ...call, startedIn: call.cwd };
+  if (call.kind === "write")
+    return { ...placed, ...correctedPaths(call, textOf(fieldsOf(response.returnDisplay).filePath)) };
+  if (call.kind === "other") {
+    const [server, name] = [textOf(mcp.server_name), textOf(mcp.tool_name)];
+    return { ...placed, mcp: server && name ? { server, name } : undefined };
+  }
+  return {
+    ...placed,
+    cwd: resolve(call.cwd ?? "", textOf(fieldsOf(call.input).dir_path) ?? ""),
+    inBackground: call.inBackground || STILL_RUNNING.test(textOf(response.llmContent) ?? ""),
+  };
+}
+
+/** Gemini drops a leading `@`, and `replace` looks in subfolders for a relative path that does not exist. */
+function correctedPaths({ tool, paths }: ToolCall, real: string | undefined): Partial<ToolCall> {
+  const named = [...new Set(paths.flatMap((path) => [path, path.replace(/^@[\\/]*(?=.)/, "")]))];
+  return { paths: real ? [real] : named, mayWriteElsewhere: tool === "replace" && !paths.every(isAbsolute) };
 }
 
 function parse(json: unknown): HookEvent | undefined {

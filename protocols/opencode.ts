@@ -2,10 +2,11 @@ import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { homeFolder } from "../src/system/folders.ts";
 import { type Decision, stopsCommand } from "./decision.ts";
+import { parseMilestone } from "./milestone.ts";
 import { fieldsOf, textOf } from "./payload.ts";
 import type { Answer, HookEvent, Protocol } from "./protocol.ts";
 import { UNSEEN_RULE } from "./rule-text.ts";
-import { readToolInput, type ToolCall, type Tools } from "./tool-call.ts";
+import { madeId, readToolInput, type ToolCall, type Tools } from "./tool-call.ts";
 
 const Args = z.optional(z.object({ command: z.string(), workdir: z.optional(z.string()) }));
 /** The two arguments of opencode's `tool.execute.before` or `tool.execute.after`, as rtk's plugin passes them on. */
@@ -22,6 +23,10 @@ const Payload = z.object({
 export const OPENCODE_TOOLS: Tools = {
   shells: ["bash"],
   writers: ["write", "edit", "multiedit", "patch", "apply_patch"],
+  readers: [
+    ...["read", "list", "glob", "grep", "lsp", "webfetch", "websearch", "codesearch"],
+    ...["task", "subagent", "skill", "question", "todowrite", "todoread", "invalid"],
+  ],
 };
 
 export const opencode: Protocol = {
@@ -46,16 +51,28 @@ export const opencode: Protocol = {
   },
   parse,
   toolCall,
+  answerCall: answer,
+  // The plugin sends these in Claude's format.
+  milestone: (json) => parseMilestone(json),
   builtInRules: [UNSEEN_RULE],
   settingsSources: () => [],
 };
 
 function toolCall(json: unknown): ToolCall | undefined {
   const { directory, input, output } = fieldsOf(json);
-  const [{ tool, sessionID, callID, args: earlierArgs }, { args }] = [fieldsOf(input), fieldsOf(output)];
+  const [{ tool, sessionID, callID, args: earlierArgs }, { args, metadata }] = [fieldsOf(input), fieldsOf(output)];
   const read = readToolInput(tool, args ?? earlierArgs, OPENCODE_TOOLS);
-  const place = { cwd: textOf(directory), startedIn: textOf(directory) };
-  return read && { ...read, ...place, sessionId: textOf(sessionID), id: textOf(callID), hasEnded: args === undefined };
+  return (
+    read && {
+      ...read,
+      cwd: textOf(directory),
+      startedIn: textOf(directory),
+      sessionId: textOf(sessionID),
+      id: textOf(callID) || madeId(read),
+      hasEnded: args === undefined,
+      inBackground: read.inBackground || fieldsOf(metadata).status === "running",
+    }
+  );
 }
 
 function parse(json: unknown): HookEvent | undefined {

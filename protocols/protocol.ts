@@ -2,6 +2,7 @@ import type { Config } from "../src/config/config.ts";
 import type { Capabilities, Environment } from "./capabilities.ts";
 import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
 import type { LifecycleEvent } from "./lifecycle.ts";
+import type { Milestone, Turn } from "./milestone.ts";
 import type { ToolCall } from "./tool-call.ts";
 
 export type { Capabilities, Environment };
@@ -13,7 +14,11 @@ export interface Protocol {
   parse(payload: unknown, env: Environment): HookEvent | undefined;
   /** The same payload as the start or end of a call that may change files. */
   toolCall?(payload: unknown, env: Environment): ToolCall | undefined;
-  /** A pre-tool answer that only shows the user a text; absent where the agent has none. */
+  /** Answers the start of a call that `parse` does not take. Without `canAsk`, a question becomes a denial. */
+  answerCall?(decision: Exclude<Decision, { action: "rewrite" }>): Answer | undefined;
+  /** The same payload as a moment that undo marks. */
+  milestone?(payload: unknown, env: Environment): Milestone | undefined;
+  /** An answer that only shows the user a text, as it is; absent where the agent has none. */
   tellUser?(text: string): Answer;
   /** The user's own file of hooks, for an agent whose sessions check in. */
   usersHooks?(env: Environment): string;
@@ -115,7 +120,16 @@ export interface ForeignCall {
   answer: Answer | undefined;
 }
 
-export type HookEvent = BeforeCommand | AfterCommand | ToolResult | LifecycleEvent | ForeignCall;
+/** The user has typed the agent's command for `rtk undo`. */
+export interface UndoRequest extends Omit<Turn, "text"> {
+  kind: "undo-request";
+  /** What follows the command's name. */
+  args: string;
+  /** Shows the text, and ends the turn before the model is asked. */
+  answer(text: string): Answer;
+}
+
+export type HookEvent = BeforeCommand | AfterCommand | ToolResult | LifecycleEvent | UndoRequest | ForeignCall;
 
 /** Who called the hook, and from where. */
 export interface HookContext {

@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path";
 import { ancestors, homeFolder } from "../src/system/folders.ts";
-import type { AgentSettings, Decision, PermissionRule } from "./decision.ts";
+import type { AgentSettings, PermissionRule } from "./decision.ts";
 import { parseLifecycle } from "./lifecycle.ts";
-import { readPayload } from "./payload.ts";
-import { denial, question, systemMessage } from "./pre-tool-use.ts";
-import type { Answer, Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
+import { parseMilestone } from "./milestone.ts";
+import { fieldsOf, readPayload, textOf } from "./payload.ts";
+import { denialOrQuestion, systemMessage } from "./pre-tool-use.ts";
+import type { Environment, HookEvent, Protocol, SettingsSource } from "./protocol.ts";
 import { fileRule, parseLenient, prefixRule, splitRule, stringsIn } from "./rule-text.ts";
 import { parseToolCall, type ToolCall, type Tools } from "./tool-call.ts";
 
@@ -14,7 +15,17 @@ const FILE_TOOL = /^(read|edit|write|grep|glob|search|find|list)/i;
 
 export const qwenFolder = (env: Environment): string => env.QWEN_HOME || join(homeFolder(), ".qwen");
 
-export const QWEN_TOOLS: Tools = { shells: ["run_shell_command"], writers: ["write_file", "edit"] };
+export const QWEN_TOOLS: Tools = {
+  shells: ["run_shell_command", "monitor"],
+  monitors: ["monitor"],
+  writers: ["write_file", "edit", "notebook_edit"],
+  readers: [
+    ...["read_file", "list_directory", "glob", "grep_search", "lsp", "web_fetch", "web_search", "read_mcp_resource"],
+    ...["agent", "list_agents", "send_message", "skill", "tool_search", "ask_user_question"],
+    ...["todo_write", "get_goal", "update_goal", "enter_plan_mode", "exit_plan_mode"],
+  ],
+};
+const MOVED_TO_BACKGROUND = /^Foreground command ".*" promoted to background/s;
 
 export const qwen: Protocol = {
   capabilities: {
@@ -25,6 +36,7 @@ export const qwen: Protocol = {
     canRewrite: false,
     canDeny: true,
     canAsk: true,
+    sessionVariable: "QWEN_CODE_SESSION_ID",
     instructions: { file: "QWEN.md", loads: "block" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
     headless: {
@@ -42,13 +54,24 @@ export const qwen: Protocol = {
   },
   parse,
   toolCall,
+  answerCall: denialOrQuestion,
+  milestone: (json) => parseMilestone(json),
   tellUser: systemMessage,
   settingsSources,
 };
 
 function toolCall(json: unknown): ToolCall | undefined {
   const call = parseToolCall(json, QWEN_TOOLS);
-  return call && { ...call, startedIn: call.cwd };
+  if (!call) return undefined;
+  const { action, name } = fieldsOf(call.input);
+  const removesWorktree = call.tool === "exit_worktree" && action === "remove" && typeof name === "string";
+  const result = textOf(fieldsOf(fieldsOf(json).tool_response).llmContent) ?? "";
+  return {
+    ...call,
+    startedIn: call.cwd,
+    removes: removesWorktree ? [join(call.cwd ?? "", ".qwen/worktrees", name)] : [],
+    inBackground: call.inBackground || MOVED_TO_BACKGROUND.test(result),
+  };
 }
 
 function parse(json: unknown): HookEvent | undefined {
@@ -56,19 +79,15 @@ function parse(json: unknown): HookEvent | undefined {
   if (!payload) return undefined;
   const { hook_event_name: event, session_id: sessionId, tool_input: input } = payload;
   if (event !== "PreToolUse") return parseLifecycle(json, qwen.capabilities.lifecycle);
-  if (payload.tool_name !== "run_shell_command" || !input) return undefined;
+  if (!QWEN_TOOLS.shells.includes(payload.tool_name ?? "") || !input) return undefined;
   return {
     kind: "before-command",
     sessionId,
     cwd: typeof input.directory === "string" ? resolve(payload.cwd ?? "", input.directory) : payload.cwd,
     command: input.command,
-    answer,
+    handsOff: payload.tool_name === "monitor" ? "it runs in the background" : undefined,
+    answer: denialOrQuestion,
   };
-}
-
-function answer(decision: Decision): Answer | undefined {
-  if (decision.action === "ask") return question(decision.reason);
-  return decision.action === "deny" ? denial(decision.reason) : undefined;
 }
 
 function settingsSources(cwd: string, env: Environment): SettingsSource[] {

@@ -35,6 +35,10 @@ function toolCall(json: unknown): ToolCall | undefined {
   if (!payload) return undefined;
   const { command_line: command, cwd } = payload.tool_info;
   return {
+    kind: "shell",
+    id: command,
+    input: {},
+    removes: [],
     tool: "run_command",
     command,
     paths: [],

@@ -51,6 +51,8 @@ export interface HookFile {
 export interface HookEntry {
   name: string;
   matcher?: string | undefined;
+  /** For `rtk doctor`: the tools that must reach the hook, the agent's shell first. */
+  tools?: readonly string[];
 }
 
 export interface RegisteredHook extends HookEntry {

@@ -1,7 +1,7 @@
 import { getNodePath, type Node } from "jsonc-parser";
 import { quote } from "../../src/system/quote.ts";
 import { callsHook, isOnlyHook, WORD } from "./hook-line.ts";
-import { FileProblem, type FileText, type ManagedFile, type RegisteredHook } from "./installer.ts";
+import { FileProblem, type FileText, type HookEntry, type ManagedFile, type RegisteredHook } from "./installer.ts";
 import {
   appendTo,
   type Dialect,
@@ -19,7 +19,7 @@ export interface SettingsSpec {
   /** The name in `rtk hook <agent>`, by which rtk's entries are known, however they were written. */
   agent: string;
   command: string;
-  events: readonly { name: string; matcher?: string }[];
+  events: readonly HookEntry[];
   /** Where the events stand, if not under `hooks`. */
   eventsAt?: readonly string[];
   /** For hooks that stand directly in `hooks.EVENT[]`: the key of the command. */

@@ -7,7 +7,7 @@ export const INSTRUCTIONS = `# rtk
 Shell output is compacted for you: type commands as usual, without \`rtk\`.
 Failures, file reads and piped output stay whole.
 If output ends with \`rtk recall <id>\`, that command prints the raw text (\`--grep RE\`, \`--lines A-B\`).
-\`rtk undo\` takes back the last call that deleted or overwrote files (\`--list\`, \`--file PATH\`).
+\`rtk undo\` takes back your last change to files; repeat to go further. Also \`rtk redo\`, \`rtk changes\`.
 `;
 
 /** For an agent in which rtk cannot insert itself. */

@@ -1,6 +1,6 @@
 import { type AgentSettings, type Decision, lineToRun } from "../../protocols/decision.ts";
 import type { BeforeCommand, HookContext } from "../../protocols/protocol.ts";
-import type { ToolCall } from "../../protocols/tool-call.ts";
+import { type ToolCall, withCommand } from "../../protocols/tool-call.ts";
 import type { Line } from "../command/line.ts";
 import { readLine } from "../command/read.ts";
 import type { Route } from "../config/config.ts";
@@ -56,7 +56,7 @@ export async function backedUp(
 ): Promise<Decision> {
   if (decision.action === "deny" || !call) return decision;
   const command = lineToRun(decision, line.text);
-  const reason = await beforeToolCall({ ...call, command }, line, context).catch(swallow("taking a checkpoint"));
+  const reason = await beforeToolCall(withCommand(call, command), line, context).catch(swallow("taking a checkpoint"));
   return reason ? { action: "deny", reason, rulings: decision.rulings } : decision;
 }
 

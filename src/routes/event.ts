@@ -1,13 +1,22 @@
 import { lineToRun, stopsCommand } from "../../protocols/decision.ts";
-import type { Answer, ForeignCall, HookContext, HookEvent, Protocol, SessionEvent } from "../../protocols/protocol.ts";
+import type {
+  Answer,
+  ForeignCall,
+  HookContext,
+  HookEvent,
+  Protocol,
+  SessionEvent,
+  UndoRequest,
+} from "../../protocols/protocol.ts";
 import type { ToolCall } from "../../protocols/tool-call.ts";
 import { loadConfig } from "../config/load.ts";
 import { noteWhereLineRuns } from "../store/background.ts";
-import { logError } from "../store/error-log.ts";
+import { logError, swallow } from "../store/error-log.ts";
 import { isFirstWarning } from "../store/sessions.ts";
 import { stampFiring } from "../store/stamps.ts";
 import { UserError } from "../system/errors.ts";
 import { backedUp, beforeCommand, readAgentsLine, routeOf } from "./before-command.ts";
+import { beforeToolCall } from "./tool-call.ts";
 
 export async function contextOf(agent: string, protocol: Protocol, event: SessionEvent): Promise<HookContext> {
   const cwd = event.cwd || process.cwd();
@@ -16,9 +25,15 @@ export async function contextOf(agent: string, protocol: Protocol, event: Sessio
   return { agent, protocol, cwd, config };
 }
 
+/** The start of a call that is no line for a POSIX shell: a write tool, PowerShell, or any other tool. */
+export async function answerCall(call: ToolCall, context: HookContext): Promise<Answer | undefined> {
+  const reason = await beforeToolCall(call, undefined, context).catch(swallow("taking a checkpoint"));
+  return reason ? context.protocol.answerCall?.({ action: "deny", reason, rulings: [] }) : undefined;
+}
+
 /** Hands an event to its route. `call` is the same payload as a tool call, if it is one. */
 export async function answerEvent(
-  event: Exclude<HookEvent, ForeignCall>,
+  event: Exclude<HookEvent, ForeignCall | UndoRequest>,
   call: ToolCall | undefined,
   context: HookContext,
 ): Promise<Answer | undefined> {

@@ -1,10 +1,13 @@
 import { AGENTS, PROJECT_FLAG } from "../../protocols/agents.ts";
-import type { Answer, Protocol } from "../../protocols/protocol.ts";
+import type { Milestone } from "../../protocols/milestone.ts";
+import { withMessage } from "../../protocols/pre-tool-use.ts";
+import type { Answer, ForeignCall, HookEvent, Protocol } from "../../protocols/protocol.ts";
+import type { ToolCall } from "../../protocols/tool-call.ts";
 import { isOn } from "../config/config.ts";
 import { swallow } from "../store/error-log.ts";
 import { writeSync } from "../system/fs.ts";
 import { stdinText } from "../system/stdin.ts";
-import { afterToolCall, beforeToolCall, beforeTurn } from "./tool-call.ts";
+import { afterBatch, afterToolCall, atSessionStart, beforeTurn } from "./tool-call.ts";
 
 const MAX_PAYLOAD_BYTES = 32 << 20;
 
@@ -33,22 +36,45 @@ async function respond(agent: string, loading: Promise<Protocol> | undefined): P
   const event = protocol.parse(payload, process.env);
   if (event?.kind === "foreign-call") return event.answer;
   const call = protocol.toolCall?.(payload, process.env);
-  if (!(event || call) || !isOn(process.env.RTK_HOOK_ENABLED || "1")) return undefined;
+  const milestone = protocol.milestone?.(payload, process.env);
+  if (!(event || call || milestone) || !isOn(process.env.RTK_HOOK_ENABLED || "1")) return undefined;
   if (process.argv.includes(PROJECT_FLAG)) {
     if (await (await import("./project-hook.ts")).usersHookAnswers(payload, agent, protocol)) return undefined;
   }
-  if (call?.hasEnded) await afterToolCall(call, agent).catch(swallow("taking a checkpoint"));
-  if (event?.kind === "turn-start") beforeTurn(agent, event.sessionId);
-  const begun = call?.hasEnded ? undefined : call;
+  const line = await tellUndo(call, milestone, agent).catch(swallow("taking a checkpoint"));
+  const answer = await route(event, call?.hasEnded ? undefined : call, agent, protocol).catch(
+    swallow("answering a hook", agent),
+  );
+  return line ? withMessage(answer, protocol.tellUser?.(line)) : answer;
+}
+
+/** Gives a line for the user. */
+async function tellUndo(
+  call: ToolCall | undefined,
+  milestone: Milestone | undefined,
+  agent: string,
+): Promise<string | undefined> {
+  if (call?.hasEnded) return afterToolCall(call, agent);
+  if (milestone?.kind === "batch-end") return afterBatch(milestone, agent);
+  if (milestone?.kind === "prompt") await beforeTurn(agent, milestone);
+  if (milestone?.kind === "session-start") await atSessionStart(agent, milestone);
+  return undefined;
+}
+
+async function route(
+  event: Exclude<HookEvent, ForeignCall> | undefined,
+  begun: ToolCall | undefined,
+  agent: string,
+  protocol: Protocol,
+): Promise<Answer | undefined> {
+  if (event?.kind === "undo-request")
+    return (await import("./undo-request.ts")).answerUndoRequest(event, agent, protocol);
   // The end of most calls needs neither the config nor the parser.
   const session = event ?? begun;
   if (!session) return undefined;
-  const { answerEvent, contextOf } = await import("./event.ts");
+  const { answerCall, answerEvent, contextOf } = await import("./event.ts");
   const context = await contextOf(agent, protocol, session);
-  if (event) return answerEvent(event, begun, context);
-  // A write tool, or a line for PowerShell. Neither is ever stopped.
-  if (begun) await beforeToolCall(begun, undefined, context);
-  return undefined;
+  return event ? answerEvent(event, begun, context) : begun && answerCall(begun, context);
 }
 
 async function readPayload(): Promise<unknown> {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Route } from "../config/config.ts";
+import { codeOf } from "../system/errors.ts";
 import { storeRoots } from "../system/folders.ts";
 import { existsSync, readText, writeFileSync } from "../system/fs.ts";
 import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
@@ -23,6 +24,21 @@ export function isFirstWarning(agent: string, sessionId: string | undefined): bo
   if (!sessionId || sessionHas(name)) return false;
   writeSessionFile(name, "");
   return true;
+}
+
+/** True for only one of the hooks that get the same prompt, however many run at once. */
+export function isFirstAnswer(agent: string, sessionId: string, promptId: string): boolean {
+  const name = `${sessionFileName(agent, `${sessionId}-${promptId}`)}.answered`;
+  const isFirst = inWritableStore(AREA, (folder) => {
+    try {
+      writeFileSync(join(folder, name), "", { mode: OWNER_ONLY_FILE, flag: "wx" });
+      return true;
+    } catch (error) {
+      if (codeOf(error) === "EEXIST") return false;
+      throw error;
+    }
+  });
+  return isFirst ?? true;
 }
 
 const sessionHas = (name: string): boolean => storeRoots().some((root) => existsSync(join(root, AREA, name)));

@@ -7,7 +7,14 @@ import { sandbox } from "../support/sandbox.ts";
 const eventsIn = (box, file) =>
   Object.entries(parse(box.read(file)).hooks).flatMap(([event, groups]) => groups.map(() => event));
 const CLAUDE = "~/.claude/settings.json";
-const USUAL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "SessionStart"];
+const USUAL_EVENTS = [
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "SessionStart",
+  "UserPromptSubmit",
+  "PostToolBatch",
+];
 
 test("a feature registers its events, stays on through a plain init, and goes with an uninstall", () => {
   const box = sandbox();
@@ -45,5 +52,5 @@ test("an event that the agent does not have is named, with what is lost", () => 
   const installer = withFeatures(claude, "claude", { lifecycle: { sessionStart: "SessionStart" } });
   const target = { project: sandbox().cwd, hookOnly: true, rtk: "rtk", env: {}, features: { inbox: true } };
   expect(installer.lacks(target)).toEqual(["inbox has no turn-end hook here, so no message reaches the model."]);
-  expect(installer.files(target)[0].manual).not.toContain("Stop");
+  expect(installer.files(target)[0].manual).not.toContain('"Stop"');
 });

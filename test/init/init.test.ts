@@ -186,9 +186,7 @@ test("a project's one RTK.md stays until its last agent is removed", () => {
 test("--dry-run and --no-patch write nothing, and --hook-only no instructions", () => {
   const box = sandbox();
   expect(box.rtk(["init", "--dry-run"]).stdout).toMatch(/^\+\+\+ .*settings\.json\n@@[\s\S]*^\+.*hook claude/m);
-  expect(box.rtk(["init", "--no-patch", "--gemini"]).stdout).toContain(
-    '"matcher": "run_shell_command|write_file|replace"',
-  );
+  expect(box.rtk(["init", "--no-patch", "--gemini"]).stdout).toContain('"BeforeTool": [');
   expect(fs.readdirSync(box.home)).toEqual([]);
   box.rtk(["init", "--claude", "--hook-only"]);
   expect(fs.readdirSync(box.path("~/.claude"))).toEqual(["settings.json"]);

@@ -1,6 +1,6 @@
 import type { HookEntry, Installer, RegisteredHook } from "../../../init/core/installer.ts";
 import { targetIn } from "../../../init/core/target.ts";
-import { toolsIn } from "../../../init/core/tool-entries.ts";
+import { UNKNOWN_TOOL } from "../../../init/core/tool-entries.ts";
 import type { HookContext } from "../../../protocols/protocol.ts";
 import type { Route } from "../../config/config.ts";
 import { readAgentSettings } from "../../routes/agent-settings.ts";
@@ -25,8 +25,7 @@ export async function checkHooks(
   const route = (checksIn && sessionRoute) || usual;
 
   const wanted = (installer.files(targetIn(undefined))[0]?.hooks?.wanted ?? []).flatMap(
-    ({ name, matcher }): HookEntry[] =>
-      matcher ? toolsIn(matcher).map((tool) => ({ name, matcher: tool })) : [{ name }],
+    ({ name, tools }): HookEntry[] => tools?.map((tool) => ({ name, matcher: tool })) ?? [{ name }],
   );
   const missing = wanted.filter((entry) => !hooks.some((hook) => fires(hook, entry)));
   const findings: Finding[] = [];
@@ -35,7 +34,7 @@ export async function checkHooks(
       (entry) => entry === wanted[0] || (route === "after" && entry.matcher === wanted[0]?.matcher),
     );
     const names = [...Map.groupBy(missing, ({ name }) => name)].map(([name, entries]) =>
-      entries[0]?.matcher ? `${name} on ${entries.map(({ matcher }) => matcher).join("|")}` : name,
+      entries[0]?.matcher ? `${name} on ${entries.map(toolIn).join("|")}` : name,
     );
     const cost =
       !isVital && missing.some(({ matcher }) => matcher) ? " Undo may miss a call, or take back more than one." : "";
@@ -59,6 +58,8 @@ export async function checkHooks(
   }
   return { route, trials, findings };
 }
+
+const toolIn = ({ matcher }: HookEntry): string | undefined => (matcher === UNKNOWN_TOOL ? "other tools" : matcher);
 
 /** Some of the agent's settings make rtk stand aside. */
 async function checkRules(route: Route, context: HookContext): Promise<Finding[]> {
