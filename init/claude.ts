@@ -41,7 +41,7 @@ export const claude: Installer = {
         {
           path: ["permissions", "allow"],
           values: PRE_APPROVED.map((prefix) => `Bash(${prefix}:*)`),
-          earlier: /^Bash\(['"]?\/.*\/rtk[\w.-]*['"]? save:\*\)$/,
+          earlier: /^Bash\((['"]?\/.*\/)?rtk[\w.-]*['"]? save:\*\)$/,
         },
       ],
     });

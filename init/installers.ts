@@ -10,7 +10,6 @@ import { devin } from "./devin.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 import { qwen } from "./qwen.ts";
-import { windsurf } from "./windsurf.ts";
 
 /** By the agent's name in `protocols/agents.ts`. */
 const INSTALLERS: Record<string, Installer> = {
@@ -22,7 +21,6 @@ const INSTALLERS: Record<string, Installer> = {
   qwen,
   cursor,
   devin,
-  windsurf,
   aider,
 };
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { homeFolder } from "../src/system/folders.ts";
 import { listFiles, readText, statSync } from "../src/system/fs.ts";
 import type { AgentContext, SetUpFault } from "./core/installer.ts";
-import { PLUGIN_HEADER } from "./opencode-plugin.ts";
+import { PLUGIN_HEADER } from "./opencode-plugin/text.ts";
 
 /** The plugins among `paths` that opencode will refuse, or has refused since they were written. */
 export function refusedPlugins(paths: readonly string[], here: AgentContext): SetUpFault[] {

@@ -6,7 +6,7 @@ import { type Installer, type InstallTarget, PROBE } from "./core/installer.ts";
 import { switchedOffByVariable } from "./core/lookup.ts";
 import { INSTRUCTIONS, ownFile } from "./core/text-files.ts";
 import { refusedPlugins } from "./opencode-checks.ts";
-import { hooksInPlugin, PLUGIN_HEADER, pluginSource } from "./opencode-plugin.ts";
+import { hooksInPlugin, PLUGIN_HEADER, pluginSource } from "./opencode-plugin/text.ts";
 
 const command = (target: InstallTarget): string => hookLine({ agent: "opencode" }, target);
 const userFolder = (env: Environment): string => join(env.XDG_CONFIG_HOME || join(homeFolder(), ".config"), "opencode");

@@ -20,7 +20,6 @@ export const AGENTS = new Map<string, Agent>([
   ["qwen", { protocol: async () => (await import("./qwen.ts")).qwen }],
   ["cursor", { protocol: async () => (await import("./cursor.ts")).cursor }],
   ["devin", { protocol: async () => (await import("./devin.ts")).devin }],
-  ["windsurf", { protocol: async () => (await import("./windsurf.ts")).windsurf }],
   ["aider", { protocol: async () => (await import("./aider.ts")).aider }],
 ]);
 

@@ -42,8 +42,6 @@ export interface SettingsSource {
 
 export interface Answer {
   json?: object;
-  /** For an agent that reads no JSON: the text for stderr, and the status to end with. */
-  failure?: { text: string; status: number };
   /** To be written before the answer is given. */
   file?: { path: string; text: string };
   /** To be called after it is given. */

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { train } from "./train.mjs";
+import { tryBinary } from "./trial.mjs";
 
 export const ROOT = path.resolve(import.meta.dirname, "..");
 export const MANIFEST = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8"));
@@ -40,9 +41,24 @@ export function compile(entry, outfile, mode = MODE) {
   if (status !== 0) throw error ?? new Error(`bun build failed:\n${stderr}`);
 }
 
-/** Builds dist/rtk. Where Bun can record a run, the code that starts rtk is laid out together, and so loads sooner. */
+/** Builds dist/rtk. Compiling ahead of time is experimental in Bun, so that build is kept only if it works here. */
 export function buildRtk() {
-  if (MODE === BYTECODE || process.platform !== "linux") return compile("src/main.ts", "dist/rtk");
+  if (MODE === AHEAD_OF_TIME) {
+    try {
+      buildAheadOfTime();
+      return tryBinary(BINARY);
+    } catch (error) {
+      console.warn(
+        `The ahead-of-time build failed here, so rtk is built as bytecode, which starts slower: ${error.message}`,
+      );
+    }
+  }
+  compile("src/main.ts", "dist/rtk", BYTECODE);
+}
+
+/** Where Bun can record a run, the code that starts rtk is laid out together, and so loads sooner. */
+function buildAheadOfTime() {
+  if (process.platform !== "linux") return compile("src/main.ts", "dist/rtk");
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rtk-build-"));
   try {
     // Not in the temporary folder, where programs may be forbidden to run.

@@ -30,6 +30,7 @@ export function train(binary, folder) {
   const runs = [
     hook,
     hookWith({ hook_event_name: "PostToolUse" }),
+    hookWith({ hook_event_name: "PostToolBatch", tool_calls: [{ tool_use_id: "training" }] }),
     { ...hook, more: { XDG_CONFIG_HOME: path.join(folder, "config") } },
     { args: ["shell-functions", "eval 'git status'"] },
     { args: ["ls", "-la"] },

@@ -69,8 +69,8 @@ test("only src/command imports the parser", () => {
 });
 
 test("files are reached through one module", () => {
-  // The plugin's text runs inside opencode.
-  expect(filesWith(/"node:fs|\bBun\.(?:write|file)\(/)).toEqual(["src/system/fs.ts", "init/opencode-plugin.ts"]);
+  // The plugin runs inside opencode.
+  expect(filesWith(/"node:fs|\bBun\.(?:write|file)\(/)).toEqual(["src/system/fs.ts", "init/opencode-plugin/rtk.ts"]);
 });
 
 test("the home folder is looked up one way", () => {

@@ -4,9 +4,15 @@ import { defineConfig } from "vitest/config";
 
 const root = new URL("..", import.meta.url).pathname;
 
-/** Bun imports the shell templates as text, and the guard's packs as data. */
+const TEXT = /\.sh$|opencode-plugin\/rtk\.ts$/;
+
+/** Bun imports the shell templates and opencode's plugin as text, and the guard's packs as data. */
 const plugins = [
-  { name: "sh", transform: (text, id) => (id.endsWith(".sh") ? `export default ${JSON.stringify(text)}` : null) },
+  {
+    name: "text",
+    enforce: "pre",
+    transform: (text, id) => (TEXT.test(id) ? `export default ${JSON.stringify(text)}` : null),
+  },
   {
     name: "toml",
     transform: (text, id) => (id.endsWith(".toml") ? `export default ${JSON.stringify(parse(text))}` : null),

@@ -9,8 +9,6 @@ export interface HookLineSpec {
   onWindows?: "powershell";
   /** With rtk gone, the answer is `{}` and not empty. */
   neverEmpty?: boolean;
-  /** The answer is rtk's status and its stderr. */
-  answersByStatus?: boolean;
 }
 
 type HookTarget = Pick<InstallTarget, "rtk" | "fallback" | "project" | "windows">;
@@ -22,7 +20,7 @@ export const usesPowerShell = ({ windows, project }: HookTarget): boolean => win
 export function hookLine(spec: HookLineSpec, target: HookTarget): string {
   if (!spec.onWindows) return shLine(spec, target);
   if (usesPowerShell(target)) return powerShellLine(spec, target);
-  const fitsBoth = target.project && !spec.neverEmpty && !spec.answersByStatus;
+  const fitsBoth = target.project && !spec.neverEmpty;
   return fitsBoth ? lineForBothShells(spec.agent) : shLine(spec, target);
 }
 
@@ -30,23 +28,18 @@ export function hookLine(spec: HookLineSpec, target: HookTarget): string {
 const lineForBothShells = (agent: string): string =>
   `exec 2>/dev/null; rtk hook ${agent} ${PROJECT_FLAG}; exit 0; trap { continue }`;
 
-function shLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: HookTarget): string {
+function shLine({ agent, neverEmpty }: HookLineSpec, target: HookTarget): string {
   const call = (program: string): string => `${quote(program)} ${hookArguments(agent, target)}`;
-  if (answersByStatus) {
-    const missing = target.project ? "! command -v rtk >/dev/null" : `[ ! -x ${quote(target.rtk)} ]`;
-    return `${missing} || ${call(target.rtk)}`;
-  }
   const calls = programsOf(target).map((program) => `${call(program)} 2>/dev/null`);
   return [...calls, neverEmpty ? "echo {}" : "true"].join(" || ");
 }
 
 /** Keeps to Windows PowerShell 5.1, which has no `||`, and has no double quotes, which its command line drops. */
-export function powerShellLine({ agent, neverEmpty, answersByStatus }: HookLineSpec, target: HookTarget): string {
-  const end = answersByStatus ? "; exit $LASTEXITCODE" : "";
+export function powerShellLine({ agent, neverEmpty }: HookLineSpec, target: HookTarget): string {
   const attempts = programsOf(target).reduceRight(
     (otherwise, program) => {
       const literal = `'${program.replace(/['\u2018-\u201B]/g, "$&$&")}'`;
-      return `try { & ${literal} ${hookArguments(agent, target)}${end} } catch { ${otherwise} }`;
+      return `try { & ${literal} ${hookArguments(agent, target)} } catch { ${otherwise} }`;
     },
     neverEmpty ? "'{}'" : "",
   );
@@ -70,6 +63,7 @@ export const WORD = String.raw`(?:[^\s'"\\;&|<>()]|\\.|'[^']*'|"[^"]*")+`;
 /** Whether a command does nothing but run rtk's hook. One that does more is the user's own. */
 export function isOnlyHook(command: string, agent: string): boolean {
   const call = `${WORD} +hook ${agent}( ${PROJECT_FLAG})?( 2> ?/dev/null)?`;
+  // Only the lines of a retired agent have this test, or pass on `$LASTEXITCODE`.
   const missing = String.raw`(\[ ! -x ${WORD} \]|! command -v rtk >/dev/null) \|\| `;
   const sh = String.raw`(${missing})?${call}( \|\| ${call})?( \|\| (true|:|exit 0|echo \{\}))?`;
   const powerShell = String.raw`(try \{ & ${call}(; exit \$LASTEXITCODE)? \} catch \{ )+('\{\}')?( \})+; exit 0`;

@@ -21,8 +21,8 @@ If output ends with \`rtk recall <id>\`, that command prints the raw text.
 export const typedInstructions = ({ project }: InstallTarget): string =>
   project ? TYPED_INSTRUCTIONS.replace("Put `rtk`", "If `command -v rtk` finds it, put `rtk`") : TYPED_INSTRUCTIONS;
 
-/** The subcommands that run nothing, and so are the only ones that an install approves in advance. */
-export const PRE_APPROVED: readonly string[] = ["rtk recall", "rtk save"];
+/** All that an install approves in advance. It runs no other program. */
+export const PRE_APPROVED: readonly string[] = ["rtk recall"];
 
 const IMPORT_LINE = /^\uFEFF?@RTK\.md[ \t]*\r?$/m;
 

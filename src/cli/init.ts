@@ -8,6 +8,7 @@ import { rtksOnPath, startsThisRtk, targetIn } from "../../init/core/target.ts";
 import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { outdatedInstallers } from "../../init/outdated.ts";
+import { RETIRED, retiredIn } from "../../init/retired.ts";
 import { AGENTS } from "../../protocols/agents.ts";
 import { packsFromInit, packsNote, planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 import { notesOf, otherAgents, ownHooksOf, printDiff, printManual, show } from "./init-report.ts";
@@ -64,6 +65,7 @@ async function uninstall(options: Pick<InitOptions, "project" | "dryRun"> & { pu
   const target = targetIn(options.project ? process.cwd() : undefined);
   const agent: string[] = [];
   for (const name of AGENTS.keys()) if (hasPartsLeft(await installerOf(name), target)) agent.push(name);
+  agent.push(...retiredIn(target).keys());
   await init({ ...options, agent, uninstall: true, patch: true });
   if (options.purge) await purge(options);
   const data = options.purge ? "" : "the stored data (rtk purge deletes it), and ";
@@ -77,7 +79,9 @@ async function init(options: InitOptions): Promise<void> {
     ...(options.agent ?? []),
   ];
   const names = named.length > 0 ? [...new Set(named)] : DEFAULT_AGENTS;
-  const installers = await Promise.all(names.map((name) => installerOf(name)));
+  const installers = await Promise.all(
+    names.map((name) => (options.uninstall && RETIRED.get(name)) || installerOf(name)),
+  );
   const project = options.project ? process.cwd() : undefined;
   const target: InstallTarget = {
     ...targetIn(project),
@@ -97,6 +101,8 @@ async function init(options: InitOptions): Promise<void> {
     const staying = await filesThatStay(names, target);
     changes = planUninstall(staying.length > 0 ? files : [...files, ...packsFromInit(target)], staying);
   } else changes = planInstall(files);
+  if (named.length === 0 && !turnedOff)
+    changes.push(...planUninstall([...retiredIn(target).values()].flatMap((installer) => installer.files(target))));
   if (options.dryRun) return printDiff(changes);
   // By its full path even for a project, since the PATH may not have rtk yet.
   if (!options.uninstall) for (const installer of installers) proveHook(installer, targetIn(undefined));

@@ -51,7 +51,6 @@ export function addUndo(program: Command): void {
     .command("save")
     .description("back up what a command would destroy, without running it")
     .argument("<program...>", "the program and its arguments")
-    .option("--invert", "end with 1 if the backup was made and 0 if not, for use before ||")
     .addHelpText("after", "\nExample:\n  rtk save -- rm -r notes && rm -r notes");
 }
 

@@ -5,7 +5,6 @@ import type { Answer, ForeignCall, HookEvent, Protocol } from "../../protocols/p
 import type { ToolCall } from "../../protocols/tool-call.ts";
 import { isOn } from "../config/config.ts";
 import { swallow } from "../store/error-log.ts";
-import { writeSync } from "../system/fs.ts";
 import { stdinText } from "../system/stdin.ts";
 import { afterBatch, afterToolCall, atSessionStart, beforeTurn } from "./tool-call.ts";
 
@@ -21,10 +20,6 @@ export async function runHook(agent: string): Promise<void> {
   const text = answer?.text ?? JSON.stringify((await loading)?.capabilities.idleAnswer);
   if (text) console.log(text);
   await Promise.try(() => answer?.onGiven?.()).catch(swallow("answering a hook", agent));
-  if (answer?.failure) {
-    writeSync(2, `${answer.failure.text}\n`);
-    process.exitCode = answer.failure.status;
-  }
 }
 
 async function respond(agent: string, loading: Promise<Protocol> | undefined): Promise<Answer | undefined> {

@@ -11,11 +11,11 @@ import { lossOf } from "../undo/loss/command.ts";
 import { siteAt } from "../undo/loss/loss.ts";
 import { LONGEST_LABEL, save } from "../undo/save.ts";
 
-/** `rtk save -- ARGV`: silent on success. With `invert` it ends with 1 if the command may run, to stand before `||`. */
-export async function runSave(args: readonly string[], { invert }: { invert: boolean }): Promise<void> {
+/** `rtk save -- ARGV`: silent on success. */
+export async function runSave(args: readonly string[]): Promise<void> {
   const refusal = await saveArguments(args);
   if (refusal) console.error(refusal);
-  process.exitCode = (refusal !== undefined) === invert ? 0 : 1;
+  process.exitCode = refusal === undefined ? 0 : 1;
 }
 
 /** For `xargs` this is a filter, which passes its input on once that is safe. */

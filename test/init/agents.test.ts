@@ -55,7 +55,6 @@ describe.each([
   ["codex", "~/.codex/AGENTS.override.md", "Work at dusk.\n"],
   ["qwen", "~/.qwen/settings.json", '\uFEFF// mine\n{\n\t"ui": { "theme": "dusk" } // why\n}'],
   ["cursor", "~/.cursor/hooks.json", '{\r\n  "version": 1,\r\n  "hooks": {"preToolUse": [{"command": "dusk"}]}\r\n}'],
-  ["windsurf", "~/.codeium/windsurf/hooks.json", '{"hooks": {"post_write_code": [{"command": "dusk"}]}}\n'],
   ["aider", "~/.aider.conf.yml", "# mine\r\ncode-theme:   dusk\r\ntest-cmd: 'pytest -q' # quick\r\n"],
 ])("%s: the user's %s", (agent, file, original) => {
   test.each(["dusk", "dawn"])("comes back byte for byte, now saying %s", (word) => {

@@ -36,7 +36,7 @@ test("it writes short instructions, approves only its own two commands, and leav
   box.rtk(["init"]);
   expect(countTokens(box.read("~/.claude/RTK.md"))).toBeLessThanOrEqual(100);
   expect([box.read("~/.claude/CLAUDE.md"), box.read("~/.gemini/GEMINI.md")]).toEqual(["@RTK.md\n", "@RTK.md\n"]);
-  expect(parse(box.read(CLAUDE)).permissions).toEqual({ allow: ["Bash(rtk recall:*)", "Bash(rtk save:*)"] });
+  expect(parse(box.read(CLAUDE)).permissions).toEqual({ allow: ["Bash(rtk recall:*)"] });
   expect(box.rtk(["init", "--show"]).stdout).not.toContain("not installed");
   box.rtk(["init", "--uninstall"]);
   expect(tree(box)).toBe(empty);

@@ -171,3 +171,30 @@ test.each([true, false])("every set-up of version 1 uninstalls to the original b
   for (const folder of ["~", "."])
     expect(treeOf(box.path(folder)).sort()).toEqual(treeOf(original.path(folder)).sort());
 });
+
+test.each([["init"], ["uninstall"], ["init", "--uninstall", "--agent", "windsurf"]].map((args) => [args]))(
+  "a leftover Windsurf hook blocks nothing, and rtk %j takes out only rtk's part",
+  (args) => {
+    const box = sandbox();
+    const [hooks, rules] = ["hooks.json", "memories/global_rules.md"].map((name) => `~/.codeium/windsurf/${name}`);
+    const command = `[ ! -x ${RTK} ] || ${RTK} hook windsurf`;
+    box.write(hooks, JSON.stringify({ hooks: { pre_run_command: [{ command: "mine" }, { command }] } }));
+    box.write(rules, "Mine.\n<!-- rtk:begin -->\n# rtk\n<!-- rtk:end -->\n");
+    const input = JSON.stringify({ agent_action_name: "pre_run_command", tool_info: { command_line: "rtk ls > x" } });
+    expect(box.run("sh", ["-c", command], { input })).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    expect(box.rtk(["init", "--agent", "windsurf"]).status).toBe(1);
+
+    expect(box.rtk(args).status).toBe(0);
+    expect(JSON.parse(box.read(hooks))).toEqual({ hooks: { pre_run_command: [{ command: "mine" }] } });
+    expect(box.read(rules)).toBe("Mine.\n");
+  },
+);
+
+test("an upgrade takes back the pre-approval of rtk save", () => {
+  const box = sandbox();
+  const allow = ["Bash(ls:*)", "Bash(rtk recall:*)", "Bash(rtk save:*)"];
+  box.write("~/.claude/settings.json", JSON.stringify({ permissions: { allow } }));
+  box.rtk(["init"]);
+  expect(JSON.parse(box.read("~/.claude/settings.json")).permissions.allow).toEqual(allow.slice(0, 2));
+  expect(box.read("~/.gemini/policies/rtk.toml")).not.toContain("save");
+});

@@ -12,7 +12,6 @@ test.each([
   ["devin", inBash("devin")],
   ...["gemini", "codex", "copilot", "qwen"].map((agent) => [agent, `try { ${call(agent)} } catch {  }; exit 0`]),
   ["cursor", `try { ${call("cursor")} } catch { '{}' }; exit 0`],
-  ["windsurf", `try { ${call("windsurf")}; exit $LASTEXITCODE } catch {  }; exit 0`],
 ])("%s gets a line for its shell on Windows, which a later init and an uninstall know", async (agent, line) => {
   const { text, commands } = await windowsCommands(agent, { rtk });
   expect(commands).toEqual([line]);

@@ -100,23 +100,13 @@ export const WIRES = {
     denial: only({ decision: z.literal("block"), reason }).transform((answer) => answer.reason),
     denyPush: [".devin/config.json", '// ours\n{"permissions":{"deny":["Exec(git push)"]}}'],
   },
-  windsurf: {
-    before: "windsurf.pre_run_command.documented",
-    args: (payload) => payload.tool_info,
-    commandKey: "command_line",
-    otherTool: (payload) => ({ ...payload, agent_action_name: "post_run_command" }),
-    denyPush: [
-      `~/${process.platform === "darwin" ? "Library/Application Support" : ".config"}/Windsurf/User/settings.json`,
-      '{"windsurf.cascadeCommandsDenyList":["git push"],}',
-    ],
-  },
 };
 
 /** The agent's pre-tool payload for a command. */
 export function beforePayload(box, agent, command) {
   const wire = WIRES[agent];
   const payload = recorded(box, wire.before);
-  wire.args(payload)[wire.commandKey ?? "command"] = command;
+  wire.args(payload).command = command;
   return payload;
 }
 
@@ -125,7 +115,6 @@ export function outcomeIn(box, agent, command, options = {}) {
   const wire = WIRES[agent];
   const payload = beforePayload(box, agent, command);
   const { status, stdout, stderr } = box.rtk(["hook", agent], { input: JSON.stringify(payload), ...options });
-  if (!wire.denial && status === 2) return { denied: stderr };
   if (status !== 0 || stderr) throw new Error(`the hook ended with ${status}: ${stderr}`);
   if (["", "{}\n"].includes(stdout)) return { runs: command };
   const denied = wire.denial.safeParse(JSON.parse(stdout)).data;

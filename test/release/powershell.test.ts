@@ -20,7 +20,7 @@ async function run(box, agent, line) {
   return { status, said: (stdout + stderr).trim(), expected };
 }
 
-test.each(["gemini", "codex", "copilot", "qwen", "cursor", "windsurf"])(
+test.each(["gemini", "codex", "copilot", "qwen", "cursor"])(
   "%s: the line answers, falls back, and lets the command run once rtk is gone",
   async (agent) => {
     const box = sandbox();
@@ -30,7 +30,7 @@ test.each(["gemini", "codex", "copilot", "qwen", "cursor", "windsurf"])(
     const lineFor = async (target) => (await windowsCommands(agent, target)).commands[0];
     for (const target of [{ rtk: `${folder}/rtk.exe` }, { rtk: "/gone/rtk.exe", fallback: "rtk" }]) {
       const { status, said, expected } = await run(box, agent, await lineFor(target));
-      expect([status, said]).toEqual([agent === "windsurf" ? 2 : 0, expect.stringContaining(expected)]);
+      expect([status, said]).toEqual([0, expect.stringContaining(expected)]);
     }
     const gone = await run(box, agent, await lineFor({ rtk: "/gone/rtk.exe" }));
     expect(gone).toMatchObject({ status: 0, said: agent === "cursor" ? "{}" : "" });

@@ -52,7 +52,7 @@ test("the stamp is written at most once a minute", () => {
   expect([refreshedAfter(5), refreshedAfter(65)]).toEqual([false, true]);
 });
 
-test.each(["opencode", "copilot", "qwen", "cursor", "devin", "windsurf"])("%s's hook is found and answers", (agent) => {
+test.each(["opencode", "copilot", "qwen", "cursor", "devin"])("%s's hook is found and answers", (agent) => {
   expect(doctor(machine(agent))).toMatchObject({ ...HEALTHY, [agent]: { hooks: [{ binary: RTK, answers: true }] } });
 });
 
@@ -288,4 +288,16 @@ test("the log is capped", () => {
   const sizes = fs.readdirSync(folder).map((name) => fs.statSync(path.join(folder, name)).size);
   expect(sizes[0] + sizes[1]).toBeLessThan(34_000);
   expect(sizes).toHaveLength(2);
+});
+
+test("a registration that leaves out other tools and the prompt is named, and a plain init renews it", () => {
+  const box = sandbox();
+  const hooks = [{ type: "command", command: `${RTK} hook qwen 2>/dev/null || true` }];
+  const group = [{ matcher: "run_shell_command|write_file|edit", hooks }];
+  const events = { PreToolUse: group, PostToolUse: group, PostToolUseFailure: group };
+  box.write("~/.qwen/settings.json", JSON.stringify({ hooks: events }));
+  const missing = /no hook for PreToolUse on monitor\|.*other tools,.* UserPromptSubmit/;
+  expect(box.rtk(["doctor"]).stdout).toMatch(missing);
+  box.rtk(["init"]);
+  expect(box.rtk(["doctor"]).stdout).not.toContain("no hook for");
 });

@@ -1,3 +1,4 @@
+import { beginsLongCount, foldCounting } from "../core/counting.ts";
 import type { Format, Reader, Step } from "../core/format.ts";
 import { charactersIn } from "../core/lines.ts";
 import { SHOWN_WHOLE } from "../core/overflow.ts";
@@ -15,7 +16,7 @@ export const serviceLog: Format = {
 const REQUEST = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) \//;
 const FEWEST_IN_A_FLOOD = 100;
 
-/** Log lines and warnings in any output. Only repeats, a server's requests and floods fold: the rest may be results. */
+/** Log lines and warnings in any output. Only repeats, counts, a server's requests and floods fold: the rest may be results. */
 export const stampedLog: Format = {
   id: "stamped-log",
   signatures: [STAMPED, WARNING],
@@ -26,7 +27,9 @@ export const stampedLog: Format = {
     });
     const readingRun = (pattern: RegExp): Step =>
       at(pattern, (page) => {
-        const lines = 1 + page.count(pattern, 1);
+        if (foldCounting(page)) return;
+        let lines = 1;
+        while (pattern.test(page.peek(lines) ?? "") && !beginsLongCount(page, lines)) lines++;
         // A line with a stack under it stays, and the stack is another format's to read.
         reader.read(page, INDENTED.test(page.peek(lines) ?? "") ? lines - 1 : lines);
       });

@@ -13,7 +13,7 @@ export interface Job {
   project: string;
   /** The key of the conversation that started it. */
   owner: string | null;
-  /** As JSON: the command as a masked line. Rows of rtk 0.1 hold the list of its words. */
+  /** As JSON: the command as a masked line. Older rows hold the list of its words. */
   argv: string;
   process: ProcessId | null;
   at: number;
