@@ -23,7 +23,7 @@ const Args = z.looseObject({ command: z.string() });
 
 /** The only place where the model learns the exit code. A command that is still running has another trailer. */
 const TRAILER = /\n<shellId: [^\n]* completed with exit code (\d+)>$/;
-const STILL_RUNNING = /<command [^\n]*(is still running|background)[^\n]*>\s*$/;
+const STILL_RUNNING = /^<command .*(is still running|background)/m;
 /** A longer output is saved to a file, and both the hook and the model get a short preview. */
 const LONGEST_OUTPUT = 20 * 1024;
 
@@ -74,7 +74,8 @@ function toolCall(json: unknown): ToolCall | undefined {
   if (!input) return undefined;
   // Only an MCP tool has a hyphen in its name, after the server's.
   const [, server, name] = /^(.+?)-(.+)$/.exec(input.tool) ?? [];
-  const runsOn = STILL_RUNNING.test(textOf(fieldsOf(toolResult).textResultForLlm)?.slice(-1000) ?? "");
+  const ending = textOf(fieldsOf(toolResult).textResultForLlm)?.slice(-2000) ?? "";
+  const runsOn = STILL_RUNNING.test(ending) && !TRAILER.test(ending);
   return {
     ...input,
     id: madeId(input),

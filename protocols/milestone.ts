@@ -49,4 +49,5 @@ export function parseMilestone(json: unknown, names: MilestoneEvents = USUAL_MIL
 }
 
 /** Qwen reports an empty prompt after every tool result, and a background task's end also arrives as a prompt. */
-const isFromAgent = (text: string | undefined): boolean => text === "" || !!text?.startsWith("<task-notification>");
+const isFromAgent = (text: string | undefined): boolean =>
+  text === "" || /^<(task-|system_)notification>/.test(text ?? "");

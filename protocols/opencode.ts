@@ -26,6 +26,8 @@ export const OPENCODE_TOOLS: Tools = {
   readers: [
     ...["read", "list", "glob", "grep", "lsp", "webfetch", "websearch", "codesearch"],
     ...["task", "subagent", "skill", "question", "todowrite", "todoread", "invalid"],
+    // Its code reaches files only through tools, whose calls come to the hook.
+    "execute",
   ],
 };
 

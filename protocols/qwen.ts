@@ -21,7 +21,7 @@ export const QWEN_TOOLS: Tools = {
   writers: ["write_file", "edit", "notebook_edit"],
   readers: [
     ...["read_file", "list_directory", "glob", "grep_search", "lsp", "web_fetch", "web_search", "read_mcp_resource"],
-    ...["agent", "list_agents", "send_message", "skill", "tool_search", "ask_user_question"],
+    ...["agent", "workflow", "list_agents", "send_message", "skill", "tool_search", "ask_user_question"],
     ...["todo_write", "get_goal", "update_goal", "enter_plan_mode", "exit_plan_mode"],
   ],
 };

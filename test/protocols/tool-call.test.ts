@@ -130,7 +130,8 @@ test("Gemini's corrected path is known at the end, and a rewritten line keeps it
 test("only the user's own words are a prompt", () => {
   const turn = (prompt) => protocols.claude.milestone({ hook_event_name: "UserPromptSubmit", prompt_id: "p", prompt });
   expect(turn("tidy up")).toMatchObject({ kind: "prompt", promptId: "p", text: "tidy up" });
-  for (const text of ["", "<task-notification>\n<task-id>b1", "/rtk-undo --list"]) expect(turn(text)).toBeUndefined();
+  for (const text of ["", "<task-notification>\n<task-id>b1", "<system_notification>\nShell", "/rtk-undo --list"])
+    expect(turn(text)).toBeUndefined();
   expect(turn("/rtk-undone")).toBeDefined();
 });
 
