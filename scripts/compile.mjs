@@ -35,6 +35,7 @@ export function compile(entry, outfile, mode = MODE) {
   if (!fs.existsSync(bun)) npm(["ci", "--global=false", "--include=dev", "--ignore-scripts", `--prefix=${ROOT}`]);
   // Bun's own install script puts the executable in place, and npm may have been told to skip it.
   if (fs.statSync(bun).size < 1 << 20) execFileSync(process.execPath, ["install.js"], { cwd: path.join(bun, "../..") });
+  execFileSync(bun, ["scripts/bundle-page.mjs"], { cwd: ROOT });
   const args = ["build", entry, ...FLAGS, ...mode, `--outfile=${outfile}`];
   // The compiler's advice on patterns built at run time is shown only with a failure.
   const { status, stderr, error } = spawnSync(bun, args, { cwd: ROOT, encoding: "utf8" });

@@ -8,6 +8,7 @@ import { ROOT } from "./support/sandbox.ts";
 const LAYERS = [
   ["src/main.ts"],
   ["src/cli"],
+  ["src/review"],
   ["src/reports"],
   ["init"],
   ["src/routes"],
@@ -27,14 +28,14 @@ const SOURCES = new Map(
     .flatMap((folder) =>
       fs.readdirSync(path.join(ROOT, folder), { recursive: true }).map((file) => `${folder}/${file}`),
     )
-    .filter((file) => file.endsWith(".ts") && !file.endsWith(".d.ts"))
+    .filter((file) => /\.tsx?$/.test(file) && !file.endsWith(".d.ts"))
     .map((file) => [file, fs.readFileSync(path.join(ROOT, file), "utf8")]),
 );
 
 const folderOf = (file) => LAYERS.flat().find((folder) => `${file}/`.startsWith(`${folder}/`));
 const depthOf = (file) => LAYERS.findIndex((row) => row.includes(folderOf(file)));
 const importsOf = (file, text = SOURCES.get(file)) =>
-  [...text.matchAll(/(?:from |import\(\s*)"(\.[^"]+\.ts)"/g)].map(([, target]) => path.join(file, "..", target));
+  [...text.matchAll(/(?:from |import\(\s*)"(\.[^"]+\.tsx?)"/g)].map(([, target]) => path.join(file, "..", target));
 const filesWith = (pattern, ...folders) =>
   [...SOURCES].flatMap(([file, text]) =>
     (folders.length === 0 || folders.includes(folderOf(file))) && pattern.test(text) ? file : [],

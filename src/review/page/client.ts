@@ -1,0 +1,47 @@
+import { useEffect, useState } from "preact/hooks";
+import type { ImageQuery, ReviewApi } from "../api.ts";
+
+type Question<Name extends keyof ReviewApi> = Parameters<ReviewApi[Name]>[0];
+type Reply<Name extends keyof ReviewApi> = ReturnType<ReviewApi[Name]>;
+
+/** Addresses are relative, so each carries the secret of the page's own. */
+export async function ask<Name extends keyof ReviewApi>(name: Name, query: Question<Name>): Promise<Reply<Name>> {
+  const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(query) }).catch(() => {
+    throw new Error("rtk review is no longer running.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+export const imageAddress = (query: ImageQuery, version: string): string =>
+  `image?${new URLSearchParams({ query: JSON.stringify(query), version })}`;
+
+export interface Loaded<Value> {
+  value?: Value;
+  error?: string;
+}
+
+/**
+ * The reply to a query, which is not sent while it is undefined. When `edition` changes the query is sent again, and
+ * the old reply stands meanwhile, so that nothing on the screen jumps.
+ */
+export function useReply<Name extends keyof ReviewApi>(
+  name: Name,
+  query: Question<Name> | undefined,
+  edition: unknown = "",
+): Loaded<Reply<Name>> {
+  const key = JSON.stringify(query);
+  const [loaded, setLoaded] = useState<Loaded<Reply<Name>> & { key?: string }>({});
+  useEffect(() => {
+    if (!query) return;
+    let wanted = true;
+    ask(name, query).then(
+      (value) => wanted && setLoaded({ key, value }),
+      (error: Error) => wanted && setLoaded({ key, error: error.message }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [name, key, edition]);
+  return !query || loaded.key === key ? loaded : {};
+}

@@ -1,0 +1,31 @@
+import { signal } from "@preact/signals";
+import type { FileRow, HunkLines, PreviewRequest, Scope } from "../api.ts";
+import { timeline } from "./live.ts";
+
+export interface Proposal {
+  title: string;
+  request: PreviewRequest;
+}
+
+/** What the user asked to take back or redo. Nothing happens until they confirm its preview. */
+export const proposal = signal<Proposal | undefined>(undefined);
+
+export function takeBack(scope: Scope, file?: FileRow, hunk?: HunkLines): void {
+  const [kind] = scope.split("/");
+  const whole = kind === "range" ? "these steps" : `this ${kind}`;
+  proposal.value = {
+    title: `Take back ${file ? `${hunk ? "one hunk of" : "the change to"} ${file.name}` : whole}`,
+    request: {
+      action: "undo",
+      overlaps: "stop",
+      scope,
+      file: file && { path: file.path, version: file.version },
+      hunk,
+    },
+  };
+}
+
+export function redo(): void {
+  if (timeline.value?.canRedo)
+    proposal.value = { title: "Redo what was last taken back", request: { action: "redo", overlaps: "stop" } };
+}

@@ -1,0 +1,112 @@
+// The file and hunk that the keys act on. They follow the scrolling, and the keys move them.
+import { type Signal, signal } from "@preact/signals";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { FileRow, Scope } from "../api.ts";
+import { go, notePlace } from "./address.ts";
+import { useKeys } from "./keys.ts";
+import { isViewed, toggleViewed } from "./preferences.ts";
+
+/** Below the bars that stay at the top, in pixels. */
+const READING_LINE = 130;
+
+export interface ReadingPlace {
+  /** A file's path. */
+  file: Signal<string | undefined>;
+  /** The index of a hunk in that file. */
+  hunk: Signal<number | undefined>;
+  goTo(file: FileRow): void;
+}
+
+const cards = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("main .file")];
+const cardOf = (path?: string): HTMLElement | undefined => cards().find((card) => card.dataset.path === path);
+const hunksIn = (card?: HTMLElement): HTMLElement[] => [...(card?.querySelectorAll<HTMLElement>(".hunk") ?? [])];
+
+export function useReadingPlace(scope: Scope, files: readonly FileRow[], startAt?: string): ReadingPlace {
+  /** Where the page itself last scrolled to. Such a move must not choose another file than the one it went to. */
+  const ownScroll = useRef(-1);
+  const scrollTo = (element: Element | undefined, block: ScrollLogicalPosition): void => {
+    element?.scrollIntoView({ block });
+    ownScroll.current = scrollY;
+  };
+  const place = useMemo((): ReadingPlace => {
+    const [file, hunk] = [signal(startAt ?? files[0]?.path), signal<number | undefined>(undefined)];
+    const goTo = ({ path }: FileRow): void => {
+      [file.value, hunk.value] = [path, undefined];
+      scrollTo(cardOf(path), "start");
+      notePlace(scope, path);
+    };
+    return { file, hunk, goTo };
+  }, []);
+
+  useLayoutEffect(() => {
+    const start = files.find(({ path }) => path === startAt);
+    if (start) place.goTo(start);
+    else scroll(0, 0);
+  }, [startAt]);
+
+  useLayoutEffect(() => {
+    let timer: number | undefined;
+    const follow = (): void => {
+      const chosen = cardOf(place.file.value);
+      const hunk = hunksIn(chosen)[place.hunk.value ?? -1];
+      const top = (hunk ?? chosen)?.getBoundingClientRect().top ?? -1;
+      if (scrollY === ownScroll.current || (top > READING_LINE / 2 && top < innerHeight * 0.7)) return;
+      const path = cards().find((card) => card.getBoundingClientRect().bottom > READING_LINE)?.dataset.path;
+      [place.file.value, place.hunk.value] = [path, undefined];
+      // Browsers limit how often an address may change.
+      clearTimeout(timer);
+      timer = setTimeout(() => notePlace(scope, scrollY > 0 ? place.file.value : undefined), 200);
+    };
+    addEventListener("scroll", follow, { passive: true });
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("scroll", follow);
+    };
+  }, []);
+
+  const index = (): number => files.findIndex(({ path }) => path === place.file.value);
+  const moveFile = (direction: 1 | -1): void => {
+    const next = files[index() + direction];
+    if (next) place.goTo(next);
+  };
+  const moveHunk = (direction: 1 | -1): void => {
+    const hunks = hunksIn(cardOf(place.file.value));
+    const firstBelow = hunks.findIndex((hunk) => hunk.getBoundingClientRect().top > READING_LINE / 2);
+    const unchosen = (firstBelow === -1 ? hunks.length : firstBelow) - (direction === 1 ? 0 : 1);
+    const at = place.hunk.value === undefined ? unchosen : place.hunk.value + direction;
+    if (hunks[at]) chooseHunk(hunks, at);
+    else if (files[index() + direction]) {
+      moveFile(direction);
+      const arrived = hunksIn(cardOf(place.file.value));
+      if (arrived.length > 0) chooseHunk(arrived, direction === 1 ? 0 : arrived.length - 1);
+    }
+  };
+  const chooseHunk = (hunks: HTMLElement[], at: number): void => {
+    place.hunk.value = at;
+    scrollTo(hunks[at], "start");
+  };
+  const withFile = (action: (file: FileRow) => void) => (): void => {
+    const file = files[index()];
+    if (file) action(file);
+  };
+  /** Keys press the card's own buttons, so each action is defined once. */
+  const press = (selector: string) => (): void =>
+    cardOf(place.file.value)?.querySelector<HTMLElement>(selector)?.click();
+  useKeys({
+    j: () => moveFile(1),
+    k: () => moveFile(-1),
+    n: () => moveHunk(1),
+    p: () => moveHunk(-1),
+    v: withFile((file) => {
+      toggleViewed(file);
+      const next = isViewed(file) && files.slice(index()).find((other) => !isViewed(other));
+      requestAnimationFrame(() => place.goTo(next || file));
+    }),
+    o: () => press(cardOf(place.file.value)?.querySelector(".reveal") ? ".reveal" : ".fold")(),
+    x: () => (place.hunk.value === undefined ? moveHunk(1) : press(".hunk.current button")()),
+    X: press(".take-back-file"),
+    h: withFile(({ path }) => go({ view: "history", path })),
+    b: withFile(({ path }) => go({ view: "blame", path })),
+  });
+  return place;
+}
