@@ -5,6 +5,8 @@ import { type DoctorReport, examine } from "../reports/doctor/examine.ts";
 import type { Finding } from "../reports/doctor/finding.ts";
 import { localTime } from "../reports/gain/totals.ts";
 import { clearErrors } from "../store/error-log.ts";
+import { toBytes } from "../system/byte-paths.ts";
+import { someOf } from "../undo/words.ts";
 import { describePacks } from "./guard-packs.ts";
 import { styled } from "./terminal.ts";
 
@@ -16,12 +18,22 @@ export function addDoctor(program: Command): void {
     .alias("status")
     .description("check that rtk works in each agent, and say how to fix what does not")
     .option("--json", "print the report as JSON")
+    .option("--check-store", "verify all that undo has stored, and name the steps that damage affects")
     .option("--clear-log", "first forget the errors that rtk has logged")
     .addHelpText("after", "\nExamples:\n  rtk doctor\n  rtk doctor --json")
     .action(doctor);
 }
 
-async function doctor({ json, clearLog }: { json?: boolean; clearLog?: boolean }): Promise<void> {
+async function doctor({
+  json,
+  clearLog,
+  checkStore,
+}: {
+  json?: boolean;
+  clearLog?: boolean;
+  checkStore?: boolean;
+}): Promise<void> {
+  if (checkStore) return (await import("./check-store.ts")).reportOnStore(json === true);
   if (clearLog) clearErrors();
   const report = await examine(process.cwd());
   console.log(json ? JSON.stringify({ version: 1, ...report }, null, 2) : asText(report));
@@ -56,9 +68,17 @@ function verdictOf(ok: boolean, agents: readonly AgentReport[]): string {
   return `The set-up looks right, but rtk has had no call yet from ${new Intl.ListFormat("en").format(neverCalled)}.`;
 }
 
-function projectLines({ project, off, last }: DoctorReport["checkpoints"]): string[] {
+function projectLines({ project, off, last, unprotected }: DoctorReport["checkpoints"]): string[] {
   const taken = last ? `on, the last at ${localTime(new Date(last))}` : "on, but none has been taken yet";
-  return [heading("This project"), row("folder", project), row("checkpoints", off ? `off: ${off}` : taken)];
+  return [
+    heading("This project"),
+    row("folder", project),
+    row("checkpoints", off ? `off: ${off}` : taken),
+    ...unprotected.flatMap(({ paths, reason, fix }) => [
+      row("unprotected", `${someOf(paths.map(toBytes), toBytes(project))}, because ${reason}`),
+      ...(fix ? [row("  fix", fix)] : []),
+    ]),
+  ];
 }
 
 function agentLines({ title, program, version, hooks, route, lastFired, ...agent }: AgentReport): string[] {

@@ -2,6 +2,8 @@ import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { addInbox } from "../features/inbox/cli.ts";
 import { messageOf, UserError } from "../system/errors.ts";
+import { addBlame } from "./blame.ts";
+import { addChanges } from "./changes.ts";
 import { addCompact } from "./compact.ts";
 import { addCompletions } from "./completions.ts";
 import { addConfig } from "./config.ts";
@@ -17,6 +19,7 @@ import { addRecall } from "./recall.ts";
 import { addRewrite } from "./rewrite.ts";
 import { addRun } from "./run.ts";
 import { addSelf } from "./self.ts";
+import { addShow } from "./show.ts";
 import { addTrust } from "./trust.ts";
 import { addUndo } from "./undo.ts";
 
@@ -28,6 +31,9 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addCompact,
   addRecall,
   addUndo,
+  addChanges,
+  addShow,
+  addBlame,
   addPurge,
   addConfig,
   addTrust,

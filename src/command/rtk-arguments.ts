@@ -3,6 +3,8 @@ import { indicesFrom, RUST_SUBCOMMANDS } from "./rust-subcommands.ts";
 /** rtk's own subcommands. Any other first word is a program to run. */
 const SUBCOMMANDS = new Set([
   "bg",
+  "blame",
+  "changes",
   "compact",
   "completions",
   "config",
@@ -18,6 +20,7 @@ const SUBCOMMANDS = new Set([
   "proxy",
   "purge",
   "recall",
+  "redo",
   "rewrite",
   "run",
   "save",
@@ -25,6 +28,7 @@ const SUBCOMMANDS = new Set([
   "send",
   "shell-filter",
   "shell-functions",
+  "show",
   "status",
   "trust",
   "undo",

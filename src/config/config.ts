@@ -14,12 +14,17 @@ export const DEFAULT_CONFIG = {
     checkpoints: true,
     /** Patterns, as in .gitignore, of paths whose content is never stored. */
     exclude: [] as string[],
-    maxFileMegabytes: 32,
+    /** The same, of paths that are saved whatever their size or name. */
+    include: [] as string[],
+    maxFileMegabytes: 256,
+    maxFiles: 100_000,
     /** Names of folders that can be regenerated, and so are not backed up. */
     skip: [] as string[],
     skipCaches: true,
     maxAgeDays: 7,
     maxMegabytes: 2048,
+    /** Whether the user is told at once when a call destroys their work. */
+    notices: true,
   },
   self: {
     /** What `rtk self` may type. Unset, it is the agent's compaction command. */

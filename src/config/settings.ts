@@ -30,11 +30,14 @@ export const SETTINGS: TableOf<Settings> = {
   undo: {
     checkpoints: setting((z) => z.boolean()),
     exclude: setting((z) => z.array(z.string()), { inProject: true }),
+    include: setting((z) => z.array(z.string()), { inProject: true }),
     maxFileMegabytes: setting((z) => z.positive()),
+    maxFiles: setting((z) => z.count()),
     skip: setting((z) => z.array(z.string())),
     skipCaches: setting((z) => z.boolean()),
     maxAgeDays: setting((z) => z.positive()),
     maxMegabytes: setting((z) => z.positive()),
+    notices: setting((z) => z.boolean()),
   },
   self: {
     allow: setting((z) => z.array(z.string())),

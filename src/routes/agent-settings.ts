@@ -6,7 +6,10 @@ import { listFiles, readText, statSync } from "../system/fs.ts";
 type Unreadable = { unreadable: string[] };
 
 /** Reads all of the user's files that the protocol names, and adds up what they say. */
-export async function readAgentSettings({ protocol, cwd }: HookContext): Promise<AgentSettings & Unreadable> {
+export async function readAgentSettings({
+  protocol,
+  cwd,
+}: Pick<HookContext, "protocol" | "cwd">): Promise<AgentSettings & Unreadable> {
   const sources = protocol.settingsSources(cwd, process.env);
   const parts = await Promise.all(sources.flatMap((source) => filesOf(source).map((path) => readFile(path, source))));
   return {

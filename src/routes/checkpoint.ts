@@ -1,127 +1,99 @@
-import { dirname, join, resolve } from "node:path";
 import type { HookContext } from "../../protocols/protocol.ts";
 import type { ToolCall } from "../../protocols/tool-call.ts";
-import { readGitOptions } from "../command/git.ts";
-import type { Invocation, Line } from "../command/line.ts";
-import { isKnown, plain } from "../command/marks.ts";
+import type { Line } from "../command/line.ts";
 import { guardExpanded } from "../policy/guard/expanded.ts";
 import type { CallKeys } from "../store/calls.ts";
 import { logError } from "../store/error-log.ts";
-import { latestPrompt } from "../store/sessions.ts";
-import { type Bytes, follow, statsOf, toBytes, toText } from "../system/byte-paths.ts";
-import { isWithin } from "../system/folders.ts";
-import { isTooWide, realFolder, temporaryFolders } from "../system/project.ts";
-import { beginCall, type NewCall } from "../undo/begin.ts";
-import { projectOf } from "../undo/history.ts";
+import type { Origin } from "../store/history-format.ts";
+import { migrate } from "../store/migrate/migrate.ts";
+import { latestPrompt, sessionKey } from "../store/sessions.ts";
+import { follow, toBytes, toText } from "../system/byte-paths.ts";
+import { type DiskPath, diskPath, parentOf } from "../system/disk-path.ts";
+import { isTooWide } from "../system/project.ts";
+import { beginCall, type Coverage, type NewCall } from "../undo/calls/begin.ts";
+import { byProject, mentionsOfLine, mentionsOfTool } from "../undo/calls/mentions.ts";
+import { repositoryAt } from "../undo/git/client.ts";
 import { lossOf } from "../undo/loss/command.ts";
+import { worktreeTargets } from "../undo/loss/git.ts";
 import { lineLoss } from "../undo/loss/line.ts";
-import { combine, Denied, type Loss, NO_LOSS, siteAt, type Target } from "../undo/loss/loss.ts";
-import { writtenTargets } from "../undo/loss/overwrite.ts";
+import { Denied, type Loss, NO_LOSS, siteAt } from "../undo/loss/loss.ts";
+import { projectOf, projectOfSession } from "../undo/projects.ts";
 import { writersOf } from "../undo/reading.ts";
-import { GO_ON, labelOf, refusalText } from "../undo/save.ts";
+import { GO_ON, refusalText } from "../undo/save.ts";
+import { labelOf } from "../undo/words.ts";
 
 /** Begins a step in each project that a call may change. If the call must not run, says why and how to go on. */
 export function beginToolCall(
   call: ToolCall,
   keys: CallKeys,
   line: Line | undefined,
-  { agent, cwd: folder, config }: HookContext,
+  context: HookContext,
 ): string | undefined {
-  const cwd = follow("/", toBytes(folder));
-  if (!cwd) return undefined;
-  const own = ownProject(cwd, call.startedIn);
-  const { checkpoints } = config.undo;
-  const command = labelOf(
-    line?.text ?? call.command ?? `${call.tool} ${call.paths.join(" ").replaceAll(`${folder}/`, "")}`,
-  );
-  const prompt = call.prompt ?? latestPrompt(keys.session);
-  const origin = { kind: call.command === undefined ? "write" : "shell", command, cwd, agent, prompt } as const;
-  const newCall: NewCall = { keys, origin, settings: config.undo, inBackground: call.inBackground };
+  const { config } = context;
+  const folder = follow("/", toBytes(context.cwd));
+  if (!folder) return undefined;
+  const cwd = diskPath(folder);
+  migrate(cwd);
+  const settings = config.undo;
+  const removed = call.removes.flatMap((path) => follow(cwd, toBytes(path)) ?? []);
+  const own = mainCheckoutOf(removed) ?? projectOfSession(cwd, call.startedIn);
+  const newCall: NewCall = {
+    keys,
+    origin: originOf(call, line, cwd, context),
+    settings,
+    inBackground: call.inBackground,
+  };
 
-  if (call.command === undefined) {
-    const written = checkpoints ? call.paths.map((path) => targetsOf(cwd, toBytes(path), own)) : [];
-    for (const [project, some] of Map.groupBy(written, ([file]) => projectAt(dirname(file?.path ?? cwd), own))) {
-      tryToBegin(newCall, project, false, { files: some.flat() });
-    }
-    return undefined;
-  }
-  const byProject = groupedByProject(line ? writersOf(line) : [], cwd, own);
-  for (const project of new Set([own, ...byProject.keys()])) {
-    const invocations = byProject.get(project) ?? [];
-    const takesCheckpoint = checkpoints && !isTooWide(toText(project));
-    const redirected = { files: checkpoints ? invocations.flatMap((invocation) => redirectedBy(invocation, own)) : [] };
+  for (const [root, invocations] of byProject(line ? writersOf(line) : [], cwd, own)) {
+    const { targets, writes, focus } = line
+      ? mentionsOfLine(invocations, root, settings)
+      : mentionsOfTool(call, cwd, root, settings);
+    const coverageOf = (named: Loss): Coverage => ({
+      ...{ root, writes, focus },
+      takesCheckpoint: (settings.checkpoints || !!named.discardsInGit?.length) && !isTooWide(toText(root)),
+      loss: { ...named, files: [...(settings.checkpoints ? targets : []), ...named.files] },
+    });
     let named = NO_LOSS;
     try {
-      if (line) named = lineLoss({ ...line, invocations }, siteAt(cwd, guardExpanded(config)), lossOf);
-      const loss = combine([redirected, named]);
-      if (isEmpty({ ...named, files: named.files.filter(({ isOptional }) => !isOptional) }))
-        tryToBegin(newCall, project, takesCheckpoint, loss);
-      else beginCall(newCall, { project, takesCheckpoint, loss });
+      named = line
+        ? lineLoss({ ...line, invocations }, siteAt(cwd, guardExpanded(config)), lossOf)
+        : { files: removed.flatMap(worktreeTargets), discardsInGit: removed };
+      const isRequired = named.discardsInGit?.length || named.files.some(({ isOptional }) => !isOptional);
+      (isRequired ? beginCall : tryToBegin)(newCall, coverageOf(named));
     } catch (error) {
+      const wayOn = line ? `end the line with \`${GO_ON}\`` : `do it in the shell, end the line with \`${GO_ON}\``;
       if (error instanceof Denied || !line?.text.includes(GO_ON))
-        return refusalText(command, error, `end the line with \`${GO_ON}\``);
-      tryToBegin(newCall, project, takesCheckpoint, {
-        files: named.files.map((file) => ({ ...file, leftOut: "room" })),
-      });
+        return refusalText(newCall.origin.command, error, wayOn);
+      tryToBegin(newCall, coverageOf({ files: named.files.map((file) => ({ ...file, unsaved: "room" })) }));
     }
   }
   return undefined;
 }
 
-const isEmpty = ({ files, git = [] }: Loss): boolean => files.length + git.length === 0;
+function originOf(call: ToolCall, line: Line | undefined, cwd: DiskPath, { agent, cwd: folder }: HookContext): Origin {
+  const session = sessionKey(agent, call.sessionId);
+  const noted = latestPrompt(session);
+  const prompt = call.prompt ?? noted?.id;
+  const named = [call.tool, ...call.paths.map((path) => path.replace(`${folder}/`, ""))].join(" ");
+  return {
+    ...{ cwd, agent, session, prompt },
+    kind: call.kind === "other" ? "tool" : call.kind,
+    command: labelOf(line?.text ?? call.command ?? named),
+    promptText: prompt === noted?.id ? noted?.text : undefined,
+  };
+}
+
+/** A worktree that removes itself takes its branch along, and that shows only in the checkout that stays. */
+function mainCheckoutOf([folder]: readonly string[]): DiskPath | undefined {
+  const places = folder ? repositoryAt(diskPath(folder)) : undefined;
+  return places && projectOf(parentOf(places.commonDir));
+}
 
 /** A checkpoint that fails never stops a call. */
-function tryToBegin(call: NewCall, project: Bytes, takesCheckpoint: boolean, loss: Loss): void {
+function tryToBegin(call: NewCall, coverage: Coverage): void {
   try {
-    if (takesCheckpoint || !isEmpty(loss)) beginCall(call, { project, takesCheckpoint, loss });
+    if (coverage.takesCheckpoint || coverage.loss.files.length > 0) beginCall(call, coverage);
   } catch (error) {
     logError("taking a checkpoint", error);
   }
-}
-
-const isRepository = (folder: Bytes): boolean =>
-  statsOf(join(folder, ".git")) !== undefined && !isTooWide(toText(folder));
-
-/** Outside git, it is the folder in which the session began, wherever below it the agent has gone. */
-function ownProject(cwd: Bytes, startedIn: string | undefined): Bytes {
-  const project = projectOf(cwd);
-  const start = startedIn && toBytes(realFolder(startedIn));
-  const usesStart = start && !isRepository(project) && isWithin(cwd, start) && !isTooWide(toText(start));
-  return usesStart ? start : project;
-}
-
-/** What a call does in another repository or worktree is a step of that one. */
-function projectAt(folder: Bytes, own: Bytes): Bytes {
-  const project = projectOf(folder);
-  return isRepository(project) ? project : own;
-}
-
-/** Most of a line runs in one folder, whose project is looked up once. */
-function groupedByProject(invocations: readonly Invocation[], cwd: Bytes, own: Bytes): Map<Bytes, Invocation[]> {
-  const projects = new Map<Bytes, Bytes>();
-  return Map.groupBy(invocations, (invocation) => {
-    const folder = folderOf(invocation) ?? cwd;
-    const project = projects.get(folder) ?? projectAt(folder, own);
-    projects.set(folder, project);
-    return project;
-  });
-}
-
-function folderOf({ program, args, cwd, remote }: Invocation): Bytes | undefined {
-  const folders = [cwd, ...((program === "git" && readGitOptions(args).options.get("chdir")) || [])];
-  return remote || !folders.every(isKnown) ? undefined : follow("/", toBytes(resolve(...folders.map(plain))));
-}
-
-function redirectedBy({ cwd, writes, remote }: Invocation, own: Bytes): Target[] {
-  const names = remote || !isKnown(cwd) ? [] : writes.filter(isKnown);
-  return names.flatMap((name) => targetsOf(toBytes(plain(cwd)), toBytes(plain(name)), own));
-}
-
-/** Scratch files and devices outside the project are nobody's work. */
-function targetsOf(cwd: Bytes, name: Bytes, own: Bytes): Target[] {
-  const scratch = [...temporaryFolders().map(toBytes), "/dev", "/proc", "/sys"];
-  const isScratch = (path: Bytes): boolean =>
-    scratch.some((folder) => isWithin(path, folder) && !isWithin(own, folder));
-  if (isWithin(resolve(cwd, name), "/dev") && !isWithin(own, "/dev")) return [];
-  return writtenTargets(cwd, name).filter(({ path }) => !isScratch(path));
 }

@@ -50,9 +50,9 @@ async function tellUndo(
   agent: string,
 ): Promise<string | undefined> {
   if (call?.hasEnded) return afterToolCall(call, agent);
-  if (milestone?.kind === "batch-end") return afterBatch(milestone, agent);
+  if (milestone?.kind === "batch-end") await afterBatch(milestone, agent);
   if (milestone?.kind === "prompt") await beforeTurn(agent, milestone);
-  if (milestone?.kind === "session-start") await atSessionStart(agent, milestone);
+  if (milestone?.kind === "session-start") await atSessionStart(milestone);
   return undefined;
 }
 

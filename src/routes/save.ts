@@ -9,7 +9,8 @@ import { quote } from "../system/quote.ts";
 import { mayDestroy, readsNames } from "../undo/forms.ts";
 import { lossOf } from "../undo/loss/command.ts";
 import { siteAt } from "../undo/loss/loss.ts";
-import { LONGEST_LABEL, save } from "../undo/save.ts";
+import { save } from "../undo/save.ts";
+import { LONGEST_LABEL } from "../undo/words.ts";
 
 /** `rtk save -- ARGV`: silent on success. */
 export async function runSave(args: readonly string[]): Promise<void> {

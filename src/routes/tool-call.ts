@@ -1,21 +1,27 @@
+import { AGENTS } from "../../protocols/agents.ts";
 import type { Batch, Turn } from "../../protocols/milestone.ts";
 import type { HookContext, SessionEvent } from "../../protocols/protocol.ts";
 import type { ToolCall } from "../../protocols/tool-call.ts";
 import type { Line } from "../command/line.ts";
 import { builtInsAreOn } from "../policy/guard/match.ts";
-import { type CallKeys, keyOf, listCalls } from "../store/calls.ts";
-import { swallow } from "../store/error-log.ts";
-import { notePrompt, noteReportedEnd } from "../store/sessions.ts";
+import { type CallKeys, listCalls } from "../store/calls.ts";
+import { keyOf } from "../store/location.ts";
+import { notePrompt, noteReportedEnd, sessionKey } from "../store/sessions.ts";
 import { TRIAL_VARIABLE } from "../store/stamps.ts";
+import { keepDeadlines } from "../system/deadline.ts";
 
-// Most calls only read, so all that takes a checkpoint is loaded on demand.
+// What undo does at each of the hook's events. Most calls only read, so all that takes a checkpoint is loaded on demand.
 
-const isWatched = (): boolean => builtInsAreOn(process.env) && !process.env[TRIAL_VARIABLE];
+function isWatched(): boolean {
+  keepDeadlines();
+  return builtInsAreOn(process.env) && !process.env[TRIAL_VARIABLE];
+}
 
-const sessionKey = (agent: string, id: string | undefined, subagent?: string): string => keyOf(agent, id, subagent);
+const callerOf = (agent: string, sessionId: string | undefined, subagent?: string): string =>
+  keyOf(agent, sessionId, subagent);
 
 const keysOf = ({ sessionId, subagent, id }: ToolCall, agent: string): CallKeys => ({
-  session: sessionKey(agent, sessionId, subagent),
+  caller: callerOf(agent, sessionId, subagent),
   call: keyOf(id),
 });
 
@@ -27,16 +33,12 @@ export async function beforeToolCall(
 ): Promise<string | undefined> {
   if (!isWatched()) return undefined;
   const keys = keysOf(call, context.agent);
-  if (!line || (await import("../undo/reading.ts")).mayWrite(line))
-    return (await import("./checkpoint.ts")).beginToolCall(
-      call.kind === "other" ? { ...call, command: call.tool } : call,
-      keys,
-      line,
-      context,
-    );
+  if (!line || (await import("../undo/reading.ts")).mayWrite(line)) {
+    return (await import("./checkpoint.ts")).beginToolCall(call, keys, line, context);
+  }
   // The session has gone on, so its earlier call is over, though the agent may never say so.
-  for (const earlier of listCalls().filter(({ open, session }) => open && session === keys.session)) {
-    (await import("../undo/end.ts")).endUnreported(earlier, { sessionWentOn: true });
+  for (const earlier of listCalls().filter(({ stage, caller }) => stage === "open" && caller === keys.caller)) {
+    (await import("../undo/calls/end.ts")).passAlone(earlier, { isNewPrompt: false });
   }
   return undefined;
 }
@@ -45,23 +47,37 @@ export async function beforeToolCall(
 export async function afterToolCall(call: ToolCall, agent: string): Promise<string | undefined> {
   if (!isWatched()) return undefined;
   const keys = keysOf(call, agent);
-  noteReportedEnd(keys.session);
-  const begun = listCalls().filter(({ session, call }) => session === keys.session && call === keys.call);
+  noteReportedEnd(sessionKey(agent, call.sessionId));
+  const begun = listCalls().filter(
+    ({ caller, call, stage }) => caller === keys.caller && call === keys.call && stage !== "ended",
+  );
   // In each project the newest, since one that was refused may have been tried again.
-  for (const stored of new Map(begun.map((stored) => [stored.folder, stored])).values()) {
-    await import("../undo/end.ts").then(({ endReported }) => endReported(stored)).catch(swallow("taking a checkpoint"));
+  const newest = [...new Map(begun.map((stored) => [stored.folder, stored])).values()];
+  return newest.length > 0 ? (await import("./call-end.ts")).endToolCall(call, newest, agent) : undefined;
+}
+
+/** All calls of one reply are over, and so are the user's own hooks on them. */
+export async function afterBatch({ sessionId, subagent, calls }: Batch, agent: string): Promise<void> {
+  if (!isWatched()) return;
+  const [own, listed] = [callerOf(agent, sessionId, subagent), new Set(calls.map(({ id }) => keyOf(id)))];
+  const stored = listCalls().filter(({ caller, call }) => caller === own && listed.has(call));
+  for (const some of Map.groupBy(stored, ({ folder }) => folder).values())
+    (await import("../undo/calls/end.ts")).endBatch(some);
+}
+
+/** The user has sent a prompt, so whatever the session had begun is over. */
+export async function beforeTurn(agent: string, { sessionId, promptId, text }: Turn): Promise<void> {
+  const { undoCommand } = (await AGENTS.get(agent)?.protocol())?.capabilities ?? {};
+  if (!isWatched() || (undoCommand && text?.trimStart().startsWith(undoCommand))) return;
+  const words = text && (await import("../undo/words.ts")).labelOf(text.trim().replace(/\s+/g, " "));
+  notePrompt(sessionKey(agent, sessionId), { id: promptId ?? `${Date.now()}`, text: words });
+  for (const earlier of listCalls().filter(
+    ({ caller, stage }) => stage !== "ended" && caller === callerOf(agent, sessionId),
+  )) {
+    (await import("../undo/calls/end.ts")).passAlone(earlier, { isNewPrompt: true });
   }
-  return undefined;
 }
 
-/** All calls of one reply are over. Gives a line for the user. */
-export async function afterBatch(_batch: Batch, _agent: string): Promise<string | undefined> {
-  return undefined;
+export async function atSessionStart({ cwd = process.cwd() }: SessionEvent): Promise<void> {
+  if (isWatched()) (await import("../undo/upkeep/schedule.ts")).copyAheadOf(cwd);
 }
-
-/** Notes a prompt for an agent whose calls do not name the one that they belong to. */
-export async function beforeTurn(agent: string, { sessionId, promptId }: Turn): Promise<void> {
-  if (!promptId) notePrompt(sessionKey(agent, sessionId));
-}
-
-export async function atSessionStart(_agent: string, _session: SessionEvent): Promise<void> {}

@@ -1,70 +1,99 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import type { Config } from "../config/config.ts";
+import { ifReachable } from "../system/byte-paths.ts";
 import { storeRoots } from "../system/folders.ts";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "../system/fs.ts";
+import { CALLS_FOLDER, type History } from "./histories.ts";
+import { type Entry, HISTORY_AREA, type Origin, type Position, type StoredPath } from "./history-format.ts";
 import { OWNER_ONLY_FOLDER, readableFolders } from "./location.ts";
-import { readJsonFile, writeJsonFile } from "./records.ts";
-import { type CallRecord, STEPS_AREA } from "./step-format.ts";
-import type { ProjectStore } from "./steps.ts";
+import { readSealed, writeSealed } from "./records.ts";
 
-/** All that a hook needs to find a call is in its file's name, so that most hooks read no file. */
-export interface StoredCall extends CallKeys {
-  id: string;
-  time: number;
-  /** Its project's folder in the store. */
-  folder: string;
-  /** False once it has been given an end. It is kept in case the agent still reports the real one. */
-  open: boolean;
-  path: string;
+/** What a call's line spells out, as it was before the call. */
+export interface NamedSave<Path = StoredPath> {
+  entries: [Path, Entry][];
+  /** The folders among them that are listed with all that they hold. */
+  trees: Path[];
+  /** The call deletes or overwrites some of them, if it runs. */
+  isDestructive: boolean;
 }
 
+/** A tool call that has begun in one project. */
+export interface CallRecord {
+  origin: Origin<StoredPath>;
+  /** Where the log stood when it began, and the time then. */
+  position: Position;
+  time: number;
+  settings: Config["undo"];
+  /** `missed`: the checkpoint at its start failed. */
+  checkpoint: "taken" | "missed" | "none";
+  named: NamedSave;
+  /** The paths that it says it writes. */
+  writes: StoredPath[];
+  /** It runs on after the agent has reported its end. */
+  inBackground?: boolean | undefined;
+  /** When its end was reported, and whether hooks of the user's run then, which may change its files once more. */
+  ended?: { time: number; hasOtherHooks: boolean };
+}
+
+/** `passed`: something else has happened since, so the call is over, unless the agent still reports its end. */
+export type CallStage = "open" | "passed" | "ended";
+
 export interface CallKeys {
-  session: string;
+  /** Of the session or subagent. */
+  caller: string;
   call: string;
 }
 
-const NAME = /^(\d+)-([0-9a-f]{6})-(\w+)-(\w+)-(\w+)\.(open|ended)$/;
+/** All that a hook needs to find a call is in its file's name, so that most hooks read no file. */
+export interface StoredCall extends CallKeys {
+  token: string;
+  stage: CallStage;
+  /** Its history's folder. */
+  folder: string;
+  /** Without the stage. */
+  stem: string;
+}
 
-export const keyOf = (...parts: readonly (string | undefined)[]): string => Bun.hash(parts.join("\0")).toString(36);
+const NAME = /^(\w+)-(\w+)-(\w+)-(\w+)\.(open|passed|ended)$/;
+const STAGES: readonly CallStage[] = ["open", "passed", "ended"];
 
-/** In milliseconds, with a fraction, so that two steps are never of one age. */
-export const preciseTime = (): number => performance.timeOrigin + performance.now();
+/** Sorts by the time of its making. */
+export const newToken = (): string => Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
 
 /** Oldest first. */
 export function listCalls(): StoredCall[] {
-  const used = storeRoots().filter((root) => existsSync(join(root, STEPS_AREA, "calls")));
-  const calls = readableFolders(STEPS_AREA, used).flatMap((area) =>
-    readdirSync(`${area}/calls`).flatMap((name) => {
-      const [, time, id, project, session = "", call = "", state] = NAME.exec(name) ?? [];
-      const places = { folder: join(area, project ?? ""), path: `${area}/calls/${name}` };
-      return id ? [{ id, time: Number(time) / 1000, session, call, open: state === "open", ...places }] : [];
+  const used = storeRoots().filter((root) => existsSync(join(root, HISTORY_AREA, CALLS_FOLDER)));
+  return readableFolders(HISTORY_AREA, used).flatMap((area) =>
+    (ifReachable(() => readdirSync(`${area}/${CALLS_FOLDER}`)) ?? []).sort().flatMap((name) => {
+      const [, token, history = "", caller = "", call = "", stage] = NAME.exec(name) ?? [];
+      const places = { folder: join(area, history), stem: `${area}/${CALLS_FOLDER}/${name.split(".")[0]}` };
+      return token ? [{ token, caller, call, stage: stage as CallStage, ...places }] : [];
     }),
   );
-  return calls.sort((a, b) => a.time - b.time);
 }
 
-export function writeCall(store: ProjectStore, id: string, { session, call }: CallKeys, record: CallRecord): void {
-  const folder = join(dirname(store.folder), "calls");
-  mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
-  const name = [Math.round(record.started * 1000), id, keyOf(store.project), session, call].join("-");
-  writeJsonFile(join(folder, `${name}.open`), record);
+export const callsOf = ({ folder }: History): StoredCall[] => listCalls().filter((call) => call.folder === folder);
+
+export function addCall({ folder }: History, token: string, keys: CallKeys, record: CallRecord): StoredCall {
+  const calls = join(dirname(folder), CALLS_FOLDER);
+  mkdirSync(calls, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  const stem = join(calls, [token, basename(folder), keys.caller, keys.call].join("-"));
+  const call: StoredCall = { ...keys, token, stage: "open", folder, stem };
+  writeCall(call, record);
+  return call;
 }
 
-/** Another hook may have marked it as ended since it was listed. */
-export const readCall = ({ path }: StoredCall): CallRecord | undefined =>
-  readJsonFile(path) ?? readJsonFile(endedPath(path));
-
-export const callExists = ({ path }: StoredCall): boolean => existsSync(path) || existsSync(endedPath(path));
-
-export function markEnded({ path }: StoredCall): void {
-  try {
-    renameSync(path, endedPath(path));
-  } catch {
-    // Another hook came first, or a sandbox has made the store read-only. To end a call twice does no harm.
-  }
+export function writeCall({ stem, stage }: StoredCall, record: CallRecord): void {
+  writeSealed(`${stem}.${stage}`, record);
 }
 
-export function deleteCall({ path }: StoredCall): void {
-  for (const name of [path, endedPath(path)]) rmSync(name, { force: true });
+export const readCall = ({ stem, stage }: StoredCall): CallRecord | undefined => readSealed(`${stem}.${stage}`);
+
+export function moveCall(call: StoredCall, stage: CallStage): StoredCall {
+  renameSync(`${call.stem}.${call.stage}`, `${call.stem}.${stage}`);
+  return { ...call, stage };
 }
 
-const endedPath = (path: string): string => path.replace(/open$/, "ended");
+export function deleteCall({ stem }: StoredCall): void {
+  for (const stage of STAGES) rmSync(`${stem}.${stage}`, { force: true });
+}

@@ -46,3 +46,6 @@ function isOwn(root: string): boolean {
 
 /** Six hex digits: short enough to type, so the caller must check that it is free. */
 export const randomId = (): string => Math.random().toString(16).slice(2, 8).padEnd(6, "0");
+
+/** A short name for a file, made from any text. */
+export const keyOf = (...parts: readonly (string | undefined)[]): string => Bun.hash(parts.join("\0")).toString(36);

@@ -36,11 +36,13 @@ function parse<T>(path: string): T[] {
   return record ? [record] : [];
 }
 
+export const writeJsonFile = (path: string, value: object): void => writeWhole(path, JSON.stringify(value));
+
 /** The file is either whole or as it was. */
-export function writeJsonFile(path: string, value: object): void {
+export function writeWhole(path: string, data: string | Uint8Array): void {
   const part = `${path}.${process.pid}.part`;
   try {
-    writeFileSync(part, JSON.stringify(value), { mode: OWNER_ONLY_FILE });
+    writeFileSync(part, data, { mode: OWNER_ONLY_FILE });
     renameSync(part, path);
   } catch (error) {
     rmSync(part, { force: true });
@@ -53,6 +55,28 @@ export function readJsonFile<T>(path: string): T | undefined {
   try {
     const value = JSON.parse(readFileSync(path, "utf8"));
     return value && typeof value === "object" ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON as a checksum and a zstd frame, for a record that may be large and whose damage must show. Gives its size. */
+export function writeSealed(path: string, value: object): number {
+  const packed = Bun.zstdCompressSync(JSON.stringify(value), { level: 1 });
+  const checksum = Buffer.alloc(4);
+  checksum.writeUInt32BE(Bun.hash.crc32(packed));
+  writeWhole(path, Buffer.concat([checksum, packed]));
+  return packed.length + checksum.length;
+}
+
+/** Undefined if the file is missing or damaged. */
+export function readSealed<T>(path: string): T | undefined {
+  try {
+    const bytes = readFileSync(path);
+    const packed = bytes.subarray(4);
+    return bytes.readUInt32BE() === Bun.hash.crc32(packed)
+      ? JSON.parse(Bun.zstdDecompressSync(packed).toString())
+      : undefined;
   } catch {
     return undefined;
   }

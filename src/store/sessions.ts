@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { Route } from "../config/config.ts";
 import { codeOf } from "../system/errors.ts";
 import { storeRoots } from "../system/folders.ts";
-import { existsSync, readText, writeFileSync } from "../system/fs.ts";
-import { inWritableStore, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
+import { existsSync, readText, rmSync, writeFileSync } from "../system/fs.ts";
+import { inWritableStore, keyOf, OWNER_ONLY_FILE, readableFolders } from "./location.ts";
 import { DAY_MS, pruneFiles } from "./retention.ts";
 
 /** Version 1: one file per session that has checked in, holding the name of its route. Notes on a session have a suffix. */
@@ -43,17 +43,35 @@ export function isFirstAnswer(agent: string, sessionId: string, promptId: string
 
 const sessionHas = (name: string): boolean => storeRoots().some((root) => existsSync(join(root, AREA, name)));
 
-/** In such a session, a call whose end is not reported was refused or interrupted. */
-export const reportsEnds = (sessionKey: string): boolean => sessionHas(`${sessionKey}.reports`);
+/** What steps know a session by. */
+export const sessionKey = (agent: string, sessionId: string | undefined): string => keyOf(agent, sessionId, undefined);
 
-export function noteReportedEnd(sessionKey: string): void {
-  if (!reportsEnds(sessionKey)) writeSessionFile(`${sessionKey}.reports`, "");
+/** In such a session, a call whose end is not reported was refused or interrupted. */
+export const reportsEnds = (session: string): boolean => sessionHas(`${session}.reports`);
+
+export function noteReportedEnd(session: string): void {
+  if (!reportsEnds(session)) writeSessionFile(`${session}.reports`, "");
 }
 
-export const notePrompt = (sessionKey: string): void => writeSessionFile(`${sessionKey}.prompt`, String(Date.now()));
+export interface Prompt {
+  id: string;
+  /** Its first words, with credentials masked. */
+  text?: string | undefined;
+}
 
-export const latestPrompt = (sessionKey: string): string | undefined =>
-  readableFolders(AREA).flatMap((folder) => readText(join(folder, `${sessionKey}.prompt`)) ?? [])[0];
+/** The id is on the first line, and the text follows. */
+export const notePrompt = (session: string, { id, text = "" }: Prompt): void =>
+  writeSessionFile(`${session}.prompt`, `${id}\n${text}`);
+
+export function latestPrompt(session: string): Prompt | undefined {
+  const [noted] = readableFolders(AREA).flatMap((folder) => readText(join(folder, `${session}.prompt`)) ?? []);
+  const [id, text] = noted?.split(/\n(.*)/s) ?? [];
+  return id ? { id, text: text || undefined } : undefined;
+}
+
+export function forgetPrompt(session: string): void {
+  for (const folder of readableFolders(AREA)) rmSync(join(folder, `${session}.prompt`), { force: true });
+}
 
 function writeSessionFile(name: string, text: string): void {
   inWritableStore(AREA, (folder) => {

@@ -1,141 +1,106 @@
-import { basename, dirname, join } from "node:path";
-import { type Bytes, ifReachable, toText } from "../system/byte-paths.ts";
+import { isAbsolute, join } from "node:path";
+import { ifReachable } from "../system/byte-paths.ts";
 import { UserError } from "../system/errors.ts";
-import { isWithin } from "../system/folders.ts";
-import { existsSync, mkdirSync, readdirSync, rmSync } from "../system/fs.ts";
-import { isInProject } from "../system/project.ts";
-import { keyOf, preciseTime } from "./calls.ts";
-import { OWNER_ONLY_FOLDER, openArea, randomId, readableFolders } from "./location.ts";
-import { readJsonFile, writeJsonFile } from "./records.ts";
-import { type Checkpoint, STEPS_AREA, type Step } from "./step-format.ts";
+import { readdirSync, rmSync } from "../system/fs.ts";
+import { bytesOnDisk } from "./content.ts";
+import type { History } from "./histories.ts";
+import type { Position, Step, StepKind, StoredPath } from "./history-format.ts";
+import { randomId } from "./location.ts";
+import { readSealed, writeSealed } from "./records.ts";
+import { fromStored, stepWithPaths, toStored } from "./stored-paths.ts";
 
-/** A project's folder in one store. */
-export interface ProjectStore {
-  project: Bytes;
-  folder: string;
-}
-
-export interface StoredStep {
+/** A step in a log. All but its content is in its file's name, so that a long log is listed without being read. */
+export interface LoggedStep {
   id: string;
-  /** What the names of its content count from. */
-  folder: string;
-  /** Unknown for a snapshot. */
-  project?: Bytes;
-  /** Whether `Step.elsewhere` is set, which is in its file's name. */
-  isElsewhere?: boolean;
-  /** The agent may still report its real end. That is in its file's name too. */
-  isProvisional?: boolean;
-  /** When it ended. */
-  time: number;
+  kind: StepKind;
+  /** That of its last change. */
+  position: Position;
+  /** It changed something outside its project, or was started from there. */
+  reachesOutside: boolean;
+  history: History;
+  path: string;
   /** Throws if it is damaged. */
   read(): Step;
-  remove(): void;
 }
 
-const STEP_NAME = /^(\d+)-([0-9a-f]{6})(\.provisional)?(\.elsewhere)?\.json$/;
-const CHECKPOINT = "checkpoint.json";
+const NAME = /^(\d+)-([\da-f]{6})-([a-z]+)(\.outside)?$/;
+const POSITION_DIGITS = 17;
 
-export function newStepId(store: ProjectStore): string {
-  const id = randomId();
-  return namesOf(join(store.folder, "steps")).some((name) => name.includes(`-${id}.`)) ? newStepId(store) : id;
-}
+const sortable = (position: Position): string => `${position}`.padStart(POSITION_DIGITS, "0");
 
-/** Throws if the store at `root` cannot be used. */
-export function openProjectStore(root: string, project: Bytes): ProjectStore {
-  const folder = join(openArea(root, STEPS_AREA), keyOf(project));
-  if (!existsSync(join(folder, "project"))) {
-    mkdirSync(join(folder, "steps"), { recursive: true, mode: OWNER_ONLY_FOLDER });
-    writeJsonFile(join(folder, "project"), { project });
+/** The names of a history's step files, as they were at one moment. */
+export class StepFiles {
+  private names: string[];
+
+  constructor(readonly history: History) {
+    this.names = ifReachable(() => readdirSync(join(history.folder, "steps"))) ?? [];
   }
-  return { project, folder };
+
+  /** Newest first. A killed rewrite leaves two files of one step, of which the later counts. */
+  after(position: Position): LoggedStep[] {
+    const first = sortable(position + 1);
+    const names = this.names.filter((name) => name > first).sort();
+    const steps = new Map(names.flatMap((name) => this.logged(name) ?? []).map((step) => [step.id, step]));
+    return [...steps.values()].sort((a, b) => b.position - a.position);
+  }
+
+  all(): LoggedStep[] {
+    return this.after(-1);
+  }
+
+  freeId(): string {
+    const id = randomId();
+    return this.names.some((name) => name.includes(`-${id}-`)) ? this.freeId() : id;
+  }
+
+  /** Takes the place of an earlier version of the step, and gives what it adds on the disk. One with no change is removed. */
+  write(id: string, step: Step, position: Position = lastPositionIn(step)): number {
+    const stored = stepWithPaths(step, (path) => toStored(path, this.history.root));
+    const paths = [...stored.files.map(({ path }) => path), ...stored.git.map(({ workTree }) => workTree)];
+    if (paths.length === 0 && !step.takesBack) return this.remove(id);
+    const name = `${sortable(position)}-${id}-${step.kind}${[stored.cwd, ...paths].some(isAbsolute) ? ".outside" : ""}`;
+    const size = writeSealed(this.pathOf(name), stored);
+    const isNew = !this.names.includes(name);
+    this.remove(id, name);
+    if (isNew) this.names.push(name);
+    return isNew ? bytesOnDisk(size) : 0;
+  }
+
+  remove(id: string, except?: string): 0 {
+    const gone = this.names.filter((name) => name !== except && name.includes(`-${id}-`));
+    for (const name of gone) rmSync(this.pathOf(name), { force: true });
+    if (gone.length > 0) this.names = this.names.filter((name) => !gone.includes(name));
+    return 0;
+  }
+
+  private pathOf(name: string): string {
+    return `${this.history.folder}/steps/${name}`;
+  }
+
+  private logged(name: string): LoggedStep | undefined {
+    const [, position, id, kind, outside] = NAME.exec(name) ?? [];
+    if (!id) return undefined;
+    const [{ history }, path] = [this, this.pathOf(name)];
+    let step: Step | undefined;
+    const read = (): Step => {
+      if (step) return step;
+      const stored = readSealed<Step<StoredPath>>(path);
+      if (!stored) throw new UserError(`step ${id} is damaged. \`rtk undo --purge ${id}\` removes it.`);
+      step = stepWithPaths(stored, (name) => fromStored(name, history.root));
+      return step;
+    };
+    return { id, kind: kind as StepKind, position: Number(position), reachesOutside: !!outside, history, path, read };
+  }
 }
 
-export const allProjectStores = (): ProjectStore[] =>
-  readableFolders(STEPS_AREA).flatMap((area) =>
-    namesOf(area).flatMap((name) => {
-      const folder = join(area, name);
-      const project = readJsonFile<ProjectStore>(join(folder, "project"))?.project;
-      return project ? [{ project, folder }] : [];
-    }),
-  );
+const lastPositionIn = ({ files, git }: Step): Position =>
+  [...files, ...git].reduce((last, { position }) => Math.max(last, position), 0);
 
-/** Newest first. */
-export function listSteps(store: ProjectStore): StoredStep[] {
-  // Several hooks may end one call at once, and each writes it.
-  const versions = [...Map.groupBy(versionsIn(store), ({ id }) => id).values()];
-  const steps = versions.flatMap((same) => {
-    const best = same.find(({ isProvisional }) => !isProvisional) ?? same[0];
-    return best ? { ...best, remove: () => removeAll(same) } : [];
-  });
-  return steps.sort((a, b) => b.time - a.time);
-}
-
-export const removeProvisional = (store: ProjectStore, id: string): void =>
-  removeAll(versionsIn(store).filter((stored) => stored.id === id && stored.isProvisional));
-
-function removeAll(steps: readonly StoredStep[]): void {
-  for (const step of steps) step.remove();
-}
-
-/** None for a damaged step. */
-export function ifWhole(stored: StoredStep): Step[] {
+/** Undefined for a damaged step. */
+export function ifWhole(logged: LoggedStep): Step | undefined {
   try {
-    return [stored.read()];
+    return logged.read();
   } catch {
-    return [];
+    return undefined;
   }
 }
-
-function versionsIn(store: ProjectStore): StoredStep[] {
-  const steps = namesOf(join(store.folder, "steps")).flatMap((name) => {
-    const [, time, id] = STEP_NAME.exec(name) ?? [];
-    return id ? [storedStep(store, id, Number(time) / 1000, `${store.folder}/steps/${name}`)] : [];
-  });
-  return steps.sort((a, b) => b.time - a.time);
-}
-
-function storedStep({ project, folder }: ProjectStore, id: string, time: number, path: string): StoredStep {
-  let step: Step | undefined;
-  const read = (): Step => {
-    step ??= readJsonFile<Step>(path);
-    if (!Array.isArray(step?.changes)) throw new UserError(`step ${id} is damaged: ${path} cannot be read`);
-    return step;
-  };
-  const marks = {
-    isElsewhere: path.endsWith(".elsewhere.json"),
-    isProvisional: basename(path).includes(".provisional"),
-  };
-  return { project, folder, id, time, ...marks, read, remove: () => rmSync(path, { force: true }) };
-}
-
-export const lacksReportedEnd = ({ doubt }: Step): boolean => doubt === "late" || doubt === "unconfirmed";
-
-/** Takes the place of an earlier version of the same step, but a provisional one never that of a final one. */
-export function writeStep(store: ProjectStore, id: string, step: Step): void {
-  const isProvisional = lacksReportedEnd(step);
-  const earlier = versionsIn(store).filter((stored) => stored.id === id && (stored.isProvisional || !isProvisional));
-  const within = commonFolder([
-    ...step.changes.map(({ path }) => path),
-    ...step.git.map(({ before }) => `${before.repository.workTree}/.`),
-  ]);
-  const elsewhere = isInProject(toText(within), toText(store.project)) ? undefined : within;
-  const name = `${Math.round(preciseTime() * 1000)}-${id}${isProvisional ? ".provisional" : ""}${elsewhere ? ".elsewhere" : ""}.json`;
-  writeJsonFile(join(store.folder, "steps", name), { ...step, elsewhere });
-  removeAll(earlier);
-}
-
-function commonFolder(paths: readonly Bytes[]): Bytes {
-  let common = dirname(paths[0] ?? "/");
-  for (const path of paths) while (!isWithin(path, common) && common !== dirname(common)) common = dirname(common);
-  return common;
-}
-
-export const latestCheckpoint = ({ folder }: ProjectStore): Checkpoint | undefined =>
-  readJsonFile(join(folder, CHECKPOINT));
-
-export const keepCheckpoint = ({ folder }: ProjectStore, checkpoint: Checkpoint): void =>
-  writeJsonFile(join(folder, CHECKPOINT), checkpoint);
-
-export const forgetCheckpoint = ({ folder }: ProjectStore): void => rmSync(join(folder, CHECKPOINT), { force: true });
-
-const namesOf = (folder: string): string[] => ifReachable(() => readdirSync(folder)) ?? [];

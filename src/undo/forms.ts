@@ -42,7 +42,7 @@ const GIT_FORMS = {
   worktree: { options: ["force f"], destroys: (args) => args.operands[0] === "remove" },
 } satisfies Record<string, GitForm>;
 
-export type GitSubcommand = keyof typeof GIT_FORMS;
+type GitSubcommand = keyof typeof GIT_FORMS;
 
 /**
  * Whether a command is one of the forms that rtk backs up, by its words alone. It errs towards true: `rtk save` then

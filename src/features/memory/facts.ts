@@ -2,7 +2,9 @@ import { relative } from "node:path";
 import { findOutput } from "../../store/outputs.ts";
 import { ifWhole } from "../../store/steps.ts";
 import { toBytes, toText } from "../../system/byte-paths.ts";
-import { historyOf, isDestructive } from "../../undo/history.ts";
+import { diskPath } from "../../system/disk-path.ts";
+import { isCall, isDestructive } from "../../undo/changes.ts";
+import { Log } from "../../undo/log.ts";
 import { runningJobs } from "../inbox/jobs.ts";
 import type { Fact } from "./briefing.ts";
 import { failuresIn } from "./failing.ts";
@@ -40,15 +42,17 @@ function jobs(project: string): Fact[] {
 }
 
 function snapshots(project: string): Fact[] {
-  const stored = historyOf(toBytes(project), toBytes(project)).slice(0, STEPS_LOOKED_AT);
-  return stored.flatMap((stored): Fact[] => {
-    const { id, time } = stored;
-    const [step] = ifWhole(stored);
-    // Every edit is a step, and no news to the model that made it.
-    if (!step || step.kind === "write" || !isDestructive(step)) return [];
-    const folder = relative(project, toText(step.cwd));
-    return [{ kind: "snapshot", id, time, command: step.command, folder, detail: `rtk undo ${id}` }];
-  });
+  const log = new Log(diskPath(toBytes(project)));
+  return log.steps
+    .filter(isCall)
+    .slice(0, STEPS_LOOKED_AT)
+    .flatMap((logged): Fact[] => {
+      const [{ id }, step] = [logged, ifWhole(logged)];
+      // Every edit is a step, and no news to the model that made it.
+      if (!step || step.kind === "write" || !isDestructive(step) || log.isUndone(logged)) return [];
+      const folder = relative(project, toText(step.cwd));
+      return [{ kind: "snapshot", id, time: step.time, command: step.command, folder, detail: `rtk undo ${id}` }];
+    });
 }
 
 /** A locked inbox must not cost the other facts. */

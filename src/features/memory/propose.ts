@@ -4,7 +4,7 @@ import { DAY_MS } from "../../store/retention.ts";
 import { isInProject } from "../../system/project.ts";
 import { findTranscripts } from "../../transcripts/find.ts";
 import { newCounts, type RecordedCall, readShellCalls } from "../../transcripts/read.ts";
-import { count } from "../../undo/summary.ts";
+import { count } from "../../undo/words.ts";
 import { featuresOn } from "../switches.ts";
 import { type Correction, findCorrections } from "./corrections.ts";
 import { distill, distillCommand } from "./distill.ts";

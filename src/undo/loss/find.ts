@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { actionsOf, type Find, type FindAction, runsBesideMatch } from "../../command/effects/find.ts";
 import { readArgv } from "../../command/launchers.ts";
 import { type Bytes, follow, locate } from "../../system/byte-paths.ts";
+import { msLeftFor } from "../../system/deadline.ts";
 import { UserError } from "../../system/errors.ts";
 import { type HelperResult, itemsOf, runHelper } from "../../system/helper-program.ts";
 import { mayDestroy } from "../forms.ts";
@@ -9,8 +10,6 @@ import { combine, type Loss, type LossOf, type Site, uncertain } from "./loss.ts
 
 /** Each program used as a test doubles the number of listings. */
 const MAX_GUESSES = 4;
-/** Agents give up on a slow hook, and then run the command with no backup. */
-const LONGEST_LISTING_MS = 20_000;
 
 /** `find -delete` and `find -exec`. find itself lists the matches, with every action taken out of its expression. */
 export function findLoss(program: Bytes, find: Find, site: Site, lossOf: LossOf): Loss {
@@ -49,7 +48,7 @@ function listingExpressions({ expression }: Find, action: FindAction, unknowns: 
 /** The agent's shell may have another find than this one, so a line that is refused here may still delete there. */
 function list(program: Bytes, { options, roots }: Find, expression: readonly Bytes[], cwd: Bytes): Bytes[] {
   const run = (starts: readonly Bytes[]): HelperResult =>
-    runHelper([program, ...options, ...starts, ...expression], { cwd, timeoutMs: LONGEST_LISTING_MS });
+    runHelper([program, ...options, ...starts, ...expression], { cwd, timeoutMs: msLeftFor("naming") });
   const { ok, output, error } = run(roots);
   // find also fails over a folder that is missing or closed, where it deletes nothing either.
   if (!ok && (error === "" || !run(["/dev/null"]).ok)) {

@@ -33,7 +33,7 @@ export function lineLoss(line: Line, site: Site, lossOf: LossOf): Loss {
 }
 
 /** The names that a word's wildcards match, or the word as it stands if there are none. */
-function expanded(word: string, cwd: Bytes): string[] {
+export function expanded(word: string, cwd: Bytes): string[] {
   if (!word.includes(WILDCARD)) return [plain(word)];
   const pattern = withoutEmptyMarks(word)
     .replace(/(?<!\uE001)[*?[{}\\]|^!/g, "\\$&")

@@ -1,5 +1,4 @@
-import type { GitState } from "../../store/snapshot-format.ts";
-import type { LeftOut } from "../../store/step-format.ts";
+import type { Unsaved } from "../../store/history-format.ts";
 import type { Bytes } from "../../system/byte-paths.ts";
 
 /** A path that a command would delete or overwrite. */
@@ -8,24 +7,21 @@ export interface Target {
   /** A folder goes with all that is in it. */
   recursive?: boolean;
   /** The command removes the name and does not write to the file, so a hard link keeps its content. */
-  unlinked?: boolean;
+  unlinked?: boolean | undefined;
   /** If nothing is there now, an undo removes what the command put there. */
   mayAppear?: boolean;
   /** The call runs even if this cannot be saved. */
   isOptional?: boolean;
-  /** It is only noted, as not saved for this reason. */
-  leftOut?: LeftOut | undefined;
-}
-
-export interface GitLoss {
-  state: GitState;
-  /** The objects that only this state keeps alive, as input for `git pack-objects --revs`. */
-  revisions: string[];
+  /** The line only mentions it, so it is saved within narrow bounds. */
+  isWatched?: boolean;
+  /** It is only seen, for this reason. */
+  unsaved?: Unsaved | undefined;
 }
 
 export interface Loss {
   files: Target[];
-  git?: GitLoss[];
+  /** The tops of the repositories in which git discards work. Only a checkpoint can tell what that is. */
+  discardsInGit?: Bytes[];
 }
 
 /** Where a command runs. */
@@ -53,7 +49,7 @@ export const NO_LOSS: Loss = { files: [] };
 
 export const combine = (losses: readonly Loss[]): Loss => ({
   files: losses.flatMap((loss) => loss.files),
-  git: losses.flatMap((loss) => loss.git ?? []),
+  discardsInGit: losses.flatMap((loss) => loss.discardsInGit ?? []),
 });
 
 /** For a command that may leave some of the files in place. */

@@ -1,165 +1,260 @@
-import { basename } from "node:path";
-import { hashFile } from "../../store/content.ts";
-import type { FileState, Role, Step } from "../../store/step-format.ts";
-import { type Bytes, ifReachable, onDisk } from "../../system/byte-paths.ts";
-import { ABSENT, isSame, isUntouched, parentsOf, stateReader, walk, wasAltered, wasBornAfter } from "../file-state.ts";
-import { REASONS } from "../left-out.ts";
-import type { Combined, FileSpan } from "./combine.ts";
-import { contentChecker } from "./stored-content.ts";
+import type { Entry, FileChange, Role } from "../../store/history-format.ts";
+import { type DiskPath, parentsOf } from "../../system/disk-path.ts";
+import { ABSENT, exists, hasSameContent, isOpaque, isSame, roleOf } from "../entry.ts";
+import { databaseOf, journalsOf } from "../journals.ts";
+import { REASONS } from "../words.ts";
+import type { Present } from "./present.ts";
+import { type Reversal, reverseChanges } from "./reverse.ts";
 
 /** Makes what is at a path `wanted`. */
 export interface FileAction {
-  path: Bytes;
-  now: FileState;
-  wanted: FileState;
+  path: DiskPath;
+  now: Entry;
+  wanted: Entry;
   role?: Role | undefined;
-  /** The saved content. */
-  source?: string;
+  together?: DiskPath | undefined;
   /** Where the very same file or folder is now, if it was not saved but only moved. */
-  movedTo?: Bytes;
+  movedFrom?: DiskPath | undefined;
 }
 
 export interface Remark {
-  path: Bytes;
+  path: DiskPath;
   text: string;
+}
+
+/** What to do where newer work is in the way. With `stop`, the plan is made as for `force` and not carried out. */
+export type Choice = "stop" | "leave" | "markers" | "force";
+
+export interface Overlap extends Remark {
+  /** `leave` too where markers were asked for and cannot be written. */
+  choice: Choice;
+  /** The change that cannot be merged, if it is not something else that stands in the way. */
+  change?: FileChange | undefined;
 }
 
 export interface FilePlan {
   actions: FileAction[];
-  /** Paths that have changed again since. */
-  conflicts: Bytes[];
-  /** What cannot be brought back. */
+  overlaps: Overlap[];
+  /** What can never be brought back. */
   lost: Remark[];
-  /** Folders that were left out because they can be regenerated. */
-  caches: Bytes[];
-  /** What the steps created, and must stay all the same. */
+  /** What can be once a process has let go of it. */
+  inUse: Remark[];
+  /** What the steps made, and must stay all the same. */
   kept: Remark[];
-  /** Files whose saved content is newer than the step. */
-  altered: Bytes[];
+  /** Caches and build output that were not saved. */
+  toRegenerate: DiskPath[];
 }
 
-type Spans = Combined["files"];
+export interface FileWishes {
+  choiceFor(path: DiskPath): Choice;
+  /** Paths that a call outside the undo may have changed instead. */
+  contested?: ReadonlySet<DiskPath>;
+  /** Whether what is at a path may be replaced with no question, as after a try that was killed half-way. */
+  isSettled?(path: DiskPath, now: Entry): boolean;
+}
 
-/** What it takes to bring files back. `interrupted` is an earlier try, whose conflicts have been settled. */
-export function planFiles(spans: Spans, interrupted: Step | undefined): FilePlan {
-  const plan: FilePlan = { actions: [], conflicts: [], lost: [], caches: [], kept: [], altered: [] };
-  const stateOf = stateReader();
-  const check = contentChecker();
-  const settled = new Map(interrupted?.changes.map(({ path, before }) => [path, before]));
-  const present = new Map([...spans].map(([path, span]) => [path, identified(path, stateOf(path), span)]));
-  const places = new Map([...present].flatMap(([path, { identity }]) => (identity ? [[identity, path]] : [])));
+const CHANGED_SINCE = "has changed since";
 
-  for (const [path, span] of spans) {
-    const { wanted, expected, role, first } = span;
-    const now = present.get(path) ?? ABSENT;
-    if (isSame(now, wanted)) continue;
-    const action: FileAction = { path, now, wanted, role };
-    // Between a folder and a file there is a moment of neither.
-    const isSettled =
-      isAlike(now, wanted) || isAlike(now, settled.get(path)) || (settled.has(path) && now.kind === "absent");
-    const changedSince = !isSettled && ((span.hasGap && !interrupted) || (expected && !isAlike(now, expected)));
+/** What it takes to have some changes gone and all later work kept. It is pure: `present` answers all its questions. */
+export function planFiles(changes: readonly FileChange[], present: Present, wishes: FileWishes): FilePlan {
+  const reversals = reverseChanges(changes, present, (path) => wishes.choiceFor(path) === "markers");
+  const planner = new FilePlanner(reversals, present, wishes);
+  for (const [path, reversal] of reversals) planner.restore(path, reversal);
+  planner.completeGroups();
+  planner.keepSomeCreated();
+  planner.clearTheWay();
+  return planner.plan();
+}
+
+class FilePlanner {
+  private readonly actions = new Map<DiskPath, FileAction>();
+  private readonly remarks: Omit<FilePlan, "actions"> = {
+    overlaps: [],
+    lost: [],
+    inUse: [],
+    kept: [],
+    toRegenerate: [],
+  };
+  /** Groups of which some file cannot come back, so that none does. */
+  private readonly broken = new Set<DiskPath>();
+  private readonly groups = new Set<DiskPath>();
+
+  constructor(
+    private readonly reversals: ReadonlyMap<DiskPath, Reversal>,
+    private readonly present: Present,
+    private readonly wishes: FileWishes,
+  ) {}
+
+  restore(path: DiskPath, { chain, wanted, overlaps, hasMarkers }: Reversal): void {
+    const { present, remarks } = this;
+    const [now, first] = [present.at(path), chain[0]];
+    const isBlind = isOpaque(wanted) && chain.some(({ after }) => after.kind === "unknown");
+    if (!first || (isSame(now, wanted) && !isBlind)) return;
+    const role = roleOf(first);
     // Newer build output is worth more than older.
-    if (changedSince && role === "generated") continue;
+    if (overlaps && role === "generated") return;
+    const together = chain.find((change) => change.together)?.together ?? this.databaseAt(path, wanted);
+    if (together) this.groups.add(together);
+    const action: FileAction = { path, now, wanted, role, together };
 
-    let problem = wanted.leftOut && `not saved, because ${REASONS[wanted.leftOut]}`;
-    if (wanted.kind === "file" && !problem) {
-      const content = check(path, wanted, first.folder);
-      if ("problem" in content) problem = content.problem;
-      else {
-        const sameSize = now.kind === "file" && now.size === wanted.size;
-        const hash = content.hash ?? (sameSize ? ifReachable(() => hashFile(content.source)) : undefined);
-        Object.assign(action, { source: content.source, wanted: { ...wanted, hash } });
-        if (isSame(now, action.wanted)) continue;
-        if (wasAltered(wanted, first.folder)) plan.altered.push(path);
-      }
+    const needsContent = isBlind || !hasSameContent(now, wanted);
+    const problem = needsContent ? present.problemWith(wanted) : undefined;
+    if (problem) action.movedFrom = isBlind ? undefined : present.placeOf(wanted);
+    if (problem && (!action.movedFrom || action.movedFrom === path)) {
+      if (wanted.unsaved === "cache" || role === "generated") remarks.toRegenerate.push(path);
+      else remarks.lost.push({ path, text: problem });
+      if (together && wanted.unsaved !== "cache") this.broken.add(together);
+      return;
     }
-    if (problem) {
-      const movedTo = places.get(wanted.identity ?? "");
-      if (movedTo && movedTo !== path && isOnlyMoved(wanted, present.get(movedTo))) action.movedTo = movedTo;
-      else {
-        if (wanted.leftOut !== "cache" && role !== "generated") plan.lost.push({ path, text: problem });
-        else if (now.kind === "absent") plan.caches.push(path);
+    if (hasMarkers) remarks.overlaps.push({ path, text: CHANGED_SINCE, choice: "markers" });
+    const isContested = this.wishes.contested?.has(path) && role !== "generated" && now.kind !== "folder";
+    const text = overlaps
+      ? CHANGED_SINCE
+      : isContested && "may have been changed by another call that ran at the same time";
+    // Git writes the index anew whenever it likes.
+    const isHarmless = role === "git" && path.endsWith("/index");
+    if (!text || isHarmless || this.mayReplace(path, text, together, overlaps)) this.actions.set(path, action);
+  }
+
+  private databaseAt(path: DiskPath, wanted: Entry): DiskPath | undefined {
+    const database = databaseOf(path) ?? path;
+    const isDatabase = this.present.isDatabase(database, database === path ? wanted : ABSENT);
+    // A database that comes back must not meet the journals of another.
+    const hasJournals = (): boolean =>
+      journalsOf(database).some((journal) => this.reversals.has(journal) || exists(this.present.at(journal)));
+    return isDatabase || (wanted.kind === "file" && database === path && hasJournals()) ? database : undefined;
+  }
+
+  /** Notes an overlap, and says whether the user's choice lets the undo go over it. */
+  private mayReplace(
+    path: DiskPath,
+    text: string,
+    together?: DiskPath,
+    change?: FileChange,
+    chosenFor = path,
+  ): boolean {
+    if (this.wishes.isSettled?.(path, this.present.at(path))) return true;
+    const wish = this.wishes.choiceFor(chosenFor);
+    const choice = wish === "markers" ? "leave" : wish;
+    this.remarks.overlaps.push({ path, text, choice, change });
+    if (choice === "leave" && together) this.broken.add(together);
+    return choice !== "leave";
+  }
+
+  /** Files that belong together come back together or not at all, and never under a process that has them open. */
+  completeGroups(): void {
+    const { present, remarks, actions } = this;
+    for (const together of this.groups) {
+      const members = [together, ...journalsOf(together), ...present.below(together)].filter((path) =>
+        exists(present.at(path)),
+      );
+      const isGit = /\/\.git(\/|$)/.test(together);
+      const user = this.broken.has(together) || isGit ? undefined : present.userOf(members);
+      const isInDatabase = present.at(together).kind !== "folder";
+      for (const path of user || this.broken.has(together)
+        ? []
+        : members.filter((member) => !this.reversals.has(member))) {
+        const now = present.at(path);
+        // A database's entry stands for its journals too, so what they hold has been judged with it.
+        const isJudged = isInDatabase && (path !== together || !actions.has(path));
+        if (path === together && isInDatabase && !this.predatesChanges(together, now)) this.broken.add(together);
+        else if (
+          path !== together &&
+          (isJudged || now.kind === "folder" || this.mayReplace(path, "is newer", together))
+        ) {
+          actions.set(path, { path, now, wanted: ABSENT, together, role: isGit || isJudged ? "git" : undefined });
+        }
+      }
+      if (!user && !this.broken.has(together)) continue;
+      const dropped = [...actions.values()].filter((action) => action.together === together);
+      for (const { path } of dropped) actions.delete(path);
+      const isOwn = ({ path }: Remark): boolean => dropped.some((action) => action.path === path);
+      remarks.overlaps = remarks.overlaps.filter((overlap) => !isOwn(overlap));
+      if (user) remarks.inUse.push({ path: together, text: `${user} has it open` });
+      else if (dropped.length > 0)
+        remarks.kept.push({ path: together, text: "its files come back together or not at all" });
+      this.broken.add(together);
+    }
+  }
+
+  /** An old journal fits a database only if that has not been written to since. */
+  private predatesChanges(database: DiskPath, now: Entry): boolean {
+    const positions = journalsOf(database).flatMap((path) => this.reversals.get(path)?.chain[0]?.position ?? []);
+    return now.kind === "file" && positions.every((position) => (now.changed ?? 0) < position / 1000);
+  }
+
+  /** What the steps made is removed, unless it may hold something of which there is no other copy. */
+  keepSomeCreated(): void {
+    const { actions, remarks } = this;
+    for (const { path, movedFrom } of [...actions.values()]) {
+      if (!movedFrom || ![...this.broken].some((top) => `${movedFrom}/`.startsWith(`${top}/`))) continue;
+      actions.delete(path);
+      remarks.kept.push({ path: movedFrom, text: "it cannot be moved back now" });
+    }
+    const moved = new Set([...actions.values()].map(({ movedFrom }) => movedFrom));
+    for (const { path, now, wanted, role, together } of [...actions.values()]) {
+      const chain = this.reversals.get(path)?.chain ?? [];
+      if (exists(wanted) || moved.has(path) || together || role === "git") continue;
+      const unsaved = chain.at(-1)?.after.unsaved;
+      const isUnseen = unsaved && (now.kind === "folder" || unsaved === "excluded");
+      const text = isUnseen
+        ? REASONS[unsaved]
+        : now.kind !== "folder" && role !== "generated" && this.reasonToKeep(chain);
+      if (!text) continue;
+      actions.delete(path);
+      remarks.overlaps = remarks.overlaps.filter((overlap) => overlap.path !== path);
+      if (unsaved !== "cache" || !isUnseen) remarks.kept.push({ path, text });
+    }
+    for (const path of moved) {
+      if (path && !actions.has(path)) actions.set(path, { path, now: this.present.at(path), wanted: ABSENT });
+    }
+  }
+
+  private reasonToKeep(chain: readonly FileChange[]): string | undefined {
+    if (this.remarks.lost.length > 0) return "it may have been made from what was not saved";
+    return chain[0]?.wasMovedIn ? "it was moved here from a place that rtk does not see" : undefined;
+  }
+
+  /** Adds the folders that are missing above a file, and removes what stands in its place. */
+  clearTheWay(): void {
+    const { actions, present } = this;
+    const sound = new Set<DiskPath>();
+    for (const action of [...actions.values()].filter(({ wanted }) => exists(wanted))) {
+      const { path, now, wanted } = action;
+      const namesake = exists(now) || wanted.kind === "folder" ? undefined : present.namesakeOf(path);
+      const isMovedAway = [...(now.kind === "folder" && wanted.kind !== "folder" ? actions.values() : [])].some(
+        ({ movedFrom }) => movedFrom === path,
+      );
+      const inside = now.kind === "folder" && wanted.kind !== "folder" && !isMovedAway ? present.below(path) : [];
+      const missing: DiskPath[] = [];
+      for (const parent of parentsOf(path)) {
+        const planned = actions.get(parent);
+        if (sound.has(parent) || (planned?.wanted ?? present.at(parent)).kind === "folder") break;
+        missing.push(parent);
+      }
+      const isInTheWay = (other: DiskPath): boolean => !actions.has(other) && exists(present.at(other));
+      const obstacles = [...(namesake ? [namesake, ...present.below(namesake)] : []), ...inside, ...missing].filter(
+        isInTheWay,
+      );
+      const isClear = obstacles.every(
+        (other) =>
+          present.at(other).kind === "folder" || this.mayReplace(other, CHANGED_SINCE, undefined, undefined, path),
+      );
+      if (!isClear) {
+        actions.delete(path);
         continue;
       }
+      for (const other of obstacles) actions.set(other, { path: other, now: present.at(other), wanted: ABSENT });
+      for (const folder of missing) {
+        const there = present.at(folder);
+        if (there.kind === "folder") actions.delete(folder);
+        else actions.set(folder, { path: folder, now: there, wanted: { kind: "folder" } });
+        sound.add(folder);
+      }
     }
-    if (changedSince) plan.conflicts.push(path);
-    plan.actions.push(action);
   }
-  keepSomeCreated(plan, spans);
-  clearTheWay(plan, spans, settled);
-  return plan;
-}
 
-/** With its hash, where that could make it the same as the state that is wanted or expected. */
-function identified(path: Bytes, now: FileState, { wanted, expected }: FileSpan): FileState {
-  if (now.kind !== "file" || ![wanted, expected].some((state) => state?.kind === "file" && state.size === now.size)) {
-    return now;
-  }
-  return { ...now, hash: ifReachable(() => hashFile(onDisk(path))) };
-}
-
-/** A folder's permissions are no work that an undo could overwrite. */
-const isAlike = (now: FileState, other: FileState | undefined): boolean =>
-  other !== undefined && (isSame(now, other) || (now.kind === "folder" && other.kind === "folder"));
-
-const isOnlyMoved = (wanted: FileState, found: FileState | undefined): boolean =>
-  wanted.kind === "file" ? found?.kind === "file" && isUntouched(wanted, found) : found?.kind === wanted.kind;
-
-/** What the steps created is removed, unless it may hold something of which there is no other copy. */
-function keepSomeCreated(plan: FilePlan, spans: Spans): void {
-  const moved = new Set(plan.actions.flatMap(({ movedTo }) => movedTo ?? []));
-  const earlier = [...spans.values()].filter(({ wanted }) => wanted.kind === "file" || wanted.kind === "link");
-  const identities = new Set(earlier.map(({ wanted }) => wanted.identity));
-  const reasonToKeep = ({ path, now, wanted, role }: FileAction): string | undefined => {
-    const { expected, first } = spans.get(path) ?? {};
-    if (wanted.kind !== "absent" || moved.has(path) || role === "operation" || !first) return undefined;
-    const leftOut = expected?.leftOut;
-    if (leftOut && (now.kind === "folder" || leftOut === "excluded")) return REASONS[leftOut];
-    if (now.kind === "folder") return undefined;
-    if (plan.lost.length > 0) return "it may have been made from what was not saved";
-    // Git does not tell which inode a clean file had, so any file may be one of those.
-    const isKnown = identities.has(now.identity) || identities.has(undefined);
-    const movedIn = first.kind === "shell" && now.identity === expected?.identity && !wasBornAfter(now, first.started);
-    return movedIn && !isKnown ? "it was moved here from a place that rtk does not see" : undefined;
-  };
-  plan.actions = plan.actions.filter((action) => {
-    const text = reasonToKeep(action);
-    if (text) plan.kept.push({ path: action.path, text });
-    return !text;
-  });
-  const kept = new Set(plan.kept.map(({ path }) => path));
-  plan.conflicts = plan.conflicts.filter((path) => !kept.has(path));
-}
-
-/** Adds the folders that are missing above a file, and removes what has been put in a folder that must give way to one. */
-function clearTheWay(plan: FilePlan, spans: Spans, settled: ReadonlyMap<Bytes, FileState>): void {
-  const stateOf = stateReader();
-  const planned = new Set(plan.actions.map(({ path }) => path));
-  const moved = new Set(plan.actions.flatMap(({ movedTo }) => movedTo ?? []));
-  const add = (path: Bytes, now: FileState, wanted: FileState, isConflict: boolean): void => {
-    planned.add(path);
-    plan.actions.push({ path, now, wanted });
-    if (isConflict && !settled.has(path)) plan.conflicts.push(path);
-  };
-  const looked = new Set<Bytes>();
-  for (const { path, now, wanted } of [...plan.actions]) {
-    if (wanted.kind === "absent") continue;
-    for (const parent of parentsOf(path)) {
-      if (looked.has(parent) || planned.has(parent)) break;
-      looked.add(parent);
-      const state = stateOf(parent);
-      if (state.kind === "folder") break;
-      add(parent, state, { kind: "folder" }, state.kind !== "absent");
-    }
-    if (now.kind !== "folder" || wanted.kind === "folder" || moved.has(path)) continue;
-    const isSeen = spans.get(path)?.expected !== undefined;
-    for (const [inner, state] of walk(path)) if (!planned.has(inner)) add(inner, state, ABSENT, isSeen);
-  }
-  // Files of a newer repository, such as its loose refs, would hide those of the one that comes back.
-  for (const [path, { wanted, expected }] of spans) {
-    if (basename(path) !== ".git" || wanted.kind !== "folder" || wanted.leftOut || expected) continue;
-    for (const [inner, state] of walk(path)) {
-      if (!spans.has(inner) && !planned.has(inner)) add(inner, state, ABSENT, false);
-    }
+  plan(): FilePlan {
+    return { actions: [...this.actions.values()], ...this.remarks };
   }
 }
