@@ -26,7 +26,8 @@ export async function findPlace(): Promise<Place> {
   const folder = ifReachable(currentFolder);
   if (!folder) throw new UserError("this folder no longer exists. Run rtk from the one above it.");
   const [cwd, root] = [diskPath(folder), projectOf(folder)];
-  openStores(cwd, root);
+  const problem = openStores(cwd, root);
+  if (problem) console.error(`rtk: ${problem}`);
   return { cwd, root, settings: (await loadConfig(toText(cwd))).undo, session: await askingSession(cwd) };
 }
 

@@ -112,7 +112,7 @@ async function undo(ids: string[], options: Options): Promise<void> {
     return place.settings.checkpoints && !isTooWide(toText(place.root))
       ? copyAhead(place.root, place.settings)
       : undefined;
-  if (options.purge) return purge(ids, options.all ? undefined : place.root);
+  if (options.purge) return purge(ids, options.all ? undefined : place.root, place);
   if (!options.list) return restore("undo", ids, options, place);
   const file = options.file === undefined ? undefined : typedPath(options.file, place);
   printSteps(logAsOfNow(place, options), { ...options, cwd: place.cwd, ids, file });
@@ -155,10 +155,10 @@ function restore(verb: "undo" | "redo", ids: string[], options: Options, place: 
   if (!isWhole) process.exitCode = 1;
 }
 
-function purge(ids: string[], root: Place["root"] | undefined): void {
+function purge(ids: string[], root: Place["root"] | undefined, { cwd }: Place): void {
   const log = new Log(root);
   const steps = ids.length > 0 ? withIds(ids, log) : log.steps;
-  if (ids.length === 0) purgeProject(root);
+  if (ids.length === 0) purgeProject(root, cwd);
   purgeSteps(steps);
   const number = steps.filter(({ kind }) => ids.length > 0 || kind !== "user").length;
   console.log(`Deleted ${count(number, "step")}${ids.length > 0 ? "" : " and all checkpointed content"}.`);

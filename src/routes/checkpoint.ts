@@ -5,7 +5,6 @@ import { guardExpanded } from "../policy/guard/expanded.ts";
 import type { CallKeys } from "../store/calls.ts";
 import { logError } from "../store/error-log.ts";
 import type { Origin } from "../store/history-format.ts";
-import { migrate } from "../store/migrate/migrate.ts";
 import { latestPrompt, sessionKey } from "../store/sessions.ts";
 import { follow, toBytes, toText } from "../system/byte-paths.ts";
 import { type DiskPath, diskPath, parentOf } from "../system/disk-path.ts";
@@ -33,7 +32,6 @@ export function beginToolCall(
   const folder = follow("/", toBytes(context.cwd));
   if (!folder) return undefined;
   const cwd = diskPath(folder);
-  migrate(cwd);
   const settings = config.undo;
   const removed = call.removes.flatMap((path) => follow(cwd, toBytes(path)) ?? []);
   const own = mainCheckoutOf(removed) ?? projectOfSession(cwd, call.startedIn);

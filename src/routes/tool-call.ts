@@ -6,6 +6,7 @@ import type { Line } from "../command/line.ts";
 import { builtInsAreOn } from "../policy/guard/match.ts";
 import { type CallKeys, listCalls } from "../store/calls.ts";
 import { keyOf } from "../store/location.ts";
+import { hasReleasedCall } from "../store/migrate/places.ts";
 import { notePrompt, noteReportedEnd, sessionKey } from "../store/sessions.ts";
 import { TRIAL_VARIABLE } from "../store/stamps.ts";
 import { keepDeadlines } from "../system/deadline.ts";
@@ -15,6 +16,13 @@ import { keepDeadlines } from "../system/deadline.ts";
 function isWatched(): boolean {
   keepDeadlines();
   return builtInsAreOn(process.env) && !process.env[TRIAL_VARIABLE];
+}
+
+/** rtk may have been upgraded while a call ran. */
+async function adoptReleasedCalls(): Promise<void> {
+  if (!hasReleasedCall()) return;
+  const { ENGINE } = await import("../undo/upkeep/upgrade.ts");
+  (await import("../store/migrate/migrate.ts")).migrateOpenCalls(ENGINE);
 }
 
 const callerOf = (agent: string, sessionId: string | undefined, subagent?: string): string =>
@@ -32,6 +40,7 @@ export async function beforeToolCall(
   context: HookContext,
 ): Promise<string | undefined> {
   if (!isWatched()) return undefined;
+  await adoptReleasedCalls();
   const keys = keysOf(call, context.agent);
   if (!line || (await import("../undo/reading.ts")).mayWrite(line)) {
     return (await import("./checkpoint.ts")).beginToolCall(call, keys, line, context);
@@ -46,6 +55,7 @@ export async function beforeToolCall(
 /** Makes a step of what changed during a call. Gives a line for the user. */
 export async function afterToolCall(call: ToolCall, agent: string): Promise<string | undefined> {
   if (!isWatched()) return undefined;
+  await adoptReleasedCalls();
   const keys = keysOf(call, agent);
   noteReportedEnd(sessionKey(agent, call.sessionId));
   const begun = listCalls().filter(

@@ -19,6 +19,8 @@ export interface NamedSave<Path = StoredPath> {
 
 /** A tool call that has begun in one project. */
 export interface CallRecord {
+  /** The id that its step is to have, if it has been given one already. */
+  id?: string;
   origin: Origin<StoredPath>;
   /** Where the log stood when it began, and the time then. */
   position: Position;

@@ -109,7 +109,7 @@ export class ContentWriter {
 let readBuffer: Buffer | undefined;
 
 /** Hands a file's bytes to `take`, which says how many it has used, and gives the id of them all. */
-function scanFile(
+export function scanFile(
   path: string | Buffer,
   take: (bytes: Uint8Array, size: number, isLast: boolean) => number,
 ): ContentId | undefined {

@@ -22,6 +22,7 @@ export type Activity =
   | "taking a checkpoint"
   | "storing an output"
   | "recording statistics"
+  | "migrating old data"
   | "clearing out old data";
 
 export interface LoggedError {

@@ -3,7 +3,7 @@ import { toBytes } from "../system/byte-paths.ts";
 import { messageOf } from "../system/errors.ts";
 import { readdirSync, rmSync } from "../system/fs.ts";
 import { readableFolders } from "./location.ts";
-import { storeRootsFrom } from "./migrate/old-places.ts";
+import { storeRootsFrom } from "./migrate/places.ts";
 
 /** The Rust rtk has the same data folder: these are its raw outputs, and its other data are files without a version. */
 const RUST_FOLDER = "tee";

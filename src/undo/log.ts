@@ -16,6 +16,7 @@ import { Contents } from "./contents.ts";
 import { roleOf } from "./entry.ts";
 import { isPartOf } from "./projects.ts";
 import type { UndoSettings } from "./scope.ts";
+import { ENGINE } from "./upkeep/upgrade.ts";
 
 export const SEE_LIST = "`rtk undo --list` shows the steps that are kept.";
 
@@ -99,10 +100,11 @@ const touches = (step: Step | undefined, home: DiskPath, root: DiskPath): boolea
     step.files.some((change) => roleOf(change) !== "git" && isPartOf(change.path, root)) ||
     step.git.some(({ workTree }) => isPartOf(workTree, root)));
 
-/** Makes the stores ready to be read from a folder: in today's format, and knowing where its project is now. */
-export function openStores(cwd: DiskPath, root: DiskPath | undefined): void {
-  migrate(cwd);
+/** Makes the stores ready to be read from a folder: in today's format, and knowing where its project is now. Gives a warning. */
+export function openStores(cwd: DiskPath, root: DiskPath | undefined): string | undefined {
+  const problem = migrate(cwd, ENGINE);
   if (root) followMove(root);
+  return problem;
 }
 
 /**

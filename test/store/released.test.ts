@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { prepared, stateOf, treeOf } from "../support/backups.ts";
+import { expectUndo, prepared, stateOf, treeOf } from "../support/backups.ts";
 import { claudeRuns, NOISY } from "../support/hooks.ts";
 import { has, ROOT, RTK, sandbox } from "../support/sandbox.ts";
 
@@ -72,6 +72,13 @@ test("a snapshot of version 1 brings back staged and unstaged work", () => {
   expect(box.bash("git show :tracked.txt; cat tracked.txt").stdout).toBe("staged\nunstaged\n");
 });
 
+test("a snapshot of version 1 in the repository's own folder restores too", () => {
+  const box = prepared("git init -q");
+  unpack(box, "version-1/data/snapshots-v1", ".git/rtk/snapshots-v1");
+  expectUndo(box, "5da62d");
+  expect([box.read("notes/a.txt"), box.exists(".git/rtk")]).toEqual(["größe\n", false]);
+});
+
 test("statistics of version 1 add up as they did", () => {
   const { commands } = JSON.parse(upgraded("version-1").rtk(["gain", "--format", "json"]).stdout);
   expect(commands).toMatchObject([{ label: "make", commands: 1, baseline: 180, shown: 28, saved: -28, recalls: 1 }]);
@@ -95,7 +102,7 @@ test.each(SNAPSHOTS)("a snapshot of version 1 takes back: %s", (kind, [setup, co
   expect(stateOf(box)).not.toEqual(before);
   unpack(box, `version-1-snapshots/${kind}/data`, "~/.local/share/rtk");
   const undo = box.rtk(["undo"]);
-  expect(undo.status, undo.stderr).toBe(0);
+  expect(undo.status, undo.stdout + undo.stderr).toBe(0);
   expect(stateOf(box)).toEqual(before);
 });
 

@@ -215,7 +215,7 @@ export class Recorder {
     };
     const step = change(logged?.read() ?? empty);
     if (!logged && isEmpty(step)) return undefined;
-    const id = logged?.id ?? this.steps.freeId();
+    const id = logged?.id ?? call.record.id ?? this.steps.freeId();
     this.write(id, logged ? step : { ...step, start: this.stateId(0), end: this.stateId(1) });
     return isEmpty(step) ? undefined : id;
   }

@@ -1,12 +1,14 @@
 import { callsOf, deleteCall, readCall } from "../../store/calls.ts";
 import { forgetHead, forgetHints } from "../../store/head.ts";
 import { allHistories, deleteHistory, type History } from "../../store/histories.ts";
+import { purgeReleased } from "../../store/migrate/migrate.ts";
 import { forgetPrompt } from "../../store/sessions.ts";
 import { ifWhole, type LoggedStep, StepFiles } from "../../store/steps.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
 import { rmSync } from "../../system/fs.ts";
 import { belongsTo } from "../log.ts";
 import { Inventory } from "./inventory.ts";
+import { ENGINE } from "./upgrade.ts";
 
 // Purging writes nothing and takes no lock, so that it works on a full disk.
 
@@ -40,7 +42,8 @@ export function purgeSteps(steps: readonly LoggedStep[]): void {
 }
 
 /** Deletes all that is stored for a project, or with none given for all. */
-export function purgeProject(root: DiskPath | undefined): void {
+export function purgeProject(root: DiskPath | undefined, cwd: DiskPath): void {
+  purgeReleased(cwd, (other) => !root || belongsTo(other, root), ENGINE);
   for (const history of allHistories().filter((history) => !root || belongsTo(history.root, root))) {
     const sessions = new Set(new StepFiles(history).all().flatMap((logged) => ifWhole(logged)?.session ?? []));
     for (const session of sessions) forgetPrompt(session);
