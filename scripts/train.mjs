@@ -26,7 +26,7 @@ export function train(binary, folder) {
     };
   };
   const hook = hookWith({});
-  fs.mkdirSync(path.join(folder, ".local/share/rtk/steps-v1/calls"), { recursive: true });
+  fs.mkdirSync(path.join(folder, ".local/share/rtk/history-v2/calls"), { recursive: true });
   const runs = [
     hook,
     hookWith({ hook_event_name: "PostToolUse" }),

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { expect } from "vitest";
-import { sandbox } from "./sandbox.ts";
+import { ROOT, sandbox } from "./sandbox.ts";
 
 /** Sends one of Claude's tool events, and gives the hook's answer. */
 export const toolEvent = (box, hook_event_name, { env, ...call }) =>
@@ -40,6 +40,12 @@ export function agentWrites(box, file, content, { reported = true, ...call } = {
 export function undo(box, ...args) {
   const { status, stdout, stderr } = box.rtk(["undo", ...args]);
   return { status, said: stdout + stderr };
+}
+
+export function expectRedo(box, ...args) {
+  const { status, stdout, stderr } = box.rtk(["redo", ...args]);
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
 }
 
 export function expectUndo(box, ...args) {
@@ -87,7 +93,7 @@ export function prepared(setup, parent = undefined) {
   return box;
 }
 
-/** The command must do just what it does without rtk, one `rtk undo` must take all of it back, and a second that undo. */
+/** The command must do just what it does without rtk, one `rtk undo` must take all of it back, and `rtk redo` that undo. */
 export function expectRecoverable(setup, command, { between = "", ...options } = {}) {
   const [plain, box] = [prepared(setup), prepared(setup)];
   const before = stateOf(box);
@@ -99,7 +105,7 @@ export function expectRecoverable(setup, command, { between = "", ...options } =
   if (between) box.bash(between);
   expectUndo(box);
   expect(stateOf(box)).toEqual(before);
-  expectUndo(box);
+  expectRedo(box);
   expect(stateOf(box)).toEqual(after);
 }
 
@@ -108,7 +114,7 @@ export const stepsOf = (box, options) => JSON.parse(box.rtk(["undo", "--list", "
 
 export const stepIds = (box) => stepsOf(box).map(({ id }) => id);
 
-export const STORE = "~/.local/share/rtk/steps-v1";
+export const STORE = "~/.local/share/rtk/history-v2";
 
 /** The files in the store whose paths match a pattern. */
 export const storedFiles = (box, pattern) =>
@@ -116,6 +122,22 @@ export const storedFiles = (box, pattern) =>
     .readdirSync(box.path(STORE), { recursive: true })
     .map((name) => box.path(`${STORE}/${name}`))
     .filter((path) => pattern.test(path) && fs.statSync(path).isFile());
+
+const UNPACK = `for (const path of new Bun.Glob("**").scanSync({ absolute: true })) {
+  const bytes = Buffer.from(await Bun.file(path).bytes());
+  const frame = [0, 4].find((at) => bytes.length > at + 4 && bytes.readUInt32LE(at) === 0xfd2fb528);
+  console.log(JSON.stringify([path, (frame === undefined ? bytes : Bun.zstdDecompressSync(bytes.subarray(frame))).toString()]));
+}`;
+
+/** What each file of the store holds once it is unpacked, by its path. */
+export function unpackedStore(box) {
+  const { stdout } = box.run(`${ROOT}/node_modules/.bin/bun`, ["-e", UNPACK], { cwd: box.path(STORE) });
+  return stdout.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
+}
+
+/** The files in the store that hold a text. */
+export const filesHolding = (box, pattern) =>
+  unpackedStore(box).flatMap(([path, text]) => (pattern.test(text) ? path : []));
 
 export const REPOSITORY = `git init -q -b main --template=; printf '.env\\n*.log\\ndist/\\nlocal/\\nnode_modules/\\n' > .gitignore
 mkdir src; echo one > a.txt; echo two > src/b.txt; git add .; git commit -qm first`;

@@ -2,10 +2,11 @@ import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import {
   agentRuns,
+  expectRedo,
   expectUndo,
+  filesHolding,
   prepared,
   REPOSITORY,
-  STORE,
   stateOf,
   stepIds,
   stepsOf,
@@ -33,7 +34,7 @@ describe("newer work", () => {
     expect(stateOf(box)).toEqual(newer);
     expectUndo(box, "--force");
     expect(stateOf(box)).toEqual(before);
-    expectUndo(box);
+    expectRedo(box);
     expect(stateOf(box)).toEqual(newer);
   });
 
@@ -61,12 +62,11 @@ test("--to takes back a whole prompt, which --list shows as one", () => {
       .replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d/g, "TIME")
       .split("\n"),
   ).toEqual([
-    `# One prompt. To return to before it: rtk undo --to ${ids[2]}`,
+    `# claude: one prompt  (back to before it: rtk undo --to ${ids[2]})`,
     `${ids[0]}  TIME  rm -r src $'odd\\n\\e' 2>&1  ->  deleted 1 file (src/b.txt)`,
-    `${ids[1]}  TIME  git add -A; git commit -qm wip  ->  changed branch main, what was staged`,
-    `${ids[2]}  TIME  echo 2 > a.txt  ->  changed 1 file (a.txt)`,
-    "",
-    `# One prompt. To return to before it: rtk undo --to ${ids[3]}`,
+    `${ids[1]}  TIME  git add -A; git commit -qm wip  ->  moved branch main`,
+    `${ids[2]}  TIME  echo 2 > a.txt  ->  changed 1 file (a.txt) [lost work]`,
+    `# claude: one prompt  (back to before it: rtk undo --to ${ids[3]})`,
     `${ids[3]}  TIME  echo 1 > first  ->  created 1 file (first)`,
     "",
   ]);
@@ -122,8 +122,7 @@ test("--dry-run prints a diff that does what the undo would, and changes nothing
 test("a damaged copy is reported and not written, and the rest comes back", () => {
   const box = prepared(WORK);
   agentRuns(box, "echo bad | tee a.txt notes.md src/b.txt");
-  for (const file of storedFiles(box, /content/))
-    if (/work|two/.test(fs.readFileSync(file, "utf8"))) fs.writeFileSync(file, fs.readFileSync(file).reverse());
+  for (const file of filesHolding(box, /^(one\nwork|two)\n$/)) fs.writeFileSync(file, fs.readFileSync(file).reverse());
   expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("Not restored: a.txt (its copy is damaged)") });
   // Git still has the file that was clean.
   expect(["a.txt", "notes.md", "src/b.txt"].map(box.read)).toEqual(["bad\n", "draft\n", "two\n"]);
@@ -149,10 +148,11 @@ test("--purge deletes this project's steps and checkpointed content, and no othe
   agentRuns(box, "rm notes.md");
   agentRuns(box, "rm key");
   expect(expectUndo(box, "--purge", stepIds(box)[0])).toBe("Deleted 1 step.\n");
-  expect(box.bash(`grep -rl swordfish ${STORE}; rtk undo > /dev/null; cat notes.md`).stdout).toBe("draft\n");
+  expect(filesHolding(box, /swordfish/)).toEqual([]);
+  expect(box.bash("rtk undo > /dev/null; cat notes.md").stdout).toBe("draft\n");
   agentRuns(box, "make", { reported: false });
   expectUndo(box, "--purge");
-  expect(box.bash(`grep -rlE 'hunter2|draft' ${STORE}`).stdout).toBe("");
+  expect(filesHolding(box, /hunter2|draft/)).toEqual([]);
   expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("--list --all") });
   expect(expectUndo(box, "--list", "--all")).toContain("rm c");
   expect(undo(box, "../x").said).toContain("no step has the id");
@@ -169,7 +169,7 @@ describe("rtk save", () => {
     const between = stateOf(box);
     expect(expectUndo(box)).toMatch(/^Undid `rm -r memo box`: restored 2 files \(box\/in, memo\)/);
     expect([box.read("memo"), box.read("box/in")]).toEqual(["old\n", "old\n"]);
-    expectUndo(box);
+    expectRedo(box);
     expect(stateOf(box)).toEqual(between);
   });
 

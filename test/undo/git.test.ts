@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import {
   agentRuns,
   expectRecoverable,
+  expectRedo,
   expectUndo,
   prepared,
   runBare,
@@ -136,7 +137,7 @@ test("newer commits stop an undo that would move the branch, and --force saves t
   expectUndo(box, "--force");
   expect(stateOf(box)).toEqual(before);
   box.bash(COLLECT);
-  expectUndo(box);
+  expectRedo(box);
   expect(stateOf(box)).toEqual(later);
 });
 
@@ -209,5 +210,20 @@ test("save runs nothing that the repository or the arguments name, and changes n
   }
   expect(box.exists(`${box.tmp}/ran`)).toBe(false);
   expect(listing()).toBe(before);
-  expect(stepIds(box).length).toBeGreaterThanOrEqual(5);
+  box.bash("git -c core.fsmonitor= -c filter.x.clean= -c filter.x.process= -c core.hooksPath=/dev/null stash clear");
+  expect(expectUndo(box)).toContain("1 stash");
+  expect(box.exists(`${box.tmp}/ran`)).toBe(false);
+});
+
+test("rtk save before git's command takes that back, and not what the user edits afterwards", () => {
+  const box = prepared(`${HISTORY}\necho work >> a.txt`);
+  box.bash("rtk save -- git reset --hard && git reset -q --hard; echo later >> gone; echo later > new");
+  expectUndo(box);
+  expect(["a.txt", "gone", "new"].map(box.read)).toEqual(["one\ntwo\nwork\n", "one\nlater\n", "later\n"]);
+});
+
+test("git's discards are saved with checkpoints off, and past the size limit", () => {
+  const config =
+    "mkdir -p ~/.config/rtk; printf '[undo]\\ncheckpoints = false\\nmax_file_megabytes = 0.001' > ~/.config/rtk/config.toml";
+  expectRecoverable(`${DIRTY}; seq 9999 >> a.txt; ${config}`, "git reset --hard");
 });

@@ -4,7 +4,9 @@ import {
   agentRuns,
   agentWrites,
   begin,
+  expectRedo,
   expectUndo,
+  filesHolding,
   prepared,
   REPOSITORY,
   STORE,
@@ -115,7 +117,8 @@ describe("a step", () => {
     const end = begin(box, { tool_name: "PowerShell", ...bash("Remove-Item notes.md; curl https://me:hunter2@host") });
     box.bash("rm notes.md");
     end();
-    expect(box.bash(`rtk undo; cat notes.md; grep -r hunter2 ${STORE}`).stdout).toMatch(/\ndraft\n$/);
+    expectUndo(box);
+    expect([box.read("notes.md"), filesHolding(box, /hunter2/)]).toEqual(["draft\n", []]);
   });
 
   test("is one when the model runs rtk undo itself", () => {
@@ -143,7 +146,7 @@ describe("a step", () => {
     };
     expect(await Promise.all(numbers.map(call))).toEqual(numbers.map(() => 0));
     expect(stepIds(box)).toHaveLength(20);
-    expectUndo(box, "--to", stepIds(box).at(-1));
+    expectUndo(box, "--all-sessions", "--to", stepIds(box).at(-1));
     expect(stateOf(box)).toEqual(before);
   });
 });
@@ -226,7 +229,7 @@ describe("what is left out", () => {
     const after = stateOf(box);
     expectUndo(box);
     expect(stateOf(box)).toEqual(before);
-    expectUndo(box);
+    expectRedo(box);
     expect(stateOf(box)).toEqual(after);
   });
 
@@ -244,7 +247,7 @@ describe("what is left out", () => {
     agentWrites(box, ".env", "KEY=2");
     agentRuns(box, "rm .env notes.md");
     expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("undo.exclude names it") });
-    expect([box.read("notes.md"), box.bash(`grep -r KEY= ${STORE}`).stdout]).toEqual(["draft\n", ""]);
+    expect([box.read("notes.md"), filesHolding(box, /KEY=/)]).toEqual(["draft\n", []]);
   });
 
   test("stays where a call moved it in from outside", () => {

@@ -5,7 +5,9 @@ import { describe, expect, test } from "vitest";
 import {
   agentRuns,
   begin,
+  expectRedo,
   expectUndo,
+  filesHolding,
   prepared,
   REPOSITORY,
   STORE,
@@ -23,8 +25,9 @@ const payload = (box, hook_event_name, command) =>
 test("unchanged content is stored once, for its owner alone, and clean files not at all", () => {
   const box = prepared(`${REPOSITORY}; echo same > one; echo same > two`);
   for (const n of [1, 2, 3]) agentRuns(box, `mkdir empty${n}`);
-  expect(storedFiles(box, /content/).map((file) => fs.readFileSync(file, "utf8"))).toEqual(["same\n"]);
-  expect(box.bash(`find ${STORE} -perm /077`).stdout).toBe("");
+  expect([filesHolding(box, /^same\n$/).length, filesHolding(box, /^(one|two)\n$/)]).toEqual([1, []]);
+  // Git's own object files keep their permissions, behind folders that only the owner can enter.
+  expect(box.bash(`find ${STORE} -perm /077 ! -links 2 -o -perm /077 -type d`).stdout).toBe("");
 });
 
 test("a file that is rewritten with its old size and time is seen", () => {
@@ -37,8 +40,8 @@ test("a file that is rewritten with its old size and time is seen", () => {
 test("a large deletion is kept as links, and one that was written to since says so", () => {
   const box = prepared("mkdir many; for n in {1..201}; do echo $n > many/$n; done");
   box.bash("rtk save -- rm -r many; echo more >> many/1; rm -r many");
-  expect(storedFiles(box, /links/)).toHaveLength(201);
-  expect(expectUndo(box)).toContain("Written to after the backup, so restored as last seen: many/1\n");
+  expect(storedFiles(box, /held/)).toHaveLength(201);
+  expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("so restored as last seen: many/1\n") });
 });
 
 test("a deletion that cannot be backed up is stopped, and the way on works", () => {
@@ -221,7 +224,7 @@ describe.runIf(has("strace"))("a process killed before any one of its changes to
       const [latest] = expectUndo(box, "--list").split("\n");
       if (!/rtk undo/.test(latest) || latest.endsWith("[unfinished]")) expectUndo(box);
       expect(stateOf(box)).toEqual(before);
-      expectUndo(box);
+      expectRedo(box);
       expect(stateOf(box)).toEqual(after);
     };
     expect(killAtEach(["undo"], prepare, check)).toBeGreaterThan(12);
