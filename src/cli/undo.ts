@@ -8,7 +8,7 @@ import { isTooWide } from "../system/project.ts";
 import { quote } from "../system/quote.ts";
 import { catchUp, Log } from "../undo/log.ts";
 import { carryOut } from "../undo/restore/carry-out.ts";
-import { isBlocked, planUndo } from "../undo/restore/plan.ts";
+import { changesAnything, isBlocked, leavesStepsStanding, planUndo } from "../undo/restore/plan.ts";
 import { selectRedo, selectUndo, withIds } from "../undo/restore/select.ts";
 import { copyAhead } from "../undo/upkeep/first-copy.ts";
 import { pruneHistory } from "../undo/upkeep/prune.ts";
@@ -89,7 +89,12 @@ const withRestoringOptions = (command: Command): Command =>
   command
     .option("--file <path>", "only that file or folder")
     .option("--dry-run", "print the diff that would be applied")
-    .addOption(new Option("--leave", "leave the files in which newer edits overlap").conflicts(["markers", "force"]))
+    .addOption(
+      new Option("--leave", "leave the files in which newer edits overlap, and go past what was not saved").conflicts([
+        "markers",
+        "force",
+      ]),
+    )
     .addOption(new Option("--markers", "write conflict markers into them").conflicts("force"))
     .option("--force", "go over the newer edits, saving them first")
     .option("--all-sessions", "take the steps of other sessions too");
@@ -148,8 +153,9 @@ function restore(verb: "undo" | "redo", ids: string[], options: Options, place: 
   const command = ["rtk", verb, ...chosen, ...(options.file === undefined ? [] : ["--file", quote(options.file)])].join(
     " ",
   );
-  // Also with nothing to change, so that the next undo goes past these steps.
-  const outcome = dryRun ? undefined : carryOut(plan, { command, cwd, session }, settings);
+  // An undo with nothing to change is logged too, so that the next one goes past these steps.
+  const isIdle = !changesAnything(plan) && leavesStepsStanding(plan);
+  const outcome = dryRun || isIdle ? undefined : carryOut(plan, { command, cwd, session }, settings);
   const { text, isWhole } = reportOn(plan, outcome, cwd);
   console.log(text);
   if (!isWhole) process.exitCode = 1;

@@ -28,6 +28,8 @@ export interface CallRecord {
   settings: Config["undo"];
   /** `missed`: the checkpoint at its start failed. */
   checkpoint: "taken" | "missed" | "none";
+  /** The pid of the hook, while that still holds the call back. */
+  heldBackBy?: number | undefined;
   named: NamedSave;
   /** The paths that it says it writes. */
   writes: StoredPath[];

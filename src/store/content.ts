@@ -187,5 +187,9 @@ export const readJsonContent = <T>(folder: string, id: ContentId): T => JSON.par
 
 /** Content is stored only where its file is missing, so a damaged file must go before the same bytes can come again. */
 export function discardDamaged(folder: string, { id }: DamagedContent): void {
-  ifReachable(() => fs.rmSync(contentPath(folder, id), { force: true }));
+  try {
+    fs.rmSync(contentPath(folder, id), { force: true });
+  } catch {
+    // A sandbox has made the store read-only, and the next one to find the damage discards it.
+  }
 }

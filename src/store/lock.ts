@@ -2,7 +2,7 @@ import { ifReachable } from "../system/byte-paths.ts";
 import { msLeftFor, OutOfTime } from "../system/deadline.ts";
 import { codeOf } from "../system/errors.ts";
 import { readText, rmSync, statSync, writeFileSync } from "../system/fs.ts";
-import { isRunning, type ProcessId, processAt } from "../system/processes.ts";
+import { isPidInUse, isRunning, type ProcessId, processAt } from "../system/processes.ts";
 import { OWNER_ONLY_FILE } from "./location.ts";
 
 const RETRY_MS = 4;
@@ -49,11 +49,7 @@ export function isLocked(path: string): boolean {
   const owner = ifReachable(() => readText(path));
   if (owner?.includes("@")) return isRunning(owner as ProcessId);
   if (!owner) return Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < UNSIGNED_MS;
-  try {
-    return process.kill(Number(owner), 0);
-  } catch {
-    return false;
-  }
+  return isPidInUse(Number(owner));
 }
 
 /** Under a second lock, or one waiter could remove the lock that another has just taken. */

@@ -17,6 +17,15 @@ export const pidOf = (id: ProcessId): number => Number.parseInt(id, 10);
 
 export const isRunning = (id: ProcessId | null | undefined): boolean => !!id && processAt(pidOf(id))?.id === id;
 
+/** Much quicker than `isRunning` where there is no /proc, and enough for a process that lives for seconds. */
+export function isPidInUse(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 /** This process's parent, that one's parent, and so on. */
 export function processAncestors(from = process.ppid): RunningProcess[] {
   const found = from > 0 ? processAt(from) : undefined;

@@ -1,5 +1,13 @@
 import { join } from "node:path";
-import { ContentWriter, DamagedContent, hasContent, idOf, idOfFile, readPieces } from "../store/content.ts";
+import {
+  ContentWriter,
+  DamagedContent,
+  discardDamaged,
+  hasContent,
+  idOf,
+  idOfFile,
+  readPieces,
+} from "../store/content.ts";
 import { readHead } from "../store/head.ts";
 import { type History, writableHistory } from "../store/histories.ts";
 import type { ContentId, Entry, FileEntry } from "../store/history-format.ts";
@@ -101,14 +109,24 @@ export class Contents {
     const { content, unsaved, isInGit } = entry;
     if (!content) return REASONS[unsaved ?? "damaged"];
     return this.problems.getOrInsertComputed(content, () => {
-      try {
-        for (const _ of this.pieces(entry));
-        return undefined;
-      } catch (error) {
-        if (!(error instanceof DamagedContent)) throw error;
-        return isInGit && !this.folderWith(content) ? "git no longer has it" : REASONS[unsaved ?? "damaged"];
-      }
+      const [damage, folder] = [this.damageIn(entry), this.folderWith(content)];
+      if (!damage) return undefined;
+      if (!folder) return isInGit ? "git no longer has it" : REASONS[unsaved ?? "damaged"];
+      // Git may have the same bytes.
+      discardDamaged(folder, damage);
+      this.fetchIds([content]);
+      return this.damageIn(entry) && REASONS.damaged;
     });
+  }
+
+  private damageIn(entry: FileEntry): DamagedContent | undefined {
+    try {
+      for (const _ of this.pieces(entry));
+      return undefined;
+    } catch (error) {
+      if (error instanceof DamagedContent) return error;
+      throw error;
+    }
   }
 
   /** For an entry that has a content id. Throws `DamagedContent`. */

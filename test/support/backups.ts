@@ -121,7 +121,7 @@ export const storedFiles = (box, pattern) =>
   fs
     .readdirSync(box.path(STORE), { recursive: true })
     .map((name) => box.path(`${STORE}/${name}`))
-    .filter((path) => pattern.test(path) && fs.statSync(path).isFile());
+    .filter((path) => pattern.test(path) && fs.statSync(path, { throwIfNoEntry: false })?.isFile());
 
 const UNPACK = `for (const path of new Bun.Glob("**").scanSync({ absolute: true })) {
   const bytes = Buffer.from(await Bun.file(path).bytes());

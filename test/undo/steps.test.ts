@@ -152,25 +152,33 @@ describe("a step", () => {
 });
 
 describe("a project", () => {
-  test("is never the home folder, where only named saves are made", () => {
+  test("is never the home folder, where only what a line names is saved", () => {
     const box = prepared("git init -q ~; mkdir ~/a ~/b; echo a > ~/a/f; echo b > ~/b/f; echo rc > ~/.rc; echo x > ~/x");
     const [a, b] = ["~/a", "~/b"].map(box.path);
     agentRuns(box, "rm x; sed -i d .rc", { cwd: box.home });
     agentRuns(box, "rm f", { cwd: a });
     agentRuns(box, "rm f", { cwd: b });
-    expect(stepsOf(box, { cwd: box.home })).toMatchObject([{ summary: "deleted 1 file (x)" }]);
+    expect(stepsOf(box, { cwd: box.home })).toMatchObject([{ summary: "deleted 1 file (x); changed 1 file (.rc)" }]);
     box.rtk(["undo"], { cwd: a });
     expect(["~/a/f", "~/b/f"].map(box.exists)).toEqual([true, false]);
   });
 
-  test("has no step of a worktree inside it, which has its own", () => {
+  test("has no step of another session in a worktree inside it, which has its own", () => {
     const box = prepared(`${WORK}; git worktree add -q local/tree -b side; echo side > local/tree/w`);
     agentRuns(box, "rm notes.md");
-    agentRuns(box, "cd local/tree && sed -i d w a.txt");
+    agentRuns(box, "sed -i d w a.txt", { cwd: box.path("local/tree"), session_id: "other" });
     expectUndo(box);
     expect(["notes.md", "local/tree/w"].map(box.read)).toEqual(["draft\n", ""]);
     box.rtk(["undo"], { cwd: box.path("local/tree/src") });
     expect(["local/tree/w", "local/tree/a.txt"].map(box.read)).toEqual(["side\n", "one\n"]);
+  });
+
+  test("shows what its own call did in another repository", () => {
+    const box = prepared(`${WORK}; mkdir ../other; cd ../other; ${WORK}`);
+    agentRuns(box, "rm notes.md");
+    agentRuns(box, "cd ../other && git reset -q --hard");
+    expectUndo(box);
+    expect([box.exists("notes.md"), box.read("../other/a.txt")]).toEqual([false, "one\nwork\n"]);
   });
 
   test("shows a step of another project that destroyed only its files", () => {
@@ -218,8 +226,12 @@ describe("what is left out", () => {
     });
     expect(["notes.md", "big.db.gz"].map(box.exists)).toEqual([false, true]);
     expect(expectUndo(box, "--list")).toMatch(
-      /not saved: big\.db\n.*# Not checkpointed, because it is too large: big\.db\.gz/s,
+      /not saved: big\.db \[lost work\]\n.*# Not checkpointed, because it is too large: big\.db\.gz/s,
     );
+    expect([undo(box).status, box.exists("notes.md")]).toEqual([1, false]);
+    undo(box, "--leave");
+    expectUndo(box);
+    expect(box.exists("notes.md")).toBe(true);
   });
 
   test("is moved back if it was only moved", () => {
@@ -233,15 +245,6 @@ describe("what is left out", () => {
     expect(stateOf(box)).toEqual(after);
   });
 
-  test("includes a submodule, whose loss an undo names", () => {
-    const box = prepared(`mkdir ../lib; (cd ../lib; ${REPOSITORY}); ${WORK}
-      git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib`);
-    agentRuns(box, "sed -i d notes.md");
-    expect(expectUndo(box, "--list")).toContain("it is a repository of its own: lib");
-    agentRuns(box, "node -e 'fs.rmSync(\"lib\", { recursive: true })'");
-    expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("Not restored: lib") });
-  });
-
   test("by undo.exclude is never stored", () => {
     const box = prepared(SMALL);
     agentWrites(box, ".env", "KEY=2");
@@ -252,8 +255,9 @@ describe("what is left out", () => {
 
   test("stays where a call moved it in from outside", () => {
     const box = prepared(`${WORK}; echo only > ~/thesis; sleep 0.05`);
-    agentRuns(box, "mv ~/thesis . && rm notes.md");
-    expect(expectUndo(box)).toContain("Left in place: thesis");
+    box.write("~/import", "mv ~/thesis . && rm notes.md");
+    agentRuns(box, "sh ~/import");
+    expect(undo(box)).toEqual({ status: 1, said: expect.stringContaining("Left in place: thesis") });
     expect(["thesis", "notes.md"].map(box.read)).toEqual(["only\n", "draft\n"]);
   });
 

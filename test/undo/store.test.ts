@@ -73,28 +73,26 @@ describe("pruning", () => {
   };
   const limited = () => {
     const box = prepared(`${REPOSITORY}; mkdir ../other`);
-    box.write("~/.config/rtk/config.toml", "[undo]\nmax_megabytes = 1");
+    box.write("~/.config/rtk/config.toml", "[undo]\nmax_megabytes = 4");
     return box;
   };
 
-  test("keeps the last hour, then what fits the project's own share, and nothing past the age", () => {
+  test("keeps what fits the project's own quota, and nothing past the age", () => {
     const box = limited();
     const other = box.path("../other");
-    remove(box, "thesis", 400, other);
-    for (const name of ["f1", "f2", "f3"]) remove(box, name, 400);
-    pruneAfter(box, 0);
-    expect(restorable(box)).toEqual(["rm f3", "rm f2", "rm f1"]);
-    pruneAfter(box, 2);
+    remove(box, "thesis", 1400, other);
+    for (const name of ["f1", "f2", "f3"]) remove(box, name, 1400);
     expect([restorable(box), restorable(box, other)]).toEqual([["rm f3", "rm f2"], ["rm thesis"]]);
     expect(undo(box, stepIds(box)[2]).said).toContain("f1 (its copy has been cleared out)");
+    expect(expectUndo(box, "--list")).toContain("cleared out: f1");
     pruneAfter(box, 8 * 24);
     expect(storedFiles(box, /content|steps\//)).toEqual([]);
   });
 
   test("drops build output before work, and keeps the newest deletion that could never fit", () => {
     const box = limited();
-    remove(box, "work", 400);
-    for (const name of ["dist/a", "dist/b"]) remove(box, name, 400);
+    remove(box, "work", 1400);
+    for (const name of ["dist/a", "dist/b"]) remove(box, name, 1400);
     for (const name of ["older", "newer"]) remove(box, name, 17_000);
     pruneAfter(box, 2);
     expect(restorable(box)).toEqual(["rm newer", "rm dist/b", "rm work"]);
@@ -103,14 +101,14 @@ describe("pruning", () => {
   test("is started by a call once an hour has passed", async () => {
     const box = limited();
     remove(box, "old", 1);
-    const [step] = storedFiles(box, /\/steps\//);
-    fs.renameSync(step, step.replace(/\d{16}(?=-)/, "1"));
+    const [old] = stepIds(box);
+    box.write("~/.config/rtk/config.toml", "[undo]\nmax_age_days = 1e-9");
     remove(box, "soon", 1);
-    expect(stepIds(box)).toHaveLength(2);
+    expect(stepIds(box)).toContain(old);
     fs.utimesSync(box.path(`${STORE}/pruned`), 0, 0);
     remove(box, "later", 1);
-    while (stepIds(box).length > 2) await sleep(50);
-    expect(restorable(box)).toEqual(["rm later", "rm soon"]);
+    while (storedFiles(box, new RegExp(old)).length > 0) await sleep(50);
+    expect(stepIds(box)).not.toContain(old);
   });
 });
 
@@ -126,7 +124,7 @@ describe.runIf(canMount)("on small volumes", () => {
   const FILL = (folder) => `cat /dev/zero > ${folder}/fill 2>/dev/null`;
   const hook = (box, event, command) => `echo '${payload(box, event, command)}' | rtk hook claude`;
   const call = (box, command) =>
-    `${hook(box, "PreToolUse", command)}; ${command}\n${hook(box, "PostToolUse", command)}`;
+    `${hook(box, "PreToolUse", command)}; ${command}\n${hook(box, "PostToolUse", command)} > /dev/null`;
 
   test("a full disk stops a named deletion and no other call, and can be freed", () => {
     const box = sandbox();

@@ -62,15 +62,14 @@ export function beginCall({ keys, origin, settings, inBackground }: NewCall, cov
       time: Date.now(),
       checkpoint: takesCheckpoint ? "missed" : "none",
     };
-    return { history, started, call: addCall(history, token, keys, started) };
+    return { history, started, call: addCall(history, token, keys, { ...started, heldBackBy: process.pid }) };
   });
   let unsaved: Target[] = [];
   try {
     record(history, settings, (recorder) => {
-      const earlier = recorder.calls().filter(({ token }) => token !== call.token);
+      const earlier = recorder.calls();
       const isOpen = earlier.some(({ stage, record }) => stage === "open" && record.checkpoint !== "none");
-      const isTaken =
-        (takesCheckpoint || isOpen) && recorder.checkpoint({ beginning: call, prompt: origin.prompt, focus });
+      const isTaken = (takesCheckpoint || isOpen) && recorder.checkpoint({ prompt: origin.prompt, focus });
       for (const other of earlier) passCall(recorder, other, { callerWentOn: other.caller === keys.caller });
       if (isTaken && takesCheckpoint) started.checkpoint = "taken";
       started.position = recorder.nextPosition();

@@ -17,6 +17,7 @@ import { fromStored, originWithPaths } from "../../store/stored-paths.ts";
 import { msLeftFor, OutOfTime } from "../../system/deadline.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
 import { UserError } from "../../system/errors.ts";
+import { isPidInUse } from "../../system/processes.ts";
 import { runsUndo } from "../changes.ts";
 import { compareStates, unwatched } from "../compare/states.ts";
 import { exists, roleOf } from "../entry.ts";
@@ -39,8 +40,6 @@ export interface Call extends StoredCall {
 export interface Occasion {
   /** The call whose end is being reported. */
   ending?: Call;
-  /** The call that has just begun, and so has changed nothing yet. */
-  beginning?: StoredCall;
   /** The prompt that the agent is at work on. */
   prompt?: string | undefined;
   /** The caller whose reply is over, hooks and all. */
@@ -86,11 +85,11 @@ export class Recorder {
     return this.stepFiles;
   }
 
-  /** Oldest first. One whose record is damaged still gets a step, though without its command. */
+  /** Those that have been let go by their hook, oldest first. One whose record is damaged still gets a step, though without its command. */
   calls(): Call[] {
     return callsOf(this.history).flatMap((call) => {
       const record = readCall(call);
-      if (record) return { ...call, record };
+      if (record) return record.heldBackBy && isPidInUse(record.heldBackBy) ? [] : { ...call, record };
       logError("taking a checkpoint", new UserError(), "a damaged record");
       const command = "(a call whose record is damaged)";
       const origin = { kind: "shell", command, cwd: "" } as CallRecord["origin"];
@@ -130,10 +129,10 @@ export class Recorder {
     }
   }
 
-  private distribute(difference: Difference, { ending, beginning, prompt, batchOf }: Occasion): void {
+  private distribute(difference: Difference, { ending, prompt, batchOf }: Occasion): void {
     let left = this.withoutUndo(difference);
     const calls = this.calls()
-      .filter(({ token }) => token !== beginning?.token && token !== ending?.token)
+      .filter(({ token }) => token !== ending?.token)
       .reverse();
     const give = (call: Call, takes: (change: FileChange) => boolean, takesGit: boolean): void => {
       const [taken, rest] = divide(left, takes, takesGit);

@@ -17,7 +17,7 @@ import type { UndoSettings } from "../scope.ts";
 import { withJournals } from "../sqlite.ts";
 import { Saver } from "../state/saver.ts";
 import { shownPath } from "../words.ts";
-import { gitToWrite, type UndoPlan } from "./plan.ts";
+import { gitToWrite, leavesStepsStanding, type UndoPlan } from "./plan.ts";
 import type { FileAction, Remark } from "./plan-files.ts";
 import type { GitPlan } from "./plan-git.ts";
 import { writeFiles } from "./write-files.ts";
@@ -157,12 +157,8 @@ function write(plan: UndoPlan, id: string, step: Step, recorder: Recorder): Outc
 }
 
 /** The step with what the undo has left behind. */
-function finished(
-  step: Step,
-  { actions, contents, inUse }: UndoPlan,
-  failures: readonly Remark[],
-  { writer }: Recorder,
-): Step {
+function finished(step: Step, plan: UndoPlan, failures: readonly Remark[], { writer }: Recorder): Step {
+  const { actions, contents } = plan;
   const disk = new Disk();
   const planned = new Map(actions.map((action) => [action.path, action]));
   const endOf = ({ path, now, wanted, role }: FileAction, before: Entry): Entry => {
@@ -188,6 +184,9 @@ function finished(
     return isSame(change.before, after) ? [] : { ...change, after };
   });
   const git = step.git.map((change) => ({ ...change, head: headCommit(new Git(change)) }));
-  const takesBack = step.takesBack && { ...step.takesBack, isUnfinished: failures.length + inUse.length > 0 };
+  const takesBack = step.takesBack && {
+    ...step.takesBack,
+    isUnfinished: failures.length > 0 || leavesStepsStanding(plan),
+  };
   return { ...step, files, git, takesBack };
 }

@@ -53,6 +53,7 @@ export interface FileWishes {
   isSettled?(path: DiskPath, now: Entry): boolean;
 }
 
+const GIT_FOLDER = /\/\.git(\/|$)/;
 const CHANGED_SINCE = "has changed since";
 
 /** What it takes to have some changes gone and all later work kept. It is pure: `present` answers all its questions. */
@@ -77,7 +78,8 @@ class FilePlanner {
   };
   /** Groups of which some file cannot come back, so that none does. */
   private readonly broken = new Set<DiskPath>();
-  private readonly groups = new Set<DiskPath>();
+  /** With whether anybody saw what the steps left of each. */
+  private readonly groups = new Map<DiskPath, boolean>();
 
   constructor(
     private readonly reversals: ReadonlyMap<DiskPath, Reversal>,
@@ -93,11 +95,13 @@ class FilePlanner {
     const role = roleOf(first);
     // Newer build output is worth more than older.
     if (overlaps && role === "generated") return;
-    const together = chain.find((change) => change.together)?.together ?? this.databaseAt(path, wanted);
-    if (together) this.groups.add(together);
+    const needsContent = isBlind || !hasSameContent(now, wanted);
+    const together = needsContent
+      ? (chain.find((change) => change.together)?.together ?? this.groupAt(path, wanted))
+      : undefined;
+    if (together) this.groups.set(together, this.isEndSeen(path));
     const action: FileAction = { path, now, wanted, role, together };
 
-    const needsContent = isBlind || !hasSameContent(now, wanted);
     const problem = needsContent ? present.problemWith(wanted) : undefined;
     if (problem) action.movedFrom = isBlind ? undefined : present.placeOf(wanted);
     if (problem && (!action.movedFrom || action.movedFrom === path)) {
@@ -116,7 +120,15 @@ class FilePlanner {
     if (!text || isHarmless || this.mayReplace(path, text, together, overlaps)) this.actions.set(path, action);
   }
 
-  private databaseAt(path: DiskPath, wanted: Entry): DiskPath | undefined {
+  /** Newer work cannot be told from a command's own, where nobody saw the command end. */
+  private isEndSeen(path: DiskPath): boolean {
+    return this.reversals.get(path)?.chain.at(-1)?.after.kind !== "unknown";
+  }
+
+  /** The groups that a step need not name: a database, and a `.git` that a named save holds as a whole. */
+  private groupAt(path: DiskPath, wanted: Entry): DiskPath | undefined {
+    const gitFolder = [...parentsOf(path)].find((parent) => parent.endsWith("/.git"));
+    if (gitFolder) return this.reversals.has(gitFolder) && !this.isEndSeen(gitFolder) ? gitFolder : undefined;
     const database = databaseOf(path) ?? path;
     const isDatabase = this.present.isDatabase(database, database === path ? wanted : ABSENT);
     // A database that comes back must not meet the journals of another.
@@ -143,37 +155,50 @@ class FilePlanner {
 
   /** Files that belong together come back together or not at all, and never under a process that has them open. */
   completeGroups(): void {
-    const { present, remarks, actions } = this;
-    for (const together of this.groups) {
+    const { present, remarks, actions, broken } = this;
+    for (const [together, isEndSeen] of this.groups) {
       const members = [together, ...journalsOf(together), ...present.below(together)].filter((path) =>
         exists(present.at(path)),
       );
-      const isGit = /\/\.git(\/|$)/.test(together);
-      const user = this.broken.has(together) || isGit ? undefined : present.userOf(members);
-      const isInDatabase = present.at(together).kind !== "folder";
-      for (const path of user || this.broken.has(together)
-        ? []
-        : members.filter((member) => !this.reversals.has(member))) {
-        const now = present.at(path);
-        // A database's entry stands for its journals too, so what they hold has been judged with it.
-        const isJudged = isInDatabase && (path !== together || !actions.has(path));
-        if (path === together && isInDatabase && !this.predatesChanges(together, now)) this.broken.add(together);
-        else if (
-          path !== together &&
-          (isJudged || now.kind === "folder" || this.mayReplace(path, "is newer", together))
-        ) {
-          actions.set(path, { path, now, wanted: ABSENT, together, role: isGit || isJudged ? "git" : undefined });
-        }
+      const user = broken.has(together) || GIT_FOLDER.test(together) ? undefined : present.userOf(members);
+      const others = user || broken.has(together) ? [] : members.filter((member) => !this.reversals.has(member));
+      for (const path of others) {
+        if (present.at(together).kind === "folder") this.removeNewer(path, together, isEndSeen);
+        else this.fitToDatabase(path, together);
       }
-      if (!user && !this.broken.has(together)) continue;
-      const dropped = [...actions.values()].filter((action) => action.together === together);
-      for (const { path } of dropped) actions.delete(path);
-      const isOwn = ({ path }: Remark): boolean => dropped.some((action) => action.path === path);
-      remarks.overlaps = remarks.overlaps.filter((overlap) => !isOwn(overlap));
+      if (!user && !broken.has(together)) continue;
+      const dropped = new Set(
+        [...actions.values()].flatMap((action) => (action.together === together ? action.path : [])),
+      );
+      for (const path of dropped) actions.delete(path);
+      remarks.overlaps = remarks.overlaps.filter(({ path, choice }) => !dropped.has(path) || choice === "leave");
       if (user) remarks.inUse.push({ path: together, text: `${user} has it open` });
-      else if (dropped.length > 0)
+      else if (dropped.size > 0)
         remarks.kept.push({ path: together, text: "its files come back together or not at all" });
-      this.broken.add(together);
+      broken.add(together);
+    }
+  }
+
+  private removeNewer(path: DiskPath, together: DiskPath, isEndSeen: boolean): void {
+    const now = this.present.at(path);
+    if (path === together || (isEndSeen && now.kind !== "folder" && !this.mayReplace(path, "is newer", together)))
+      return;
+    this.actions.set(path, {
+      path,
+      now,
+      wanted: ABSENT,
+      together,
+      role: GIT_FOLDER.test(together) ? "git" : undefined,
+    });
+  }
+
+  /** A database's entry stands for its journals too, so they go when it is replaced, and what they hold has been judged. */
+  private fitToDatabase(path: DiskPath, database: DiskPath): void {
+    const now = this.present.at(path);
+    if (path === database) {
+      if (!this.predatesChanges(database, now)) this.broken.add(database);
+    } else if (this.actions.has(database) || path.endsWith("-shm")) {
+      this.actions.set(path, { path, now, wanted: ABSENT, together: database, role: "ignored" });
     }
   }
 
@@ -218,14 +243,12 @@ class FilePlanner {
   /** Adds the folders that are missing above a file, and removes what stands in its place. */
   clearTheWay(): void {
     const { actions, present } = this;
+    const moved = new Set([...actions.values()].map(({ movedFrom }) => movedFrom));
     const sound = new Set<DiskPath>();
     for (const action of [...actions.values()].filter(({ wanted }) => exists(wanted))) {
       const { path, now, wanted } = action;
       const namesake = exists(now) || wanted.kind === "folder" ? undefined : present.namesakeOf(path);
-      const isMovedAway = [...(now.kind === "folder" && wanted.kind !== "folder" ? actions.values() : [])].some(
-        ({ movedFrom }) => movedFrom === path,
-      );
-      const inside = now.kind === "folder" && wanted.kind !== "folder" && !isMovedAway ? present.below(path) : [];
+      const inside = now.kind === "folder" && wanted.kind !== "folder" && !moved.has(path) ? present.below(path) : [];
       const missing: DiskPath[] = [];
       for (const parent of parentsOf(path)) {
         const planned = actions.get(parent);
@@ -238,7 +261,9 @@ class FilePlanner {
       );
       const isClear = obstacles.every(
         (other) =>
-          present.at(other).kind === "folder" || this.mayReplace(other, CHANGED_SINCE, undefined, undefined, path),
+          present.at(other).kind === "folder" ||
+          !this.isEndSeen(path) ||
+          this.mayReplace(other, CHANGED_SINCE, undefined, undefined, path),
       );
       if (!isClear) {
         actions.delete(path);

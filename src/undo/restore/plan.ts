@@ -21,7 +21,8 @@ import type { Selection } from "./select.ts";
 
 export interface UndoPlan extends Selection, FilePlan {
   git: GitPlan[];
-  /** What the user has chosen for the overlaps in `git`. */
+  choice: Choice;
+  /** What that means for the overlaps in `git`. */
   gitChoice: Choice;
   /** Has the content of every action's two ends. */
   contents: Contents;
@@ -75,7 +76,7 @@ export function planUndo(selection: Selection, log: Log, { choice, byPath }: Cho
     ({ wanted }) => wanted.kind === "file" && wasAltered(wanted, contents.heldPath(wanted) ?? ""),
   );
   return {
-    ...{ ...selection, ...files, git, gitChoice, contents, isRetry: tries.length > 0 },
+    ...{ ...selection, ...files, git, choice, gitChoice, contents, isRetry: tries.length > 0 },
     lost: [...files.lost, ...lost],
     altered: altered.map(({ path }) => path),
   };
@@ -86,6 +87,10 @@ export const gitToWrite = ({ git, gitChoice }: UndoPlan): GitPlan[] =>
   git.filter((plan) => changesGit(plan) && (gitChoice !== "leave" || plan.overlaps.length === 0));
 
 export const changesAnything = (plan: UndoPlan): boolean => plan.actions.length + gitToWrite(plan).length > 0;
+
+/** The next undo comes to the same steps again. Past a loss it goes only once the user has chosen to. */
+export const leavesStepsStanding = ({ inUse, lost, choice }: UndoPlan): boolean =>
+  inUse.length > 0 || (lost.length > 0 && choice === "stop");
 
 /** Newer work is in the way, and the user has not said what to do about it. */
 export const isBlocked = ({ overlaps, git, gitChoice }: UndoPlan): boolean =>

@@ -58,7 +58,9 @@ export function reverseChanges(
       if (!reversal || reversal.overlaps || done.has(change)) continue;
       const { before, after } = change;
       const now = reversal.wanted;
-      if (after.kind === "unknown" || isAlike(now, after)) reversal.wanted = before;
+      // A folder that is there again, as after a try that was killed, may still lack its permissions.
+      const isBackAsFolder = now.kind === "folder" && before.kind === "folder";
+      if (after.kind === "unknown" || isAlike(now, after) || isBackAsFolder) reversal.wanted = before;
       else if (!isAlike(now, before)) {
         const entry = change.together ? undefined : merge(change, now, before, reversal);
         if (entry) reversal.wanted = entry;

@@ -122,7 +122,7 @@ function nothingToUndo(
   if (log.steps.some(isCall)) {
     const whose = session && !allSessions ? "of this session" : "of this project";
     const what = file ? "changed that path" : prompt ? "changed anything" : "deleted or overwrote anything";
-    return `nothing to undo: no step ${whose} that still stands ${what}. ${SEE_LIST}`;
+    return `nothing to undo: no step ${whose} ${what}, or all that did are undone. ${SEE_LIST}`;
   }
   const hasOthers = new Log(undefined).steps.some(isCall);
   return `nothing to undo: ${hasOthers ? "no step of this project. `rtk undo --list --all` shows others" : "no steps"}.`;

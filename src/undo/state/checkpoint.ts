@@ -163,7 +163,9 @@ function recordFolder(folder: SurveyedFolder, { records, writer }: CheckpointReq
     };
   }
   const regular = [...(files?.values() ?? [])].filter((file): file is FileEntry => file.kind === "file");
-  const waiting = regular.filter(({ unsaved }) => unsaved === "many" || unsaved === "room");
+  const waiting = regular.filter(
+    ({ unsaved, role }) => (unsaved === "many" || unsaved === "room") && role !== "generated",
+  );
   return {
     ...{ stamp, below, time, record: store([...(files ?? [])]), ...totalsOf(regular) },
     isUnsettled: regular.some((file) => file.unsaved === "time" || file.unsaved === "busy" || !isSettled(file, time)),

@@ -11,7 +11,8 @@ import type { SurveyedFolder } from "./survey.ts";
 
 /** The rest of the quota is for what steps have replaced. */
 const SHARE_OF_QUOTA = 0.7;
-const LARGEST_BUILD_OUTPUT = 4 << 20;
+/** Build output is saved only while there is plenty of room. */
+const BUILD_OUTPUT = { allowance: 0.25, largest: 4 << 20 };
 /** Source files may go this far past the limits, so that a large data set does not keep an edit from being saved. */
 const SOURCE = { allowance: 1.1, largest: 1 << 20 };
 /** To open and store a file costs about as much as this many of its bytes. */
@@ -99,10 +100,11 @@ function limitFor(
   const isExempt = isIncluded || role === "git";
   const largest = Math.min(
     megabytes(settings.maxFileMegabytes),
-    role === "generated" ? LARGEST_BUILD_OUTPUT : Infinity,
+    role === "generated" ? BUILD_OUTPUT.largest : Infinity,
   );
   if (size > largest && !isExempt) return "large";
-  const allowance = isExempt || (!role && size <= SOURCE.largest) ? SOURCE.allowance : 1;
+  const isSource = isExempt || (!role && size <= SOURCE.largest);
+  const allowance = isSource ? SOURCE.allowance : role === "generated" ? BUILD_OUTPUT.allowance : 1;
   if (totals.savedFiles >= Math.floor(settings.maxFiles * allowance) && !isExempt) return "many";
   return totals.savedBytes + size > bytesForState(settings) * allowance ? "room" : undefined;
 }

@@ -2,8 +2,9 @@ import type { Doubt, FileChange } from "../../store/history-format.ts";
 import type { LoggedStep } from "../../store/steps.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
 import { exists } from "../entry.ts";
+import { databaseOf } from "../journals.ts";
 import type { Outcome } from "../restore/carry-out.ts";
-import { changesAnything, gitToWrite, type UndoPlan } from "../restore/plan.ts";
+import { changesAnything, gitToWrite, leavesStepsStanding, type UndoPlan } from "../restore/plan.ts";
 import type { Remark } from "../restore/plan-files.ts";
 import { count, refName, shortened, shownPath, someOf } from "../words.ts";
 import { filesIn } from "./summary.ts";
@@ -111,6 +112,10 @@ const idsOf = (steps: readonly LoggedStep[]): string =>
 function wayOn(plan: UndoPlan, outcome: Outcome | undefined): string[] {
   if (outcome?.failures.length) return ["Nothing is lost. Mend that, then run the same command again to finish."];
   if (plan.inUse.length > 0) return ["Stop that process, then run the same command again to finish."];
+  if (leavesStepsStanding(plan)) {
+    const redo = outcome ? "`rtk redo` takes this back. " : "";
+    return [`${redo}A bare undo stops at this step, until \`rtk undo --leave\` lets it go further back.`];
+  }
   if (!outcome) return [];
   if (isRedo(plan)) return ["`rtk undo` takes it back again."];
   return [
@@ -132,9 +137,9 @@ function headline(
   const failed = new Set(outcome?.failures.map(({ path }) => path));
   const moved = new Set(plan.actions.map(({ movedFrom }) => movedFrom));
   const done = plannedChanges(plan).filter(({ path }) => !failed.has(path));
-  const own = done.filter(({ before }) => before.role !== "git");
+  const own = done.filter(({ path, before }) => before.role !== "git" && !databaseOf(path));
   const [back, gone] = [
-    own.filter(({ after }) => exists(after)),
+    own.flatMap((change) => (exists(change.after) ? { ...change, before: change.after } : [])),
     own.filter(({ path, after }) => !exists(after) && !moved.has(path)),
   ];
   const git = gitToWrite(plan).filter(({ gitDir }) => !failed.has(gitDir));
@@ -145,7 +150,7 @@ function headline(
     ...(refs.length > 3 ? [count(refs.length, "ref")] : refs),
     git.some(({ index }) => index.length > 0) && "what was staged",
     stashes.length > 0 && count(stashes.length, "stash", "stashes"),
-    done.some(({ path, before }) => before.role === "git" && path.includes(".git")) && "git's own files",
+    done.some(({ before }) => before.role === "git") && "git's own files",
   ];
   const [undid, restore, remove] = outcome
     ? [isRedo(plan) ? "Took back" : "Undid", "restored", "removed"]
