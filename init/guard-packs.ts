@@ -13,27 +13,33 @@ const SETTING = /^([ \t]*(?:guard\.)?packs[ \t]*=[ \t]*)\[[^\]]*\]/m;
 const SETTING_LINE = new RegExp(`${SETTING.source}.*(\\r?\\n)?`, "m");
 const TABLE_LINE = /^\uFEFF?[ \t]*\[[ \t]*guard[ \t]*\].*/m;
 
-export function guardPacksFile({ project }: InstallTarget): ManagedFile {
+/** The packs are on unless the user's `packs` says otherwise, so there turning them on takes that setting out. */
+export function guardPacksFile({ project, features }: InstallTarget): ManagedFile {
+  const wanted = project ? PACK_NAMES : features?.[GUARD_PACKS] === false ? [] : undefined;
   return {
     path: join(project ? join(project, PROJECT_FOLDER) : configFolder(), "config.toml"),
     role: "guard packs",
-    install: (current = "") => withPacks(current, [...new Set([...packsIn(current), ...PACK_NAMES])]),
+    install: (current = "") => withPacks(current, wanted),
     remove: (current, original) => withPacks(current, packsIn(original)),
-    manual: `[guard]\npacks = ${toList(PACK_NAMES)}\n`,
+    manual: project ? `[guard]\npacks = ${toList(PACK_NAMES)}\n` : "# Take out guard.packs, if it is there.\n",
   };
 }
 
-const toList = (packs: readonly unknown[]): string => `[${packs.map((name) => JSON.stringify(name)).join(", ")}]`;
+const toList = (packs: readonly unknown[] | undefined): string =>
+  packs ? `[${packs.map((name) => JSON.stringify(name)).join(", ")}]` : "";
 
-const packsIn = (text: FileText): unknown[] => [valueAt(read(text ?? ""), ["guard", "packs"]) ?? []].flat();
+function packsIn(text: FileText): unknown[] | undefined {
+  const packs = valueAt(read(text ?? ""), ["guard", "packs"]);
+  return packs === undefined ? undefined : [packs].flat();
+}
 
 /** Edits the text, which keeps its comments, and takes the first edit that changes this setting and no other. */
-function withPacks(text: string, packs: readonly unknown[]): string {
+function withPacks(text: string, packs: readonly unknown[] | undefined): string {
   const list = toList(packs);
   if (toList(packsIn(text)) === list) return text;
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const edits = [
-    packs.length > 0 ? text.replace(SETTING, (_, start) => start + list) : text.replace(SETTING_LINE, ""),
+    packs ? text.replace(SETTING, (_, start) => start + list) : text.replace(SETTING_LINE, ""),
     text.replace(TABLE_LINE, (header) => `${header}${eol}packs = ${list}`),
     `${text}${text && eol}[guard]${eol}packs = ${list}${eol}`,
     text.replace(/^\uFEFF?/, (mark) => `${mark}guard.packs = ${list}${eol}`),
@@ -46,7 +52,9 @@ function withPacks(text: string, packs: readonly unknown[]): string {
     }
   });
   if (edited === undefined)
-    throw new FileProblem(`rtk cannot edit it as it is written; set guard.packs = ${list} by hand`);
+    throw new FileProblem(
+      `rtk cannot edit it as it is written; ${packs ? `set guard.packs = ${list}` : "take out guard.packs"} by hand`,
+    );
   return edited;
 }
 

@@ -6,7 +6,6 @@ const SETTINGS = JSON.stringify({ permissions: { allow: ["Bash(rtk recall:*)"] }
 const CONFIG = `exclude_commands = ["curl"]
 outputs.max_age_days = 3
 filters.a.match_command = "^a"
-guard.packs = ["git-remote"]
 guard.rules = [{ id = "a", action = "warn", match = ["a"], message = "a" }]`;
 
 /**

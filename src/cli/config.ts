@@ -33,8 +33,8 @@ async function showConfig(): Promise<void> {
     faults += findings.faults;
   }
   console.log(`\n${visible(printConfig(config).trimEnd())}`);
-  console.log(`\n${await listPacks(config.guard)}`);
-  for (const id of await unknownRules(config.guard.disabled))
+  console.log(`\n${listPacks(config.guard)}`);
+  for (const id of unknownRules(config.guard.disabled))
     console.error(visible(`warning: guard.disable: no pack has the rule ${id}`));
   if (faults > 0) throw new UserError(`${faults} ${faults === 1 ? "fault" : "faults"} in the config`);
 }

@@ -23,7 +23,7 @@ export async function decideHere(command: string, agent: string): Promise<Decisi
     cwd,
     config: withoutFault(await loadConfig(cwd)),
   };
-  return beforeCommand(readAgentsLine(command, context), { sessionId: undefined }, context);
+  return beforeCommand(readAgentsLine(command, context), { sessionId: undefined, isTrial: true }, context);
 }
 
 async function explain(command: string, { agent }: { agent: string }): Promise<void> {

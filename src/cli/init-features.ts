@@ -29,7 +29,9 @@ export async function planTurnOff(
   agents: readonly string[],
   target: InstallTarget,
 ): Promise<FileEdit[]> {
-  const changes = features.includes(GUARD_PACKS) ? planUninstall([guardPacksFile(target)]) : [];
+  // A project can only add packs. The user's are on by default, so turning them off takes a setting.
+  const planPacks = target.project ? planUninstall : planInstall;
+  const changes = features.includes(GUARD_PACKS) ? planPacks([guardPacksFile(target)]) : [];
   for (const agent of agents) {
     const switches = features.map((name) => switchFile(name, agent, target)).filter(({ path }) => existsSync(path));
     if (switches.length === 0) continue;
@@ -39,7 +41,11 @@ export async function planTurnOff(
   return changes;
 }
 
-/** The config file, if it was `rtk init` that turned the packs on there. */
+/** A user with no config file has all packs on already. */
+export const packsToTurnOn = (target: InstallTarget): ManagedFile[] =>
+  [guardPacksFile(target)].filter(({ path }) => target.features?.[GUARD_PACKS] && (target.project || existsSync(path)));
+
+/** The config file, if it was `rtk init` that set the packs there. */
 export const packsFromInit = (target: InstallTarget): ManagedFile[] =>
   [guardPacksFile(target)].filter(({ path }) => readReceipt(realPath(path)));
 

@@ -5,12 +5,11 @@ import { type FileEdit, planInstall, planUninstall } from "../../init/core/plan.
 import { proveHook } from "../../init/core/prove.ts";
 import { hasPartsLeft, isSetUp } from "../../init/core/status.ts";
 import { rtksOnPath, startsThisRtk, targetIn } from "../../init/core/target.ts";
-import { GUARD_PACKS, guardPacksFile } from "../../init/guard-packs.ts";
 import { DEFAULT_AGENTS, installerOf } from "../../init/installers.ts";
 import { outdatedInstallers } from "../../init/outdated.ts";
 import { RETIRED, retiredIn } from "../../init/retired.ts";
 import { AGENTS } from "../../protocols/agents.ts";
-import { packsFromInit, packsNote, planTurnOff, stopFeatures, withOption } from "./init-features.ts";
+import { packsFromInit, packsNote, packsToTurnOn, planTurnOff, stopFeatures, withOption } from "./init-features.ts";
 import { notesOf, otherAgents, ownHooksOf, printDiff, printManual, show } from "./init-report.ts";
 import { purge } from "./purge.ts";
 
@@ -90,7 +89,7 @@ async function init(options: InitOptions): Promise<void> {
   };
   if (named.length === 0 && !options.uninstall) installers.push(...(await outdatedInstallers(target)));
   const files = installers.flatMap((installer) => installer.files(target));
-  if (target.features?.[GUARD_PACKS]) files.push(guardPacksFile(target));
+  files.push(...packsToTurnOn(target));
 
   if (options.show) return show(installers, target);
   if (!options.patch) return printManual(files);

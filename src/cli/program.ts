@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { addInbox } from "../features/inbox/cli.ts";
 import { messageOf, UserError } from "../system/errors.ts";
+import { addAllow } from "./allow.ts";
 import { addCompact } from "./compact.ts";
 import { addCompletions } from "./completions.ts";
 import { addConfig } from "./config.ts";
@@ -24,6 +25,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addInit,
   addHook,
   addExplain,
+  addAllow,
   addRun,
   addCompact,
   addRecall,

@@ -12,7 +12,7 @@ export type Child =
   | { kind: "command"; words: string[]; folder?: string | undefined; isTail?: boolean }
   | { kind: "code"; code: string; parameters: string[]; remote?: boolean };
 
-const SHELL = /^(ba|da|z|k|a)?sh$/;
+export const SHELL = /^(ba|da|z|k|a)?sh$/;
 const SSH: Syntax = { options: [..."BbcDEeFIiJLlmOoPpQRSWw"].map((letter) => `${letter} ${letter}=`), inOrder: true };
 
 /** `input` is what the program reads. */
@@ -47,6 +47,14 @@ export function childrenOf(call: LaunchedCall, input: string): Iterable<Child> {
       const pastHost = readArguments(readArguments(call.args, SSH).operands.slice(1), SSH);
       return [{ kind: "code", code: marked(pastHost).join(" ") || input, parameters: [], remote: true }];
     }
+    case "fly":
+    case "flyctl":
+    case "gcloud":
+    case "vagrant": {
+      const read = readArguments(args, { options: ["command C=", "command c="] });
+      const command = call.args.includes("ssh") && lastValue(read, "command");
+      return command ? [{ kind: "code", code: command, parameters: [], remote: true }] : [];
+    }
     default:
       return [];
   }
@@ -54,13 +62,15 @@ export function childrenOf(call: LaunchedCall, input: string): Iterable<Child> {
 
 const code = (text: string, parameters: string[] = []): Child => ({ kind: "code", code: text, parameters });
 
-function shell(args: readonly string[], marked: (read: Arguments) => string[], input: string): Child[] {
-  const syntax = { options: ["option o=", "shopt O=", "rcfile=", "init-file="], inOrder: true };
-  // `+o name` takes a value as `-o name` does, but turns nothing on.
-  const read = readArguments(
+/** `+o name` takes a value as `-o name` does, but turns nothing on. */
+export const readShellOptions = (args: readonly string[]): Arguments =>
+  readArguments(
     args.map((arg) => arg.replace(/^\+\w*?([oO]?)$/, "-_$1")),
-    syntax,
+    { options: ["option o=", "shopt O=", "rcfile=", "init-file="], inOrder: true },
   );
+
+function shell(args: readonly string[], marked: (read: Arguments) => string[], input: string): Child[] {
+  const read = readShellOptions(args);
   const operands = marked(read);
   if (hasAny(read, "n")) return [];
   const strict = hasAny(read, "u") ? "set -u; " : "";

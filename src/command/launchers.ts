@@ -23,7 +23,7 @@ interface Launcher {
   unless?: readonly string[];
 }
 
-const valued = (names: string): string[] => names.split(", ").map((name) => `${name}=`);
+export const valued = (names: string): string[] => names.split(", ").map((name) => `${name}=`);
 
 const TOOL_OPTIONS = valued(
   "package p, name n, workspace w, directory C, with, with-editable, with-requirements, from, python, project, group, extra, env-file, prefix, cwd, filter",
@@ -97,7 +97,7 @@ const LAUNCHERS = new Map<string, Launcher>([
   ...each("nohup setsid busybox noglob unbuffer chronic cross-env", { kind: "other" }),
   ["runuser", { kind: "other", options: valued("user u, group g, command c"), unless: ["command"] }],
   ["sshpass", { kind: "other", options: valued("password p, file f, descriptor d, prompt P") }],
-  ...each("dotenv dotenv-cli", { kind: "other", options: valued("env e, variable v, file f") }),
+  ...each("dotenv dotenv-cli env-cmd", { kind: "other", options: valued("env-file e, variable v, env-file f") }),
   ...each("dotenvx doppler infisical op railway", { kind: "other", options: SECRET_OPTIONS, subcommands: ["run"] }),
   ...each("aws-vault direnv", { kind: "other", subcommands: ["exec"], operands: 1 }),
   ...each("npx bunx pnpx uvx", tool()),

@@ -55,6 +55,51 @@ export interface Invocation extends LaunchedCall {
   parent: Invocation | undefined;
   /** It runs in a container or on another machine. */
   remote: boolean;
+  /** Only in a line that was read together with its scripts. */
+  surroundings?: Surroundings;
+}
+
+/** A place in a file. The path is absolute, and lines count from 1. */
+export interface Origin {
+  file: string;
+  line: number;
+}
+
+export interface OpenedFile {
+  path: string;
+  text: string;
+}
+
+/** What a program finds at the moment when it starts. */
+export interface Surroundings {
+  /** Its command is not in the line's own shell code. */
+  isInScript: boolean;
+  /** Where its command stands, if in a file. */
+  origin: Origin | undefined;
+  /** As `cwd`, but also in a container or on another machine. */
+  folder: string;
+  variable(name: string): string | undefined;
+  /** The small text files that a word names, with what the line has written to them by then. */
+  open(word: string): OpenedFile[];
+}
+
+/** The place of an offset in a text that starts at `start`. */
+export const originAt = (start: Origin, text: string, offset: number): Origin => ({
+  file: start.file,
+  // Counted only if asked for, since every command of a script has an origin.
+  get line() {
+    return start.line + text.slice(0, offset).split("\n").length - 1;
+  },
+});
+
+/** The commands that start this one, nearest first. */
+export const parentsOf = ({ parent }: Invocation): Invocation[] => (parent ? [parent, ...parentsOf(parent)] : []);
+
+/** A command and the stages before it in its pipeline, first stage first. */
+export function stagesUpTo(last: Invocation): Invocation[] {
+  const stages: Invocation[] = [];
+  for (let stage: Invocation | undefined = last; stage; stage = stage.fedBy) stages.push(stage);
+  return stages.reverse();
 }
 
 /** A shell line, read once for the guard, undo and compaction. */

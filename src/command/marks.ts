@@ -8,6 +8,13 @@ export const TEMPORARY_PATH = `${UNKNOWN}/tmp.${UNKNOWN}`;
 /** Stands before a wildcard that the shell would match against file names. */
 export const WILDCARD = "\uE001";
 
+const LISTING = /\uE000[\uE100-\uF0FF]/;
+export const MAX_LISTINGS = 0x1000;
+
+/** The unknown output of a line's nth listing, such as `pgrep node`. The mark shows which command ends up with it. */
+export const listingMark = (nth: number): string => UNKNOWN + String.fromCharCode(0xe100 + nth);
+export const listingIn = (word: string): string | undefined => LISTING.exec(word)?.[0];
+
 const EMPTY_MARKS = /[\uE002\uE005]\w*\uE003|\uE006/g;
 
 /** What is left where an empty variable was expanded. */
@@ -30,5 +37,8 @@ export const plain = (word: string): string => withoutEmptyMarks(word).replaceAl
 
 /** The empty variable that a word starts with. */
 export const leadingEmptyVariable = (word: string): string | undefined => /^\uE002(\w+)\uE003/.exec(word)?.[1];
+
+/** For people to read. */
+export const shown = (word: string): string => plain(word).replace(/\uE000[\uE100-\uF0FF]?/g, "…");
 
 export const isKnown = (word: string): boolean => !word.includes(UNKNOWN);

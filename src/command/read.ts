@@ -1,5 +1,6 @@
 import type { Line } from "./line.ts";
 import { UNKNOWN } from "./marks.ts";
+import type { Lookahead } from "./trace/lookahead.ts";
 import { Scope, type Variables } from "./trace/scope.ts";
 import { Tracer } from "./trace/tracer.ts";
 
@@ -10,16 +11,16 @@ const CMDLET =
 const POWERSHELL_VARIABLE = /\$env:\w|>\s?\$null\b|\$LASTEXITCODE\b/i;
 
 /**
- * Works out what a line would run, without running any of it or looking at the disk. With no `environment`, no
- * variable's value is known.
+ * Works out what a line would run, without running any of it. With no `environment`, no variable's value is known.
+ * With no `lookahead`, nothing is read from the disk.
  */
-export function readLine(text: string, cwd: string = UNKNOWN, environment?: Variables): Line {
+export function readLine(text: string, cwd: string = UNKNOWN, environment?: Variables, lookahead?: Lookahead): Line {
   const line = unread(text);
   if (text.length > MAX_COMMAND_LENGTH) return { ...line, problem: "too-long" };
   const scope = new Scope(cwd, environment ?? {});
   scope.unsetIsUnknown = !environment;
   try {
-    new Tracer(line).run(scope);
+    new Tracer(line, lookahead).run(scope);
   } catch {
     return { ...line, problem: "too-deep" };
   }

@@ -2,6 +2,7 @@ import { indicesFrom, RUST_SUBCOMMANDS } from "./rust-subcommands.ts";
 
 /** rtk's own subcommands. Any other first word is a program to run. */
 const SUBCOMMANDS = new Set([
+  "allow",
   "bg",
   "compact",
   "completions",

@@ -66,9 +66,18 @@ class Layer {
       const path = [...parent, keyInFile(name, entry)];
       if (!isSetting(entry)) return [name, this.applyTable(entry, base[name] as Values, path)];
       const paths = entry.alias ? [entry.alias.split("."), path] : [path];
-      return [name, paths.reduce((value, at) => combine(value, this.read(entry, at)), base[name])];
+      return [name, paths.reduce((value, at) => this.laidOver(value, entry, at), base[name])];
     });
     return Object.fromEntries(values);
+  }
+
+  private laidOver(earlier: unknown, entry: Setting, path: KeyPath): unknown {
+    const faults = this.problems.length;
+    const later = this.read(entry, path);
+    if (!entry.replacesDefault || !Array.isArray(earlier) || !Array.isArray(later)) return combine(earlier, later);
+    const replaces =
+      this.owner === "user" && this.problems.length === faults && earlier === valueAt(DEFAULT_CONFIG, path);
+    return [...new Set([...(replaces ? [] : earlier), ...later])];
   }
 
   private read(entry: Setting, path: KeyPath): unknown {

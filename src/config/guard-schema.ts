@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { messageOf } from "../system/errors.ts";
-import { BUILT_IN_RULES, type GuardRule, PACK_NAMES, type PackName, toRule } from "./guard.ts";
+import { BUILT_IN_RULES, type GuardRule, PACK_NAMES, type PackName, SPOKEN, toRule } from "./guard.ts";
 import { toRegExp } from "./rust-regex.ts";
 import type { Owner } from "./setting.ts";
 
@@ -16,6 +16,7 @@ function writtenRule() {
       action: z.enum(["deny", "ask", "warn", "rewrite"]),
       match: z.optional(command),
       match_any: z.optional(z.array(command.check(z.minLength(1, "must name a program")))),
+      speaks: z.optional(z.enum(SPOKEN)),
       with_any: words,
       unless: words,
       statements: z.optional(z.array(word.check(checkPattern))),
@@ -27,9 +28,13 @@ function writtenRule() {
       counter_examples: words,
     })
     .check(
-      z.refine((rule) => Boolean(rule.match?.length) !== Boolean(rule.match_any?.length), {
+      z.refine((rule) => [rule.match?.length, rule.match_any?.length, rule.speaks].filter(Boolean).length === 1, {
         path: ["match"],
         error: "must name a program, unless match_any does",
+      }),
+      z.refine((rule) => !rule.speaks || (Boolean(rule.statements?.length) && rule.action !== "rewrite"), {
+        path: ["speaks"],
+        error: "needs statements, and cannot rewrite",
       }),
       z.refine((rule) => (rule.action === "rewrite") === Boolean(rule.replace?.length), {
         path: ["replace"],

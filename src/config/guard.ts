@@ -1,6 +1,11 @@
 /** Each word is a list of alternatives, in which `*` stands for any text. A word `**` stands for any words. */
 export type Words = string[][];
 
+export const SPOKEN = ["sql", "mongodb", "redis", "code"] as const;
+
+/** What a statement is written in. `code` is a program in another language. */
+export type Spoken = (typeof SPOKEN)[number];
+
 /** One of `[[guard.rules]]`, the user's or a pack's. */
 export interface GuardRule {
   id: string;
@@ -8,13 +13,15 @@ export interface GuardRule {
   /** The program and the words after it. Empty if `matchAny` gives several such commands. */
   match: Words;
   matchAny: Words[];
+  /** In place of those: whatever sends statements in this language. */
+  speaks: Spoken | undefined;
   /** One of these arguments must be there too, anywhere. */
   withAny: string[];
   /** None of these may be. */
   unless: string[];
   /** Regular expressions, of which one must match a statement that the program is given. */
   statements: string[];
-  /** It also holds behind package runners, in containers and on other machines. */
+  /** It also holds behind package runners, in scripts, in containers and on other machines. */
   seeThrough: boolean;
   message: string;
   safer: string | undefined;
@@ -30,7 +37,13 @@ type Lists = "with_any" | "unless" | "statements" | "replace" | "examples" | "co
 /** A rule as a file has it. */
 export type WrittenRule = Pick<GuardRule, "id" | "action" | "message"> &
   Partial<
-    Record<Lists, string[]> & { match: WrittenWords; match_any: WrittenWords[]; see_through: boolean; safer: string }
+    Record<Lists, string[]> & {
+      match: WrittenWords;
+      match_any: WrittenWords[];
+      see_through: boolean;
+      safer: string;
+      speaks: Spoken;
+    }
   >;
 
 export function toRule({ id, action, message, safer, ...rule }: WrittenRule): GuardRule {
@@ -42,6 +55,7 @@ export function toRule({ id, action, message, safer, ...rule }: WrittenRule): Gu
     safer,
     match: toWords(rule.match ?? []),
     matchAny: (rule.match_any ?? []).map(toWords),
+    speaks: rule.speaks,
     withAny: rule.with_any ?? [],
     unless: rule.unless ?? [],
     statements: rule.statements ?? [],
@@ -53,7 +67,7 @@ export function toRule({ id, action, message, safer, ...rule }: WrittenRule): Gu
   };
 }
 
-export const PACK_NAMES = ["databases", "cloud", "containers", "git-remote"] as const;
+export const PACK_NAMES = ["databases", "cloud", "containers", "git-remote", "remote-files", "system"] as const;
 
 export type PackName = (typeof PACK_NAMES)[number];
 

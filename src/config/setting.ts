@@ -13,6 +13,8 @@ interface Options {
   alias?: string;
   /** A fault in one item of the list leaves the others in force. */
   itemwise?: boolean;
+  /** The user's list takes the place of the default, unless it has a fault. A project's only adds. */
+  replacesDefault?: boolean;
   /** `rtk config` does not print it. */
   unlisted?: boolean;
 }

@@ -19,7 +19,7 @@ export const SETTINGS: TableOf<Settings> = {
   },
   guard: {
     disabled: setting((z) => z.array(z.ruleId()), { key: "disable" }),
-    packs: setting((z) => z.array(z.packName()), { inProject: true, itemwise: true }),
+    packs: setting((z) => z.array(z.packName()), { inProject: true, itemwise: true, replacesDefault: true }),
     rules: setting((z, owner) => z.array(z.guardRule(owner)), { inProject: true, itemwise: true }),
   },
   outputs: {

@@ -1,33 +1,37 @@
 import type { AgentSettings, Decision, Ruling } from "../../protocols/decision.ts";
 import { UNSEEN_RULE } from "../../protocols/rule-text.ts";
-import { readLine } from "../command/read.ts";
 import { type Edit, splice } from "../command/splice.ts";
-import type { RuleMatch } from "./guard/check.ts";
-import { builtInsAreOn, denialText } from "./guard/match.ts";
-import { rulesFor } from "./guard/packs.ts";
-import { mayConcernBuiltIns } from "./guard/quick-check.ts";
+import { mayWrite } from "../undo/reading.ts";
+import type { Findings, RuleMatch } from "./guard/check.ts";
+import { denialText } from "./guard/match.ts";
 import type { PendingCommand } from "./pending.ts";
 import { withText } from "./pending.ts";
 import { ruleForLine } from "./permissions.ts";
 
 /** One rule's replacement may match another rule. Rules that have not settled by then feed each other. */
 const MAX_REWRITES = 5;
+/** A loop or a script may match one rule in many places. */
+const MAX_MESSAGES = 8;
 
 /** The guard's decision on a line, with `next` deciding on whatever it lets through. */
 export async function guarded(
   pending: PendingCommand,
   next: (pending: PendingCommand) => Promise<Decision>,
 ): Promise<Decision> {
-  const { allowed, matches } = await applyRules(pending);
+  const { allowed, matches, evidence } = await applyRules(pending);
   const command = allowed.line.text;
   const rulings = matches.map(({ rule, command }): Ruling => ({ rule, command }));
   const denial = matches.find(({ action }) => action === "deny");
   if (denial) return { action: "deny", reason: denialText(denial), rulings };
 
-  const questions = matches.filter(({ action }) => action === "ask");
-  if (questions.length > 0 && !pending.canAsk) return { action: "deny", reason: consentText(questions), rulings };
+  const asked = matches.filter(({ action }) => action === "ask");
+  const reason = noticeOf(asked);
+  const consent =
+    asked.length > 0 ? await pending.consentTo?.({ line: pending.line.text, reason, evidence: evidence() }) : undefined;
+  const asks = asked.length > 0 && !consent?.isGiven;
+  if (asks && !pending.canAsk) return { action: "deny", reason: consentText(reason, consent?.code), rulings };
 
-  const decision = await next(questions.length > 0 ? withoutWrapping(allowed) : allowed);
+  const decision = await next(asks ? withoutWrapping(allowed) : allowed);
   if (matches.length === 0 || decision.action === "deny") return decision;
   const changed = command !== pending.line.text;
   const warnings = noticeOf(matches.filter(({ action }) => action !== "ask"));
@@ -35,7 +39,10 @@ export async function guarded(
   const more = { ...(notice && { notice }), rulings: [...rulings, ...decision.rulings] };
   const outcome: Decision =
     decision.action === "pass" && changed ? { action: "rewrite", command, ...more } : { ...decision, ...more };
-  return questions.length > 0 ? { ...outcome, action: "ask", reason: noticeOf(questions) } : outcome;
+  const hint = consent?.code
+    ? `\nThe user can let this line through for good with: rtk allow ${consent.code} --always`
+    : "";
+  return asks ? { ...outcome, action: "ask", reason: reason + hint } : outcome;
 }
 
 /** An `rtk` before a command could hide it from a deny rule given as a flag, and a question must not outrank that rule. */
@@ -48,47 +55,46 @@ function withoutWrapping(pending: PendingCommand): PendingCommand {
 }
 
 /** For the model, where the agent cannot ask. */
-const consentText = (questions: readonly RuleMatch[]): string =>
-  `${noticeOf(questions)}\nThis needs the user's consent, and rtk cannot ask for it here, so nothing was run. Do not try another way to the same effect. Ask the user, who can run the command themselves.`;
+function consentText(reason: string, code: string | undefined): string {
+  const way = code
+    ? `Ask the user to run \`rtk allow ${code}\` in a terminal of their own (with --always, for good), and then run the same line again.`
+    : "Ask the user, who can run the command themselves.";
+  return `${reason}\nThis needs the user's consent, and rtk cannot ask for it here, so nothing was run. Do not try another way to the same effect. ${way}`;
+}
 
 /** The messages of the rules that matched, each once. */
 export const noticeOf = (matches: readonly RuleMatch[]): string =>
-  [...new Set(matches.map(({ rule, message }) => `rtk (${rule}): ${message}`))].join("\n");
+  [...new Set(matches.map(({ rule, message }) => `rtk (${rule}): ${message}`))].slice(0, MAX_MESSAGES).join("\n");
 
-type GuardInput = Pick<PendingCommand, "line" | "cwd" | "env" | "config">;
+type GuardInput = Pick<PendingCommand, "line" | "cwd" | "env" | "config" | "shellVariables" | "machine">;
 
-export async function matchesFor(input: GuardInput): Promise<RuleMatch[]> {
-  const { line, cwd, config } = input;
-  const matches = await matchesAsRead(input);
-  const mayAsk = config.guard.packs.length > 0 || config.guard.rules.some(({ action }) => action === "ask");
-  if (!line.losesWord || !mayAsk) return matches;
-  // The shell may have a variable that the hook lacks. Without its word, `ssh $HOST dropdb` is a login to "dropdb".
-  const ifSet = await matchesAsRead({ ...input, line: readLine(line.text, cwd) });
-  return [
-    ...matches,
-    ...ifSet.filter(({ action, rule }) => action === "ask" && !matches.some((match) => match.rule === rule)),
-  ];
-}
+export const matchesFor = async (input: GuardInput): Promise<RuleMatch[]> => (await findingsFor(input)).matches;
 
-async function matchesAsRead(pending: GuardInput): Promise<RuleMatch[]> {
-  const { line, cwd, env } = pending;
-  const { guard } = pending.config;
-  const rules = await rulesFor(line, guard);
-  if (rules.length === 0 && !(builtInsAreOn(env) && mayConcernBuiltIns(line.text, cwd))) return [];
-  return (await import("./guard/check.ts")).checkLine(line, rules, { cwd, env, guard });
+/** No built-in rule and no pack is about a line that only reads, so for most lines the guard is not even loaded. */
+async function findingsFor({
+  line,
+  cwd,
+  env,
+  shellVariables = env,
+  machine,
+  config: { guard },
+}: GuardInput): Promise<Findings> {
+  if (guard.rules.length === 0 && !mayWrite(line)) return { matches: [], evidence: () => "" };
+  const { checkLine } = await import("./guard/check.ts");
+  return checkLine(line, { cwd, env, shellVariables, guard, machine: await machine?.() });
 }
 
 /** A rewrite that cannot be made leaves the line as typed, and so only warns. */
-async function applyRules(pending: PendingCommand): Promise<{ allowed: PendingCommand; matches: RuleMatch[] }> {
-  const typed = { allowed: pending, matches: await matchesFor(pending) };
-  let { allowed, matches } = typed;
+async function applyRules(pending: PendingCommand): Promise<Findings & { allowed: PendingCommand }> {
+  const typed = { allowed: pending, ...(await findingsFor(pending)) };
+  let { allowed, matches, evidence } = typed;
   const all = [...matches];
   for (let round = 0; round <= MAX_REWRITES; round++) {
     const edit = matches.find((match) => match.edit);
-    if (!edit || matches.some(({ action }) => action === "deny")) return { allowed, matches: all };
+    if (!edit || matches.some(({ action }) => action === "deny")) return { allowed, matches: all, evidence };
     if (!(await mayRewrite(allowed))) break;
     allowed = withText(allowed, splice(allowed.line.text, editsOf(matches.filter(({ rule }) => rule === edit.rule))));
-    matches = await matchesFor(allowed);
+    ({ matches, evidence } = await findingsFor(allowed));
     all.push(...matches);
   }
   return typed;

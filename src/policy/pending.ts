@@ -3,7 +3,23 @@ import type { Line } from "../command/line.ts";
 import { readLine } from "../command/read.ts";
 import type { Config, Route } from "../config/config.ts";
 import type { RtkWords } from "../system/self.ts";
+import type { Machine } from "./guard/machine.ts";
 import type { ReadFile } from "./sourced.ts";
+
+/** A line that the guard has questions about. */
+export interface ConsentRequest {
+  line: string;
+  /** The guard's reasons. */
+  reason: string;
+  /** All that the line would run. */
+  evidence: string;
+}
+
+/** Whether the user has allowed a line, and if not, the code with which they can. */
+export interface Consent {
+  isGiven: boolean;
+  code?: string | undefined;
+}
 
 /** A command that an agent is about to run, and all that the engine may know about its circumstances. */
 export interface PendingCommand {
@@ -28,6 +44,10 @@ export interface PendingCommand {
   unwrappable?: readonly string[] | undefined;
   /** For the files that the line sources. */
   readFile?: ReadFile;
+  /** For the guard. Loaded only for a line that may write. */
+  machine?(): Promise<Machine>;
+  /** Uses up an allowance that holds only once. */
+  consentTo?(request: ConsentRequest): Promise<Consent>;
   /** Read only when the decision depends on it. */
   settings(): Promise<AgentSettings>;
 }

@@ -20,7 +20,9 @@ const typed = (type: string): Record<string, string> => ({ "Content-Type": `${ty
 
 /** Each run has another secret in its addresses, so no browser keeps these past an upgrade. */
 const zipped = (path: string, type: string): Response =>
-  new Response(fileAsBlob(path), { headers: { ...typed(type), "Content-Encoding": "gzip", "Cache-Control": "private, max-age=86400" } });
+  new Response(fileAsBlob(path), {
+    headers: { ...typed(type), "Content-Encoding": "gzip", "Cache-Control": "private, max-age=86400" },
+  });
 
 /** The page's own files, by their names after the secret. */
 export const PAGE_FILES = new Map<string, () => Response>([

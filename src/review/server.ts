@@ -30,7 +30,8 @@ export function serve(ports: readonly number[], respond: Responder): ReviewAddre
     const name = rest.join("/");
     const isTicket = ticket !== undefined && isEqual(key, ticket);
     if (isTicket) ticket = undefined;
-    else if (!isEqual(key, secret)) return refusal(403, "Open the address that `rtk review` printed. Each run has a new one.");
+    else if (!isEqual(key, secret))
+      return refusal(403, "Open the address that `rtk review` printed. Each run has a new one.");
     if (isTicket || rest.length === 0) return new Response(null, { status: 302, headers: { Location: `/${secret}/` } });
     try {
       return PAGE_FILES.get(name)?.() ?? (await respond(name, request)) ?? refusal(404, "There is no such address.");
@@ -43,25 +44,44 @@ export function serve(ports: readonly number[], respond: Responder): ReviewAddre
   return { page: `${origin}/${secret}/`, ticket: `${origin}/${ticket}` };
 }
 
-function listen([port, ...others]: readonly number[], fetch: (request: Request, server: Bun.Server<undefined>) => Promise<Response>): URL {
+function listen(
+  [port, ...others]: readonly number[],
+  fetch: (request: Request, server: Bun.Server<undefined>) => Promise<Response>,
+): URL {
   try {
     // No idle limit, since taking back a great many files can take minutes.
-    return Bun.serve({ hostname: LOOPBACK, port, fetch, development: false, reusePort: false, idleTimeout: 0, maxRequestBodySize: MAX_REQUEST_BYTES }).url;
+    return Bun.serve({
+      hostname: LOOPBACK,
+      port,
+      fetch,
+      development: false,
+      reusePort: false,
+      idleTimeout: 0,
+      maxRequestBodySize: MAX_REQUEST_BYTES,
+    }).url;
   } catch (error) {
     if (others.length > 0) return listen(others, fetch);
-    throw new UserError(codeOf(error) === "EADDRINUSE" ? `port ${port} is in use` : `cannot listen on port ${port}: ${messageOf(error)}`);
+    throw new UserError(
+      codeOf(error) === "EADDRINUSE" ? `port ${port} is in use` : `cannot listen on port ${port}: ${messageOf(error)}`,
+    );
   }
 }
 
 /** Another Host is a foreign name that was pointed at this machine, and another Origin is a foreign page. */
 function isOwn({ headers }: Request, port: number): boolean {
   const [host, origin] = [headers.get("Host"), headers.get("Origin")];
-  return [LOOPBACK, "localhost"].some((name) => host === `${name}:${port}`) && (origin === null || origin === `http://${host}`);
+  return (
+    [LOOPBACK, "localhost"].some((name) => host === `${name}:${port}`) &&
+    (origin === null || origin === `http://${host}`)
+  );
 }
 
 function withProtections(response: Response): Response {
   const { headers } = response;
-  headers.set("Content-Security-Policy", headers.get("Content-Type")?.startsWith("text/html") ? PAGE_POLICY : DATA_POLICY);
+  headers.set(
+    "Content-Security-Policy",
+    headers.get("Content-Type")?.startsWith("text/html") ? PAGE_POLICY : DATA_POLICY,
+  );
   headers.set("X-Content-Type-Options", "nosniff");
   headers.set("Referrer-Policy", "same-origin");
   if (!headers.has("Cache-Control")) headers.set("Cache-Control", "no-store");
@@ -75,4 +95,5 @@ const newSecret = (): string => Buffer.from(crypto.getRandomValues(new Uint8Arra
 
 /** In a time that does not tell how much of a guess was right. */
 const isEqual = (guess: string, secret: string): boolean =>
-  guess.length === secret.length && process.getBuiltinModule("node:crypto").timingSafeEqual(Buffer.from(guess), Buffer.from(secret));
+  guess.length === secret.length &&
+  process.getBuiltinModule("node:crypto").timingSafeEqual(Buffer.from(guess), Buffer.from(secret));

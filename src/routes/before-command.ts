@@ -6,6 +6,7 @@ import { readLine } from "../command/read.ts";
 import type { Route } from "../config/config.ts";
 import { isOn } from "../config/config.ts";
 import { decide } from "../policy/decide.ts";
+import type { PendingCommand } from "../policy/pending.ts";
 import { swallow } from "../store/error-log.ts";
 import { hasCheckedIn } from "../store/sessions.ts";
 import { rtkWords } from "../system/self.ts";
@@ -14,16 +15,26 @@ import { inheritedVariables, shellVariables } from "./shell-variables.ts";
 import { readSourcedFile } from "./sourced-file.ts";
 import { beforeToolCall } from "./tool-call.ts";
 
-export function beforeCommand(
+/** With `isTrial`, the decision is only shown, and uses up no allowance. */
+type Occasion = Pick<BeforeCommand, "sessionId" | "handsOff" | "promptsAreOff" | "unwrappable"> & { isTrial?: boolean };
+
+export const beforeCommand = (
   line: Line,
-  event: Pick<BeforeCommand, "sessionId" | "handsOff" | "promptsAreOff" | "unwrappable">,
+  event: Occasion,
   context: HookContext,
   route: Route = routeOf(event.sessionId, context),
-): Promise<Decision> {
+): Promise<Decision> => decide(pendingCommand(line, event, context, route));
+
+export function pendingCommand(
+  line: Line,
+  event: Occasion,
+  context: HookContext,
+  route: Route,
+): PendingCommand & Required<Pick<PendingCommand, "consentTo">> {
   let settings: Promise<AgentSettings> | undefined;
   const { canRewrite, canAsk, ownPath } = context.protocol.capabilities;
   const rtk = rtkWords();
-  return decide({
+  return {
     line,
     cwd: context.cwd,
     env: inheritedVariables(context),
@@ -37,11 +48,13 @@ export function beforeCommand(
     handsOff: isOn(process.env.RTK_DISABLED) ? "RTK_DISABLED is set" : event.handsOff,
     unwrappable: event.unwrappable,
     readFile: readSourcedFile,
+    machine: async () => (await import("./machine.ts")).machineOf(context),
+    consentTo: async (request) => (await import("./consent.ts")).consentTo(request, context.cwd, event),
     settings: () => {
       settings ??= readAgentSettings(context);
       return settings;
     },
-  });
+  };
 }
 
 export const readAgentsLine = (text: string, context: HookContext, sessionId?: string): Line =>

@@ -27,8 +27,11 @@ export async function contextOf(agent: string, protocol: Protocol, event: Sessio
 
 /** The start of a call that is no line for a POSIX shell: a write tool, PowerShell, or any other tool. */
 export async function answerCall(call: ToolCall, context: HookContext): Promise<Answer | undefined> {
+  const stop = call.mcp && (await (await import("./tool-arguments.ts")).judgeArguments(call.mcp, call, context));
+  if (stop?.action === "deny") return context.protocol.answerCall?.(stop);
   const reason = await beforeToolCall(call, undefined, context).catch(swallow("taking a checkpoint"));
-  return reason ? context.protocol.answerCall?.({ action: "deny", reason, rulings: [] }) : undefined;
+  const decision = reason ? { action: "deny" as const, reason, rulings: [] } : stop;
+  return decision && context.protocol.answerCall?.(decision);
 }
 
 /** Hands an event to its route. `call` is the same payload as a tool call, if it is one. */

@@ -102,3 +102,29 @@ test.runIf(QWEN_RUNS)("Qwen in yolo mode: a question outranks an allow rule, and
     [false, false],
   ]);
 });
+
+test.each([
+  { agent: "claude", drive: driveClaude, mode: "dontAsk" },
+  { agent: "gemini", drive: driveGemini, mode: "yolo" },
+])(
+  "$agent: a package script is stopped by default, allowed by the user, and then runs once",
+  async ({ agent, drive, mode }) => {
+    const box = sandbox();
+    // It only has the name of the real program.
+    box.tool("prisma", "echo ran >> runs.txt");
+    box.write("package.json", JSON.stringify({ scripts: { fresh: "prisma migrate reset --force" } }));
+    box.write("~/.claude/settings.json", JSON.stringify({ permissions: { allow: ["Bash"] } }));
+    writeGeminiSettings(box);
+    box.rtk(["init", `--${agent}`]);
+
+    const { calls } = await drive(box, ["npm run fresh"], { mode });
+    const [, code] = /package\.json:1: This resets.*rtk allow (\w{6})/s.exec(calls[0].result);
+    expect(box.exists("runs.txt")).toBe(false);
+
+    expect(box.rtk(["allow", code]).status).toBe(0);
+    const later = await drive(box, ["npm run fresh", `rtk allow ${code}`, "npm run fresh"], { mode });
+    expect(later.calls[1].result).toContain("guard.self-allow");
+    expect(later.calls[2].result).toContain(`rtk allow ${code}`);
+    expect(box.read("runs.txt")).toBe("ran\n");
+  },
+);

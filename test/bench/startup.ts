@@ -7,7 +7,7 @@ const ROUNDS = 101;
 const PEER = "cc-safety-net@2.4.5";
 const RECORDED = 100_000;
 const SHORT_CONFIG = 'exclude_commands = ["curl"]\n';
-const PACKS_CONFIG = 'guard.packs = ["databases", "cloud", "containers", "git-remote"]\n';
+const READING_PIPELINE = `find "$PWD" -name '*.ts' | head -5`;
 const FULL_CONFIG = `${SHORT_CONFIG}outputs.max_age_days = 14
 filters.deploy = { match_command = "^deploy", max_lines = 40 }
 guard.rules = [{ id = "tags", action = "warn", match = ["git", "tag"], message = "CI makes tags." }]`;
@@ -31,7 +31,7 @@ export function startup() {
     fs.writeFileSync(path.join(folder, name, "rtk/config.toml"), text);
     return { ...env, XDG_CONFIG_HOME: path.join(folder, name) };
   };
-  const packs = configured("packs", PACKS_CONFIG);
+  fs.writeFileSync(path.join(cwd, "package.json"), JSON.stringify({ scripts: { fresh: "psql -c 'DROP TABLE t'" } }));
   const input = claudePayload("git status", cwd);
   const start = JSON.stringify({ session_id: "checked-in", cwd, hook_event_name: "SessionStart" });
   run([rtk, "hook", "claude"], { env: { ...env, CLAUDE_ENV_FILE: path.join(folder, "env") }, input: start });
@@ -47,17 +47,13 @@ export function startup() {
       hook: task([rtk, "hook", "claude"], { input }),
       configured: task([rtk, "hook", "claude"], { input, env: configured("short", SHORT_CONFIG) }),
       withRules: task([rtk, "hook", "claude"], { input, env: configured("full", FULL_CONFIG) }),
-      withPacks: task([rtk, "hook", "claude"], { input, env: packs }),
       question: task([rtk, "hook", "claude"], {
-        input: claudePayload("psql -c 'DROP TABLE t'", cwd),
+        input: claudePayload("npm run fresh", cwd),
         // This call may write. Elsewhere, the next task would pay for ending its step.
-        env: { ...packs, HOME: path.join(folder, "writing") },
+        env: { ...env, HOME: path.join(folder, "writing") },
       }),
       checkedIn: task([rtk, "hook", "claude"], { input: claudePayload("git status", cwd, "checked-in") }),
-      checkedInWithPacks: task([rtk, "hook", "claude"], {
-        input: claudePayload("git status", cwd, "checked-in"),
-        env: packs,
-      }),
+      pipeline: task([rtk, "hook", "claude"], { input: claudePayload(READING_PIPELINE, cwd, "checked-in") }),
       functions: task([rtk, "shell-functions", "eval 'git status'"]),
       peer: task([peer, "hook", "--coding-cli"], { input }),
       git: merged(["git", "status"]),
@@ -71,11 +67,10 @@ export function startup() {
   ratio("Hook decision that rewrites", ms.hook, ms.empty, { atMost: 2 });
   ratio("The same, against an empty ahead-of-time build", ms.hook, ms.emptyAheadOfTime);
   ratio("Hook decision on the shell route", ms.checkedIn, ms.empty, { atMost: 2 });
-  ratio("The same, with all guard packs on", ms.checkedInWithPacks, ms.empty, { atMost: 2 });
+  ratio("The same, for a reading pipeline with find", ms.pipeline, ms.empty, { atMost: 2 });
   ratio("Hook decision that rewrites, with a config file", ms.configured, ms.empty, { atMost: 2 });
   ratio("The same, with a guard rule and a filter in it", ms.withRules, ms.empty, { atMost: 2 });
-  ratio("The same, with all guard packs on", ms.withPacks, ms.empty, { atMost: 2 });
-  ratio("A pack's question about SQL, with the call's checkpoint", ms.question, ms.empty);
+  ratio("A pack's question about SQL in a package script, with the call's checkpoint", ms.question, ms.empty);
   ratio("Defining the shell route's functions", ms.functions, ms.empty);
   ratio("Overhead of `rtk git status`", ms.wrapped - ms.git, ms.empty, { atMost: 2 });
   ratio(`Hook of ${PEER}, against rtk's`, ms.peer, ms.hook, { atLeast: 8 });

@@ -14,6 +14,9 @@ export const LONG_LINES = {
   "rtk before rtk": ["", "rtk ", "make"],
   "xargs before xargs": ["", "xargs ", "make"],
   "shell code in shell code": ["", "watch ", "make"],
+  resets: ["", "rails db:reset; ", ""],
+  "leased pushes": ["", "git push --force-with-lease; ", ""],
+  statements: ["psql -c '", "DROP TABLE t;", "'"],
   versions: ["npx ", "a@", "/b"],
 };
 

@@ -1,5 +1,6 @@
+import { posix } from "node:path";
 import { readArguments } from "../flags.ts";
-import { isKnown, plain, TEMPORARY_PATH, UNKNOWN, WILDCARD } from "../marks.ts";
+import { isKnown, listingIn, plain, TEMPORARY_PATH, UNKNOWN, WILDCARD } from "../marks.ts";
 import type { Scope } from "./scope.ts";
 
 const DECLARES = new Set(["export", "declare", "typeset", "local", "readonly"]);
@@ -7,19 +8,21 @@ const LEAVES = new Set(["exit", "return", "break", "continue"]);
 const READS = new Set(["read", "mapfile", "readarray", "getopts", "let"]);
 
 /** Applies what a builtin does to the shell's folder and variables. */
-export function applyBuiltin([first = "", ...args]: readonly string[], scope: Scope): void {
+export function applyBuiltin([first = "", ...args]: readonly string[], scope: Scope, input = UNKNOWN): void {
   const name = plain(first);
   const operands = args.filter((arg) => !/^-./.test(arg));
   if (name === "cd" || name === "pushd") changeFolder(operands[0], scope);
   else if (name === "popd") scope.cwd = UNKNOWN;
   else if (name === "source" || name === ".") forgetVariables(scope);
   else if (name === "unset") for (const variable of operands) scope.variables.set(variable, undefined);
-  else if (name === "shift") scope.parameters = scope.parameters.slice(Number(args[0] ?? 1));
+  else if (name === "shift") shift(args[0] ?? "1", scope);
   else if (LEAVES.has(name)) scope.leftBy = name;
   else if (name === "set") set(args, scope);
   else if (name === "printf" && args[0] === "-v") scope.variables.set(args[1] ?? "", UNKNOWN);
-  else if (READS.has(name)) for (const word of operands) scope.variables.set(word.replace(/\W.*/s, ""), UNKNOWN);
-  else if (DECLARES.has(name)) {
+  else if (READS.has(name)) {
+    const value = listingIn(input) ?? UNKNOWN;
+    for (const word of operands) scope.variables.set(word.replace(/\W.*/s, ""), value);
+  } else if (DECLARES.has(name)) {
     for (const operand of operands) {
       const [, variable = "", value] = /^(\w*)(?:=(.*))?/s.exec(operand) ?? [];
       if (value !== undefined) scope.variables.set(variable, value);
@@ -41,6 +44,13 @@ function changeFolder(operand: string | undefined, scope: Scope): void {
   scope.changeFolder(operand === undefined || operand === "-" ? (scope.get(variable) ?? UNKNOWN) : operand);
 }
 
+function shift(count: string, scope: Scope): void {
+  const { parameters } = scope;
+  // An unknown word may be any number of words, so some of them may remain.
+  const isExact = isKnown(count) && parameters.slice(0, Number(count)).every((word) => word !== UNKNOWN);
+  scope.parameters = isExact || parameters.length === 0 ? parameters.slice(Number(count)) : [UNKNOWN];
+}
+
 function set(args: readonly string[], scope: Scope): void {
   const end = args.length - readArguments(args, { options: ["option o="], inOrder: true }).operands.length;
   scope.unsetIsUnknown ||= args.slice(0, end).some((option) => /^(-\w*[ua]\w*|nounset|allexport)$/.test(option));
@@ -52,6 +62,9 @@ export function outputOf([first = "", ...args]: readonly string[], input: string
   const name = plain(first);
   if (name === "pwd") return scope.cwd;
   if (name === "echo") return echoed(args);
+  const path = args.findLast((arg) => !arg.startsWith("-")) ?? UNKNOWN;
+  if (name === "dirname" && isKnown(path) && plain(path) !== "") return posix.dirname(path);
+  if ((name === "realpath" || name === "readlink") && path === scope.get("0")) return path;
   if (name === "mktemp") return TEMPORARY_PATH;
   if (name === "ls" && args.every((arg) => /^-[aA1]+$/.test(arg))) return `${WILDCARD}*`;
   if ((name === "cat" && args.length === 0) || name === "tee") return input;

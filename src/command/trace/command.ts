@@ -2,11 +2,14 @@ import type * as Ast from "unbash";
 import { childrenOf } from "../children.ts";
 import { effectOf } from "../effects.ts";
 import { argvOf } from "../launchers.ts";
+import type { Invocation } from "../line.ts";
 import { isKnown, plain, UNKNOWN } from "../marks.ts";
 import { assumeChecked } from "./assumptions.ts";
 import { applyBuiltin, forgetVariables, outputOf } from "./builtins.ts";
-import { type Expansion, expandHereDocument, expandText, expandWord } from "./expand.ts";
+import { type Expansion, expandText, expandWord } from "./expand.ts";
+import type { Script } from "./lookahead.ts";
 import type { Placement } from "./placement.ts";
+import { traceRedirections } from "./redirections.ts";
 import type { Scope } from "./scope.ts";
 import type { Start, Stream, Tracer } from "./tracer.ts";
 
@@ -24,7 +27,7 @@ export function traceCommand(node: Ast.Command, tracer: Tracer, scope: Scope, in
       spans.push(fields.length === 1 ? tracer.spanOf(word) : undefined);
     }
   }
-  const { writes, stdin } = traceRedirections(node.redirects, expansion, input);
+  const { writes, stdin, save } = traceRedirections(node.redirects, tracer, scope, input);
 
   // A prefix holds for this command alone, and not for the expansion of its own words.
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
@@ -43,36 +46,20 @@ export function traceCommand(node: Ast.Command, tracer: Tracer, scope: Scope, in
   }
   const body = scope.functions.get(name);
   if (!body || tracer.activeFunctions.has(name))
-    return execute({ words, spans, writes, command }, tracer, { shell: scope, own }, stdin);
+    return save(execute({ words, spans, writes, command }, tracer, { shell: scope, own }, stdin));
 
-  tracer.record({ words: [], spans: [], writes, command }, scope.cwd, stdin);
+  tracer.record({ words: [], spans: [], writes, command }, scope, stdin);
   const { parameters } = own;
   own.parameters = words.slice(1);
   tracer.activeFunctions.add(name);
-  const output = tracer.nested(() => tracer.visit(body, own, stdin));
+  const source = tracer.definitions.get(body);
+  const output = tracer.within(source ? { source, inScript: true } : {}, () =>
+    tracer.nested(() => tracer.visit(body, own, stdin)),
+  );
   tracer.activeFunctions.delete(name);
   own.parameters = parameters;
   if (own.leftBy === "return") own.leftBy = undefined;
-  return output;
-}
-
-export function traceRedirections(
-  redirections: readonly Ast.Redirection[],
-  expansion: Expansion,
-  input: Stream,
-): { writes: string[]; stdin: Stream } {
-  const writes: string[] = [];
-  let stdin = input;
-  for (const redirection of redirections) {
-    if (redirection.type === "HereDoc") stdin = { text: expandHereDocument(redirection, expansion) };
-    else if (redirection.target) {
-      const target = expandText(redirection.target, expansion);
-      if (redirection.operator === ">&" && /^(\d+|-)$/.test(target)) continue;
-      if (redirection.operator.includes(">")) writes.push(target);
-      else stdin = { text: redirection.type === "HereString" ? target : UNKNOWN };
-    }
-  }
-  return { writes, stdin };
+  return save(output);
 }
 
 function assignedValue({ name, value, append, index }: Ast.Assignment, expansion: Expansion): string {
@@ -87,12 +74,15 @@ function assignedValue({ name, value, append, index }: Ast.Assignment, expansion
 
 /** `shell` is what a builtin changes; `own` also has the command's `VAR=x` prefix. */
 function execute(start: Start, tracer: Tracer, { shell, own }: { shell: Scope; own: Scope }, stdin: Stream): Stream {
-  const invocation = tracer.record(start, own.cwd, stdin);
+  const invocation = tracer.record(start, own, stdin);
   const { program, remote } = invocation;
   const argv = argvOf(invocation);
+  const lookahead = invocation.surroundings && tracer.lookahead;
+  const origin = invocation.surroundings?.origin;
+  const source = origin && { origin };
   const inside = (step: () => Stream, changes: Partial<Placement> = {}): Stream => {
     const reachesModel = start.command?.reachesModel ?? false;
-    const placement = { typed: false, parent: invocation, reachesModel, upstream: [], remote, ...changes };
+    const placement = { typed: false, parent: invocation, reachesModel, upstream: [], remote, source, ...changes };
     return tracer.within(placement, () => tracer.nested(step));
   };
   if (invocation.launchers.every(({ kind }) => kind === "builtin")) {
@@ -101,21 +91,26 @@ function execute(start: Start, tracer: Tracer, { shell, own }: { shell: Scope; o
       if (!isKnown(code)) forgetVariables(shell);
       return inside(() => tracer.code(code, own));
     }
-    if (program === "trap") tracer.traps.push(argv[argv[1] === "--" ? 2 : 1] ?? "");
-    applyBuiltin(argv, shell);
+    if (program === "trap") tracer.traps.push({ code: argv[argv[1] === "--" ? 2 : 1] ?? "", source });
+    applyBuiltin(argv, shell, stdin.text);
   }
 
-  let output: Stream = { text: outputOf(argv, stdin.text, own), from: invocation };
+  const assumed = outputOf(argv, stdin.text, own);
+  let output: Stream = { text: lookahead?.outputOf(invocation, assumed) ?? assumed, from: invocation };
   for (const child of childrenOf(invocation, stdin.text)) {
     const scope = own.subshell();
     scope.cwd = child.kind === "command" && child.folder ? child.folder : invocation.cwd;
     applyBuiltin(["export", ...invocation.assignments], scope);
     // Another machine has variables of its own.
-    scope.unsetIsUnknown ||= remote || (child.kind === "code" && child.remote === true);
+    const logsIn = child.kind === "code" && child.remote === true;
+    scope.unsetIsUnknown ||= remote || logsIn;
+    if (logsIn) scope.cwd = UNKNOWN;
+    const file = child.kind === "code" && lookahead?.originOf(child.code);
     const printed =
       child.kind === "code"
         ? inside(() => tracer.shell(child.code, scope.childShell(child.parameters), stdin), {
-            remote: remote || child.remote === true,
+            remote: remote || logsIn,
+            ...(file && { inScript: true, source: { origin: file, code: child.code } }),
           })
         : inside(() => {
             const spans = child.isTail ? start.spans.slice(start.words.length - child.words.length) : [];
@@ -128,5 +123,37 @@ function execute(start: Start, tracer: Tracer, { shell, own }: { shell: Scope; o
           });
     if (effectOf(invocation).kind !== "find") output = printed;
   }
+  for (const script of lookahead?.scriptsOf(invocation) ?? []) {
+    const placement = { inScript: true, source: script.origin ? { origin: script.origin, code: script.code } : source };
+    inside(
+      () =>
+        script.isSourced
+          ? traceSourced(script, tracer, shell)
+          : tracer.shell(script.code, shellFor(script, invocation, own), stdin),
+      placement,
+    );
+  }
+  return output;
+}
+
+function shellFor(
+  { folder, parameters, variables = {} }: Script,
+  { assignments, remote }: Invocation,
+  outer: Scope,
+): Scope {
+  const scope = outer.subshell();
+  const exported = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
+  applyBuiltin(["export", ...assignments, ...exported], scope);
+  scope.cwd = folder;
+  scope.unsetIsUnknown ||= remote;
+  return scope.childShell(parameters);
+}
+
+function traceSourced({ code, parameters }: Script, tracer: Tracer, shell: Scope): Stream {
+  const outer = shell.parameters;
+  if (parameters.length > 0) shell.parameters = parameters;
+  const output = tracer.code(code, shell);
+  shell.parameters = outer;
+  if (shell.leftBy === "return") shell.leftBy = undefined;
   return output;
 }

@@ -92,7 +92,7 @@ function parameter(part: Ast.ParameterExpansionPart, expansion: Expansion): stri
   const { scope } = expansion;
   const value = scope.get(name);
   const empty = plain(value ?? "") === "";
-  const simple = !part.prefix && !part.index;
+  const simple = !part.prefix && (!part.index || name === "BASH_SOURCE");
   if (simple && !operation) return variable(name, scope);
   if (simple && operation?.type === "Remove") {
     expansion.list(operation.operand);

@@ -1,5 +1,5 @@
 import type * as Ast from "unbash";
-import type { Command, Invocation, Line } from "../line.ts";
+import type { Command, Invocation, Line, Origin } from "../line.ts";
 import { valuesOf } from "../line.ts";
 import { toWord } from "../words.ts";
 
@@ -13,6 +13,10 @@ export interface Placement extends Pick<Command, "reachesModel" | "upstream" | "
   tested: boolean;
   parent: Invocation | undefined;
   remote: boolean;
+  /** It is part of a script, a package script or a recipe. */
+  inScript: boolean;
+  /** Where it stands. With `code`, that is where this code starts, and the parser's offsets tell the rest. */
+  source: { origin: Origin; code?: string } | undefined;
 }
 
 export const TOP_LEVEL: Placement = {
@@ -26,6 +30,8 @@ export const TOP_LEVEL: Placement = {
   tested: false,
   parent: undefined,
   remote: false,
+  inScript: false,
+  source: undefined,
 };
 
 const DECLARATIONS = new Set(["export", "declare", "typeset", "local", "readonly", "unset"]);

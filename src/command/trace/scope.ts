@@ -4,8 +4,9 @@ import { asIfSet, isKnown, isOptional, optionalValue, plain, UNKNOWN, withoutEmp
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
-/** The shell sets these itself, so the hook's environment says nothing about them. */
-const SHELL_OWN = /^(\W|_|0|(BASH|ZSH)\w*|OLDPWD|E?UID|PPID|S?RANDOM|SECONDS|LINENO|REPLY|OPTARG|HOSTNAME|\w+TYPE)$/;
+/** The shell or a package manager sets these itself, so the hook's environment says nothing about them. */
+const SHELL_OWN =
+  /^(\W|_|0|(BASH|ZSH)\w*|OLDPWD|E?UID|PPID|S?RANDOM|SECONDS|LINENO|REPLY|OPTARG|HOSTNAME|\w+TYPE|npm_\w+|(INIT|PROJECT)_CWD)$/;
 
 /** Stands in where the hook does not know the home folder but the shell would. */
 export const SOME_HOME = "/home/user";
@@ -32,6 +33,7 @@ export class Scope {
   get(name: string): string | undefined {
     if (name === "PWD") return this.cwd;
     if (name === "@" || name === "*") return this.parameters.join(" ");
+    if (name === "#" && this.parameters.every(isKnown)) return String(this.parameters.length);
     if (/^[1-9]\d*$/.test(name)) return this.parameters[Number(name) - 1] ?? this.parameters.findLast(isOpenEnded);
     if (this.variables.has(name)) return this.variables.get(name);
     if (SHELL_OWN.test(name)) return UNKNOWN;

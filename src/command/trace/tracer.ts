@@ -1,15 +1,19 @@
 import type * as Ast from "unbash";
 import { parse } from "unbash";
 import { isBehind, MAX_LAUNCHERS, readArgv } from "../launchers.ts";
-import type { Command, Invocation, Line, Span } from "../line.ts";
+import { type Command, type Invocation, type Line, originAt, type Span } from "../line.ts";
 import { UNKNOWN } from "../marks.ts";
 import { substitutionsIn } from "../words.ts";
 import { assumeChecked, assumeNumbers, mayFail, operandsOf } from "./assumptions.ts";
-import { traceCommand, traceRedirections } from "./command.ts";
-import { type Expansion, expandWord } from "./expand.ts";
+import { traceCase, traceFor, traceIf, traceWhile } from "./branches.ts";
+import { traceCommand } from "./command.ts";
+import type { Expansion } from "./expand.ts";
+import type { Lookahead } from "./lookahead.ts";
+import { pastKnownTests, quiet } from "./outcomes.ts";
 import { wouldStallParser } from "./parser-limits.ts";
 import type { Placement } from "./placement.ts";
 import { keepOutput, listCommand, pipelineOf, TOP_LEVEL, toCommand } from "./placement.ts";
+import { traceRedirections } from "./redirections.ts";
 import type { Scope } from "./scope.ts";
 import { resolvePath } from "./scope.ts";
 
@@ -34,11 +38,13 @@ const WORK_PER_PARSED_CHARACTER = 4;
 /** Past this, a loop's body is traced once more, with its variable unknown. */
 const MAX_UNROLLING_WORK = 100_000;
 
-/** Follows the shell's control flow. Every branch is taken, and every `cd` is assumed to succeed. */
+/** Follows the shell's control flow. Every branch of the line is taken, and every `cd` is assumed to succeed. */
 export class Tracer {
   readonly activeFunctions = new Set<string>();
   /** The code of the current shell's traps. */
-  traps: string[] = [];
+  traps: { code: string; source: Placement["source"] }[] = [];
+  /** Where each function of a script was defined. */
+  readonly definitions = new Map<Node, Placement["source"]>();
   private depth = 0;
   private work = 0;
   private placement = TOP_LEVEL;
@@ -47,7 +53,23 @@ export class Tracer {
   /** After `exec >file`, nothing is known about where output goes. */
   private rerouted = false;
 
-  constructor(readonly line: Line) {}
+  constructor(
+    readonly line: Line,
+    readonly lookahead?: Lookahead,
+  ) {}
+
+  get mayUnroll(): boolean {
+    return this.work < MAX_UNROLLING_WORK;
+  }
+
+  /** Works something out only in a script, where branches that cannot run are skipped. */
+  inScript<Result>(scope: Scope, step: (expansion: Expansion) => Result): Result | undefined {
+    return this.placement.inScript ? step(quiet(this.expansion(scope))) : undefined;
+  }
+
+  hasLeft({ leftBy }: Scope): boolean {
+    return this.placement.inScript && leftBy !== undefined;
+  }
 
   run(scope: Scope): void {
     this.shell(this.line.text, scope);
@@ -68,7 +90,10 @@ export class Tracer {
     this.traps = [];
     // A shell that reads its code from its input has used that up.
     const output = this.code(code, scope, code.endsWith(input.text) ? UNKNOWN_STREAM : input);
-    for (const trap of this.traps) this.within({ typed: false }, () => this.code(trap, scope));
+    for (const trap of this.traps) {
+      scope.leftBy = undefined;
+      this.within({ typed: false, source: trap.source }, () => this.code(trap.code, scope));
+    }
     this.traps = outer;
     return output;
   }
@@ -99,8 +124,7 @@ export class Tracer {
       case "Pipeline":
         return this.pipeline(node, scope, input);
       case "AndOr":
-        this.andOr(node, scope, input);
-        return UNKNOWN_STREAM;
+        return this.andOr(node, scope, input);
       default:
         this.inCompound(() => this.compound(node, scope, input));
         return UNKNOWN_STREAM;
@@ -146,15 +170,22 @@ export class Tracer {
     return command;
   }
 
-  record({ words, ...start }: Start, folder: string, input: Stream): Invocation {
+  record({ words, ...start }: Start, scope: Scope, input: Stream): Invocation {
     const call = readArgv(words);
     if (call.launchers.length === MAX_LAUNCHERS) throw new RangeError("too many launchers");
     this.spend(words.reduce((sum, word) => sum + word.length + 1, words.length * call.launchers.length));
-    const { parent, dormant } = this.placement;
+    const { parent, dormant, source } = this.placement;
     const remote = this.placement.remote || isBehind(call, "remote");
-    const cwd = remote ? UNKNOWN : call.folders.reduce(resolvePath, folder);
-    const invocation = { ...call, ...start, cwd, input: input.text, fedBy: input.from, parent, remote };
+    const cwd = remote ? UNKNOWN : call.folders.reduce(resolvePath, scope.cwd);
+    const invocation: Invocation = { ...call, ...start, cwd, input: input.text, fedBy: input.from, parent, remote };
     if (dormant) return invocation;
+    if (this.lookahead) {
+      const origin = source && originAt(source.origin, source.code ?? "", start.command?.start ?? 0);
+      invocation.surroundings = this.lookahead.surroundingsOf(invocation, scope, {
+        origin,
+        isInScript: this.placement.inScript,
+      });
+    }
     this.line.invocations.push(invocation);
     if (words.length > 0 && start.command !== parent?.command) start.command?.invocations.push(invocation);
     return invocation;
@@ -182,8 +213,12 @@ export class Tracer {
   }
 
   private sequence(statements: readonly Ast.Statement[], scope: Scope, input: Stream): Stream {
-    const outputs = statements.map((statement) => this.visit(statement, scope, input));
+    const outputs = this.outputsOf(statements, scope, input);
     return (outputs.length === 1 && outputs[0]) || UNKNOWN_STREAM;
+  }
+
+  private outputsOf(statements: readonly Ast.Statement[], scope: Scope, input: Stream): Stream[] {
+    return statements.flatMap((statement) => (this.hasLeft(scope) ? [] : this.visit(statement, scope, input)));
   }
 
   private inCompound<Result>(step: () => Result): Result {
@@ -192,11 +227,18 @@ export class Tracer {
 
   private group(node: Ast.BraceGroup | Ast.Subshell, scope: Scope, input: Stream): Stream {
     const own = node.type === "BraceGroup" ? scope : scope.subshell();
-    return { text: node.body.commands.map((statement) => this.visit(statement, own, input).text).join("") };
+    return {
+      text: this.outputsOf(node.body.commands, own, input)
+        .map(({ text }) => text)
+        .join(""),
+    };
   }
 
   /** What follows `&&` is expected to run, though it may leave a variable empty; what follows `||` may or may not. */
-  private andOr({ commands, operators }: Ast.AndOr, scope: Scope, input: Stream): void {
+  private andOr(node: Ast.AndOr, scope: Scope, input: Stream): Stream {
+    const start = this.inScript(scope, (expansion) => pastKnownTests(node, expansion).start) ?? 0;
+    const [commands, operators] = [node.commands.slice(start), node.operators.slice(start)];
+    let output = UNKNOWN_STREAM;
     const { leftBy } = scope;
     let branch = scope;
     let stoppedEarly: Scope | undefined;
@@ -206,7 +248,7 @@ export class Tracer {
         if (stoppedEarly) branch.markOptionalSince(stoppedEarly);
       }
       const tested = this.placement.tested || operators[index] === "&&";
-      this.within({ pipeline: pipelineOf(command, operators[index - 1]), tested }, () =>
+      output = this.within({ pipeline: pipelineOf(command, operators[index - 1]), tested }, () =>
         this.visit(command, branch, input),
       );
       if (operators[index] === "&&" && mayFail(command)) stoppedEarly ??= scope.subshell();
@@ -214,20 +256,8 @@ export class Tracer {
     if (branch !== scope) scope.join([Object.assign(scope.subshell(), { leftBy: scope.leftBy }), branch]);
     else if (stoppedEarly && !this.placement.tested) scope.markOptionalSince(stoppedEarly);
     if (stoppedEarly) scope.leftBy = leftBy;
-  }
-
-  /** An undefined body stands for the case that none of the others is taken. */
-  private branches(bodies: readonly (Node | undefined)[], scope: Scope, input: Stream): void {
-    const traced = bodies.map((body) => {
-      const branch = scope.subshell();
-      if (body) this.visit(body, branch, input);
-      return branch;
-    });
-    scope.join(traced);
-  }
-
-  private condition(clause: Node, scope: Scope, input: Stream): void {
-    this.within({ tested: true }, () => this.visit(clause, scope, input));
+    // As in `$(cd "$(dirname "$0")" && pwd)`, by which a script finds its folder.
+    return output.from?.program === "pwd" && operators.join() === "&&" ? output : UNKNOWN_STREAM;
   }
 
   private compound(
@@ -238,10 +268,10 @@ export class Tracer {
     const expansion = this.expansion(scope);
     switch (node.type) {
       case "Redirected": {
-        const { writes, stdin } = traceRedirections(node.redirects, expansion, input);
-        this.record({ words: [], spans: [], writes, command: undefined }, scope.cwd, stdin);
+        const { writes, stdin, save } = traceRedirections(node.redirects, this, scope, input);
+        this.record({ words: [], spans: [], writes, command: undefined }, scope, stdin);
         const reachesModel = this.placement.reachesModel && keepOutput(node.redirects);
-        this.within({ reachesModel }, () => this.visit(node.command, scope, stdin));
+        save(this.within({ reachesModel }, () => this.visit(node.command, scope, stdin)));
         break;
       }
       case "Function":
@@ -251,30 +281,25 @@ export class Tracer {
             this.visit(node.body, scope.subshell(), input),
           );
         }
+        if (this.placement.inScript) this.definitions.set(node.body, this.placement.source);
         scope.functions.set(node.name.value, node.body);
         break;
       case "Coproc":
         this.within({ reachesModel: false, background: true }, () => this.visit(node.body, scope.subshell(), input));
         break;
       case "If":
-        for (const { clause } of [node, ...node.elif]) this.condition(clause, scope, input);
-        this.branches([...[node, ...node.elif].map((branch) => branch.then), node.else], scope, input);
+        traceIf(node, this, scope, input);
         break;
       case "While":
-        this.condition(node.clause, scope, input);
-        this.branches([node.body], scope, input);
+        traceWhile(node, this, scope, input);
         break;
-      case "Case": {
-        expansion.substitute([node.word, node.items.map((item) => item.pattern)]);
-        assumeChecked([node.word.text], scope);
-        const bodies = node.items.map((item) => item.body);
-        const catchesAll = node.items.some(({ pattern }) => pattern.some(({ text }) => text === "*"));
-        this.branches(catchesAll ? bodies : [...bodies, undefined], scope, input);
+      case "Case":
+        traceCase(node, this, scope, input);
         break;
-      }
       case "For":
       case "Select":
-        this.loop(node, scope, input);
+        if (this.placement.typed) this.line.variables.add(node.name.value);
+        traceFor(node, this, scope, input);
         break;
       case "ArithmeticFor":
         expansion.substitute([node.initialize, node.test, node.update]);
@@ -289,17 +314,6 @@ export class Tracer {
         expansion.substitute(node.expression);
         assumeChecked(operandsOf(node.expression), scope);
         break;
-    }
-  }
-
-  private loop(node: Ast.For | Ast.Select, scope: Scope, input: Stream): void {
-    if (this.placement.typed) this.line.variables.add(node.name.value);
-    const values = node.wordlist?.flatMap((word) => expandWord(word, this.expansion(scope))) ?? scope.parameters;
-    for (const value of values.length > 0 ? values : [UNKNOWN]) {
-      const unrolls = this.work < MAX_UNROLLING_WORK;
-      scope.variables.set(node.name.value, unrolls ? value : UNKNOWN);
-      this.visit(node.body, scope, input);
-      if (!unrolls) break;
     }
   }
 }

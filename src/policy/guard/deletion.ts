@@ -7,7 +7,7 @@ import type { CheckedCall, Denial } from "./match.ts";
 import { folderEmptiedBy, type Protection, protectionOf } from "./protected-folders.ts";
 
 const FOLDER_NAMES: Record<Protection, string> = {
-  root: "the whole file system",
+  root: "a whole file system",
   home: "a home folder",
   system: "a system folder",
 };

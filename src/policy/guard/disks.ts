@@ -4,8 +4,10 @@ import { readArguments } from "../../command/flags.ts";
 import { isKnown, plain, TEMPORARY_PATH } from "../../command/marks.ts";
 import { resolvePath } from "../../command/trace/scope.ts";
 import type { CheckedCall, Denial } from "./match.ts";
-import { DISK_DEVICE, FORMATTER } from "./quick-check.ts";
 
+export const DISK_DEVICE =
+  /\/dev\/([shv]d[a-z*?[\uE000]|xvd|nvme|mmcblk|md[\d/]|dm-|mapper\/|r?disk|block\/|root\b|nbd|dasd|mtd|n?da\d|ada\d)/;
+export const FORMATTER = /(mkfs(\.\w+)?|mke2fs|mkdosfs|mkntfs|mkswap|newfs(_\w+)?)/;
 const DISK = new RegExp(`^${DISK_DEVICE.source}`);
 const FORMATS = new RegExp(`^${FORMATTER.source}$`);
 const DISKUTIL_ERASES =

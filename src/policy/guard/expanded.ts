@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config.ts";
 import { toText } from "../../system/byte-paths.ts";
 import { Denied, type Inspect } from "../../undo/loss/loss.ts";
-import { refusalOf } from "./check.ts";
+import { refusalOf } from "./built-ins.ts";
 
 /** A named save learns what globs, `find` and `xargs` really run. The built-in rules get to see that too. */
 export function guardExpanded({ guard }: Config): Inspect {

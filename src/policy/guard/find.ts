@@ -42,7 +42,7 @@ export function findsEverything({ expression: args }: Find, action: "deletes" | 
   return action === "prints" && !acted && !(group.narrowed && group.earlier);
 }
 
-function deletes({ name, does, command }: FindAction): boolean {
+export function deletes({ name, does, command }: FindAction): boolean {
   const effect = effectOf(readArgv(command));
   // -ok asks first.
   return does === "delete" || (name.startsWith("-exec") && effect.kind === "remove" && effect.takesFiles);

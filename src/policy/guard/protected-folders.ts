@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isKnown, plain, WILDCARD } from "../../command/marks.ts";
 import { ancestors } from "../../system/folders.ts";
 
@@ -26,6 +27,10 @@ const SCRATCH_FOLDERS = ["/tmp", "/var/tmp", "/var/log", "/var/cache", "/private
 /** macOS shows the same folders here as at the root. */
 const DATA_VOLUME = /^\/System\/Volumes\/Data(\/|$)/;
 const ANY_HOME = /^\/(root|(home|Users)\/[^/\uE001]+)$/;
+/** A Windows drive as WSL, Cygwin and Git Bash spell it. `C:/` was resolved as if it were a folder's name. */
+const DRIVE = /^(?:\/(?:mnt|cygdrive)\/[a-z]|\/[c-h]|.*\/[a-z]:)(?=[/\\]|$)/i;
+const WINDOWS_HOME = /^\/Users\/[^/\uE001]+$/i;
+const WINDOWS_SYSTEM = /^\/(Users|Windows(\/System32)?|Program ?(Files( \(x86\))?|Data))$/i;
 /** A last segment such as `*`, `.*` or `.[!.]*`, which leaves little or nothing of its folder. */
 const EVERYTHING = /\/(?:\.|\uE001[*?]|\uE001\[[!^]\.\])*\uE001\*$/;
 
@@ -33,8 +38,12 @@ const EVERYTHING = /\/(?:\.|\uE001[*?]|\uE001\[[!^]\.\])*\uE001\*$/;
 export function protectionOf(path: string, home: string | undefined): Protection | undefined {
   if (!isKnown(path) || path.length > 1024) return undefined;
   if (DATA_VOLUME.test(path)) return protectionOf(path.replace(DATA_VOLUME, "/"), home);
+  const onDrive =
+    DRIVE.test(path) && folderEmptiedBy(posix.resolve("/", path.replace(DRIVE, "").replaceAll("\\", "/")));
   const folder = folderEmptiedBy(path);
-  if (folder === "/") return "root";
+  if (folder === "/" || onDrive === "/") return "root";
+  if (onDrive && WINDOWS_HOME.test(onDrive)) return "home";
+  if (onDrive && WINDOWS_SYSTEM.test(onDrive)) return "system";
   const matches = matcherFor(folder);
   if (ANY_HOME.test(folder) || (home && matches(home))) return "home";
   if (SYSTEM_FOLDERS.some(matches) || SCRATCH_FOLDERS.includes(path)) return "system";

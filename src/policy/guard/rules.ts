@@ -1,4 +1,4 @@
-import { baseName, type Call } from "../../command/call.ts";
+import { baseName } from "../../command/call.ts";
 import { programsIn } from "../../command/launchers.ts";
 import type { Invocation } from "../../command/line.ts";
 import { plain } from "../../command/marks.ts";
@@ -8,26 +8,62 @@ import type { GuardRule, Words } from "../../config/guard.ts";
 import { toRegExp } from "../../config/rust-regex.ts";
 import { quote } from "../../system/quote.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
-import { statementsOf } from "./statements.ts";
+import { assumedStatements, type Statement, statementsOf } from "./databases/statements.ts";
 
 const ANY_WORDS = "**";
 
 export const commandsOf = ({ match, matchAny }: GuardRule): Words[] => (match.length > 0 ? [match] : matchAny);
 
-/** Where the rule's `match` words stand among an invocation's words; undefined if the rule does not apply to it. */
-export function matchRule(rule: GuardRule, invocation: Invocation): number[] | undefined {
+export interface RuleFinding {
+  /** Where the rule's `match` words stand among the invocation's words. */
+  positions: number[];
+  /** The first that it matches, for a rule about statements. */
+  statement?: Statement;
+}
+
+/** Undefined if the rule does not apply. With `among`, only those of the invocation's statements count. */
+export function matchRule(
+  rule: GuardRule,
+  invocation: Invocation,
+  among?: readonly Statement[],
+): RuleFinding | undefined {
+  if (rule.speaks) {
+    const spoken = (among ?? statementsOf(invocation)).filter(({ speaks }) => speaks === rule.speaks);
+    const statement = firstMatching(rule, spoken);
+    return statement && hasArguments(rule, invocation.args) ? { positions: [], statement } : undefined;
+  }
   for (const { name, index } of rule.seeThrough ? programsIn(invocation) : nearPrograms(invocation)) {
-    const argv = invocation.words.slice(index).map(plain);
-    const positions = matchCommand(rule, name, argv);
-    if (positions && hasStatement(rule, { program: name, args: argv.slice(1) }, invocation.input))
-      return positions.map((position) => position + index);
+    const positions = matchCommand(rule, name, invocation.words.slice(index).map(plain))?.map(
+      (position) => position + index,
+    );
+    if (!positions) continue;
+    if (rule.statements.length === 0) return { positions };
+    const known = statementsOf(invocation);
+    const statement = firstMatching(rule, known.length > 0 ? known : assumedStatements(invocation));
+    if (statement) return { positions, statement };
   }
   return undefined;
 }
 
-/** The programs up to the first package runner, container or other machine. */
-function nearPrograms({ launchers, index, words, parent }: Invocation): ReturnType<typeof programsIn> {
-  if (parent?.remote || parent?.program === "ssh") return [];
+/** Gives the rules that may match a command with these programs. A long line has few programs, and many commands. */
+export function rulesByProgram(rules: readonly GuardRule[]): (names: readonly string[]) => GuardRule[] {
+  const known = new Map<string, GuardRule[]>();
+  const mayName = (pattern: string, name: string): boolean => pattern.includes("/") || matchesWildcards(pattern, name);
+  return (names) => {
+    const concerned = (rule: GuardRule): boolean =>
+      rule.speaks !== undefined ||
+      commandsOf(rule).some(([programs = []]) =>
+        programs.some((pattern) => names.some((name) => mayName(pattern, name))),
+      );
+    const found = known.get(names.join()) ?? rules.filter(concerned);
+    known.set(names.join(), found);
+    return found;
+  };
+}
+
+/** The programs up to the first package runner, script, container or other machine. */
+function nearPrograms({ launchers, index, words, parent, surroundings }: Invocation): ReturnType<typeof programsIn> {
+  if (parent?.remote || parent?.program === "ssh" || surroundings?.isInScript) return [];
   const last = launchers.find(({ kind }) => kind === "tool" || kind === "remote")?.index ?? index;
   return [...launchers.map((launcher) => launcher.index).filter((at) => at < last), last].map((at) => ({
     name: baseName(plain(words[at] ?? "")),
@@ -41,13 +77,17 @@ function matchCommand(rule: GuardRule, name: string, argv: readonly string[]): n
     .filter(([programs = []]) => path !== "" && (fits(programs, name) || fits(programs, path)))
     .map((words) => positionsOf(words, argv))
     .find((found) => found !== undefined);
-  const has = (pattern: string): boolean => args.some((arg) => isArgument(pattern, arg));
-  if (!positions || (rule.withAny.length > 0 && !rule.withAny.some(has)) || rule.unless.some(has)) return undefined;
+  if (!positions || !hasArguments(rule, args)) return undefined;
   // A replacement may match its own rule, as `rm -I` does for `rm`.
   const isReplaced =
     rule.replace.length >= positions.length &&
     rule.replace.every((word, index) => word === argv[index] || (index === 0 && word === name));
   return isReplaced ? undefined : positions;
+}
+
+function hasArguments({ withAny, unless }: GuardRule, args: readonly string[]): boolean {
+  const has = (pattern: string): boolean => args.some((arg) => isArgument(pattern, arg));
+  return (withAny.length === 0 || withAny.some(has)) && !unless.some(has);
 }
 
 const fits = (alternatives: readonly string[], word: string): boolean =>
@@ -79,17 +119,20 @@ function isArgument(pattern: string, arg: string): boolean {
   return pattern.startsWith("--") && arg.startsWith(`${pattern}=`) && !/^--dry-run=(none|false)$/.test(arg);
 }
 
-function hasStatement({ statements: patterns }: GuardRule, call: Call, input: string): boolean {
-  if (patterns.length === 0) return true;
+function firstMatching(
+  { statements: patterns, speaks }: GuardRule,
+  statements: readonly Statement[],
+): Statement | undefined {
+  if (statements.length === 0) return undefined;
   const expressions = patterns
     .map(toRegExp)
-    .map(({ source, flags }) => new RegExp(source, `${flags.replace("i", "")}i`));
-  return statementsOf(call, plain(input)).some((text) => expressions.some((expression) => expression.test(text)));
+    .map(({ source, flags }) => new RegExp(source, speaks === "code" ? flags : `${flags.replace("i", "")}i`));
+  return statements.find(({ text }) => expressions.some((expression) => expression.test(text)));
 }
 
 /** The edit that a rewrite rule asks for; undefined unless its words stand side by side in the line itself. */
 export function editFor(rule: GuardRule, invocation: Invocation, line: string): Edit | undefined {
-  const spans = (matchRule(rule, invocation) ?? []).map((position) => invocation.spans[position]);
+  const spans = (matchRule(rule, invocation)?.positions ?? []).map((position) => invocation.spans[position]);
   const [first, last] = [spans[0], spans.at(-1)];
   const adjacent = spans.every(
     (span, index) => span && /^[\s\\]*$/.test(line.slice(spans[index - 1]?.end ?? span.start, span.start)),

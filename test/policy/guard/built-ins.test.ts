@@ -3,20 +3,15 @@ import { describe, expect, test } from "vitest";
 import { MAX_COMMAND_LENGTH } from "../../../src/command/read.ts";
 import { MAX_NESTING } from "../../../src/command/trace/tracer.ts";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
-import { refusalOf } from "../../../src/policy/guard/check.ts";
+import { refusalOf } from "../../../src/policy/guard/built-ins.ts";
+import { lines } from "../../support/guard.ts";
 import { decisionFor } from "../../support/policy.ts";
 
 // Every line here is only text for the decision code. None is ever run.
 
-const lines = (text) =>
-  text
-    .trim()
-    .split(/\n\s*/)
-    .map((line) => line.replaceAll("⏎", "\n").replaceAll("§", "$"));
-
 async function deniedBy(line, request) {
   const { action, reason } = await decisionFor(line, request);
-  return action === "deny" ? /\((guard\.[\w-]+)\)/.exec(reason)[1] : undefined;
+  return action === "deny" ? /\((guard\.[\w-]+)\)/.exec(reason)?.[1] : undefined;
 }
 
 const DENIED = {

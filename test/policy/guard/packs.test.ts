@@ -4,8 +4,8 @@ import { MAX_COMMAND_LENGTH } from "../../../src/command/read.ts";
 import { applyFile } from "../../../src/config/apply.ts";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
 import { PACK_NAMES } from "../../../src/config/guard.ts";
-import { PACKS, packRules } from "../../../src/policy/guard/packs.ts";
-import { commandsOf } from "../../../src/policy/guard/rules.ts";
+import { CONDITIONS } from "../../../src/policy/guard/conditions.ts";
+import { packRules } from "../../../src/policy/guard/packs.ts";
 import { quote } from "../../../src/system/quote.ts";
 import { decisionFor } from "../../support/policy.ts";
 import { ROOT } from "../../support/sandbox.ts";
@@ -22,14 +22,18 @@ async function askedBy(line, guard = { packs: PACK_NAMES }) {
   return action === "pass" ? [] : [...reason.matchAll(/\((\w[\w-]*\.[\w-]+)\)/g)].map(([, id]) => id);
 }
 
-const RULES = Object.fromEntries(await Promise.all(PACK_NAMES.map(async (name) => [name, await packRules(name)])));
+const RULES = Object.fromEntries(PACK_NAMES.map((name) => [name, packRules(name)]));
+
+test("each condition belongs to a rule", () => {
+  expect(Object.values(RULES).flatMap((rules) => rules.map(({ id }) => id))).toEqual(
+    expect.arrayContaining(Object.keys(CONDITIONS)),
+  );
+});
 
 describe.each(PACK_NAMES)("%s", (name) => {
-  test("is a valid config file, and lists its programs", () => {
+  test("is a valid config file", () => {
     const text = fs.readFileSync(`${ROOT}/src/policy/guard/packs/${name}.toml`, "utf8");
     expect(applyFile(DEFAULT_CONFIG, { text, owner: "project" }).problems).toEqual([]);
-    const programs = RULES[name].flatMap(commandsOf).flatMap(([first]) => first);
-    expect(new Set(PACKS[name].programs.split(" "))).toEqual(new Set(programs));
   });
 
   test.each(RULES[name].map((rule) => [rule.id, rule]))("%s keeps to its examples", async (id, rule) => {
@@ -91,7 +95,7 @@ test.each([
 test("a question gives the reason and the safer way, and is a denial where nobody can be asked", async () => {
   const guard = { packs: ["git-remote", "git-remote"] };
   const { reason, rulings } = await decideWith(guard, "git push -f");
-  expect(reason).toMatch(/^rtk \(git-remote\.force-push\): A force push .* Safer: use --force-with-lease\.$/);
+  expect(reason).toMatch(/^rtk \(git-remote\.force-push\): A force push .* Safer: .*use --force-with-lease\.$/);
   expect(rulings.filter(({ rule }) => rule === "git-remote.force-push")).toHaveLength(1);
   expect(await decideWith(guard, "git push -f", { canAsk: false })).toMatchObject({
     action: "deny",
