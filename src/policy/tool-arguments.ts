@@ -4,58 +4,76 @@ import { isWellFormed, sqlStatements } from "./guard/databases/sql.ts";
 
 type Fields = Record<string, unknown>;
 
-const SQL_KEY = /^(sql\w*|\w*_sql|quer(y|ies)(_?(text|string))?|statements?|stmt|ddl|migration)$/i;
+/** One text among a tool's arguments. `tool` is the server's name and the tool's. */
+interface Argument {
+  tool: string;
+  key: string;
+  text: string;
+  /** The first text beside it whose key fits. */
+  beside(key: RegExp): string | undefined;
+}
+
+const SQL_KEY = /^(sql\w*|\w*_sql|statements?|stmt|ddl)$/i;
+const QUERY_KEY = /^quer(y|ies)(_?(text|string))?$/i;
 const SHELL_KEY = /^(commands?|cmd|command_?line|cli_?command|shell(_?command)?|script|bash)$/i;
 const CODE_KEY = /^(code|script)$/i;
-/** Such a tool looks for its text, stores it or explains it, and runs none of it. */
-const RUNS_NOTHING =
-  /(^|[^a-z])(search|find|grep|docs?|lookup|explain|lint|format|validate|parse|check|ask|write|edit|save|note|memor(y|ies)|comment|issue|message|snippet)(?![a-z])/i;
-const RUNS_SQL =
-  /sql|postgres|pg|maria|supabase|neon|turso|d1|db|database|query|snowflake|clickhouse|planetscale|prisma|migrat|exec/i;
-const ELSEWHERE = /ssh|remote|docker|container|kube|k8s|pod\b/i;
+
+/** Such a tool only looks at its text. */
+const LOOKS = /search|docs|explain|lint|format|validate/i;
+const IS_SANDBOX = /sandbox|e2b/i;
+/** Such a tool keeps its text for later, unless its name also says that it runs it. */
+const STORES = /(^|_)(write|edit|save|create|add|update|get|list|find|check)(_|-|$)/i;
+const RUNS = /exec|run|process|write_query|(^|_)sql$/i;
+const SPEAKS_SQL =
+  /sql|postgres|pg|maria|supabase|neon|turso|d1|db|database|query|snowflake|clickhouse|planetscale|migrat|exec/i;
+const RUNS_ELSEWHERE = /ssh|remote|docker|container|kube|k8s/i;
 const MAX_DEPTH = 4;
 
 /**
  * The statements, shell lines and code in an MCP tool's arguments, as the shell lines that would do the same. They are
  * only text for the guard.
  */
-export function linesInArguments({ server, name }: McpTool, input: unknown): string[] {
-  const tool = `${server} ${name.replace(/(?<=[a-z])(?=[A-Z])/g, "_")}`;
-  const isSql = RUNS_SQL.test(tool);
-  if (RUNS_NOTHING.test(tool.slice(server.length)) && !/sql|query|exec|run|command/i.test(name)) return [];
-  if (/search|docs|explain|lint|format|validate/i.test(name) || /sandbox|e2b/i.test(tool)) return [];
-  return objectsIn(input, 0).flatMap((fields) => {
-    const field = (key: RegExp): string | undefined =>
-      Object.entries(fields).find(([name, value]) => key.test(name) && typeof value === "string")?.[1] as
-        | string
-        | undefined;
-    if (fields.dry_run === true || fields.dryRun === true) return [];
-    return Object.entries(fields).flatMap(([key, value]) =>
-      textsOf(key, value, fields).flatMap((text) => {
-        const statements = sqlStatements(text, "standard");
-        const isStatement = SQL_KEY.test(key) ? isSql || !/^quer/i.test(key) : isSql && SHELL_KEY.test(key);
-        const database = quote(field(/^(database|db)(_?name)?$/i) ?? "unknown");
-        const lines: string[] = [];
-        if (isStatement && statements.some(isWellFormed)) lines.push(`psql --dbname ${database} <<< ${quote(text)}`);
-        if (/mongo/i.test(tool) && /^(query|command|code|script)$/.test(key))
-          lines.push(`mongosh ${database} <<< ${quote(text)}`);
-        if (/redis|valkey/i.test(tool) && SHELL_KEY.test(key)) lines.push(`redis-cli <<< ${quote(text)}`);
-        const language = `${field(/^lang(uage)?$/) ?? tool}`;
-        const interpreter = /python|jupyter|^py$/i.test(language)
-          ? "python"
-          : /javascript|typescript|node|^[jt]s$/i.test(language)
-            ? "node"
-            : undefined;
-        if (CODE_KEY.test(key) && interpreter) lines.push(`${interpreter} <<< ${quote(text)}`);
-        else if (SHELL_KEY.test(key) || (CODE_KEY.test(key) && /sh(ell)?\b/.test(language))) {
-          const folder = field(/^(cwd|dir|directory|work(ing)?_?dir(ectory)?)$/i);
-          const code = folder ? `cd ${quote(folder)}\n${text}` : text;
-          lines.push(ELSEWHERE.test(tool) || field(/^(host|container|pod)/i) ? `ssh host ${quote(code)}` : code);
-        }
-        return lines;
-      }),
+export function linesInArguments({ server, name: given }: McpTool, input: unknown): string[] {
+  const name = given.replace(/(?<=[a-z])(?=[A-Z])/g, "_");
+  const tool = `${server} ${name}`;
+  if (LOOKS.test(name) || IS_SANDBOX.test(tool) || (STORES.test(name) && !RUNS.test(name))) return [];
+  const objects = objectsIn(input, 0).filter((fields) => fields.dry_run !== true && fields.dryRun !== true);
+  return objects.flatMap((fields) => {
+    const beside = (wanted: RegExp): string | undefined =>
+      Object.entries(fields).flatMap(([key, value]) => (wanted.test(key) && typeof value === "string" ? value : []))[0];
+    const found = Object.keys(fields).flatMap((key) =>
+      textsOf(key, fields).map((text) => ({ tool, key, text, beside })),
     );
+    return found.flatMap((argument) => asStatements(argument) ?? asCode(argument) ?? asShellLine(argument) ?? []);
   });
+}
+
+function asStatements({ tool, key, text, beside }: Argument): string | undefined {
+  const database = quote(beside(/^(database|db)(_?name)?$/i) ?? "unknown");
+  const isCommand = QUERY_KEY.test(key) || SHELL_KEY.test(key);
+  if (/redis|valkey/i.test(tool) && isCommand) return `redis-cli <<< ${quote(text)}`;
+  if (/mongo/i.test(tool) && (isCommand || CODE_KEY.test(key))) return `mongosh ${database} <<< ${quote(text)}`;
+  // A query may be prose, such as "update the hooks".
+  const mayBeSql =
+    SQL_KEY.test(key) || (SPEAKS_SQL.test(tool) && (QUERY_KEY.test(key) || (isCommand && /sql/i.test(tool))));
+  return mayBeSql && sqlStatements(text, "standard").some(isWellFormed)
+    ? `psql --dbname ${database} <<< ${quote(text)}`
+    : undefined;
+}
+
+function asCode({ tool, key, text, beside }: Argument): string | undefined {
+  if (!CODE_KEY.test(key)) return undefined;
+  const language = beside(/^lang(uage)?$/) ?? tool;
+  if (/python|jupyter|^py$/i.test(language)) return `python <<< ${quote(text)}`;
+  if (/javascript|typescript|node|^[jt]s$/i.test(language)) return `node <<< ${quote(text)}`;
+  return /^(ba|z)?sh(ell)?$/.test(language) ? text : undefined;
+}
+
+function asShellLine({ tool, key, text, beside }: Argument): string | undefined {
+  if (!SHELL_KEY.test(key)) return undefined;
+  const folder = beside(/^(cwd|dir|directory|work(ing)?_?dir(ectory)?)$/i);
+  const code = folder ? `cd ${quote(folder)}\n${text}` : text;
+  return RUNS_ELSEWHERE.test(tool) || beside(/^(host|container|pod)/i) ? `ssh host ${quote(code)}` : code;
 }
 
 function objectsIn(value: unknown, depth: number): Fields[] {
@@ -64,13 +82,11 @@ function objectsIn(value: unknown, depth: number): Fields[] {
   return Array.isArray(value) ? inner : [value as Fields, ...inner];
 }
 
+const stringsIn = (value: unknown): string[] => [value].flat().filter((each) => typeof each === "string");
+
 /** A `command` may be a list of words, or have its words in `args`. Any other list holds whole statements or lines. */
-function textsOf(key: string, value: unknown, { args }: Fields): string[] {
-  const strings = (list: unknown): string[] => [list].flat().filter((each) => typeof each === "string");
-  if (!/^(command|cmd)$/.test(key)) return strings(value);
-  const words = [
-    ...(Array.isArray(value) ? strings(value).map(quote) : strings(value)),
-    ...(Array.isArray(args) ? strings(args).map(quote) : []),
-  ];
-  return words.length > 0 ? [words.join(" ")] : [];
+function textsOf(key: string, { [key]: value, args }: Fields): string[] {
+  if (key !== "command" && key !== "cmd") return stringsIn(value);
+  const asWords = (part: unknown): string[] => (Array.isArray(part) ? stringsIn(part).map(quote) : stringsIn(part));
+  return [[...asWords(value), ...asWords(args)].join(" ")];
 }

@@ -7,7 +7,7 @@ import { codeRunBy } from "./interpreters.ts";
 
 const STARTS_PROGRAM: Record<Language, RegExp> = {
   javascript: /^((child_process|cp|childProcess|shell|Bun)\.)?(exec|execFile|spawn|execa|execaCommand|\$)(Sync)?$/,
-  python: /^(os\.(system|popen)|(subprocess|sp)\.\w+|check_call|check_output|Popen)$/,
+  python: /^(os\.(system|popen)|(subprocess|sp)\.\w+|check_call|check_output|Popen|(management\.)?call_command)$/,
   ruby: /^(system|sh)$/,
   php: /^(system|exec|shell_exec|passthru)$/,
   go: /^exec\.Command$/,
@@ -48,6 +48,7 @@ export function shellScriptsIn(invocation: Invocation, { folder: start, variable
             ? inLists
             : [first, ...(lists.length > 0 ? inLists : rest.filter(({ start }) => masked[start] === "'"))];
         const words = items.map((item) => stringAt(code, item));
+        if (call.name.endsWith("call_command")) return scriptAt(call, 'django-admin "$@"', words);
         return words.length === 1 ? scriptAt(call, words[0] ?? "") : scriptAt(call, '"$@"', words);
       });
     const removed = callsIn(code, REMOVES_TREE)

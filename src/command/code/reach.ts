@@ -3,7 +3,7 @@ import { blanked, type Code, callsIn, literalsIn } from "./code.ts";
 
 const DEFINITIONS = [
   /\b(?:def|function\*?|func)\s+(?:self\.)?([\w$]+)/g,
-  /\b(?:const|let|var)\s+([\w$]+)\s*=\s*(?:async\s*)?(?=(?:\([^()]*\)|\w+)\s*=>\s*\{|function\b)/g,
+  /\b(?:(?:const|let|var)\s+|exports\.)([\w$]+)\s*=\s*(?:async\s*)?(?=(?:\([^()]*\)|\w+)\s*=>\s*\{|function\b)/g,
   /^[ \t]+(?:(?:public|private|static|async) )*(?!(?:if|for|while|switch|catch|function)\b)([\w$]+)(?=\([^()]*\)[^{};\n]*\{)/gm,
 ];
 /** The language itself calls these. */

@@ -19,6 +19,8 @@ function pathsOf(args: readonly string[], program: string): string[] {
   switch (program) {
     case "dd":
       return args.filter((arg) => arg.startsWith("of=")).map((arg) => arg.slice(3));
+    case "truncate":
+      return readArguments(args, { options: ["size s=", "reference r="] }).operands;
     case "wipefs": {
       const read = readArguments(args, { options: WIPEFS });
       return hasAny(read, "all", "offset") && !hasAny(read, "no-act") ? read.operands : [];

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { ancestors } from "../../system/folders.ts";
 import { baseName } from "../call.ts";
 import { shellScriptsIn } from "../code/commands.ts";
 import { effectOf } from "../effects.ts";
@@ -106,6 +107,11 @@ class ScriptReader implements Lookahead {
     if (!remote) this.noteFilesOf(invocation);
     if (program === "cat" && operands.length > 0 && !remote) {
       return operands.map((word) => this.contentOf(resolvePath(cwd, word))).join("");
+    }
+    if (program === "git" && operands.join() === "rev-parse" && invocation.args.includes("--show-toplevel")) {
+      const isRoot = (folder: string): boolean =>
+        [".git/HEAD", ".git"].some((name) => this.files.textOf(`${folder}/${name}`));
+      return ancestors(cwd).find(isRoot) ?? assumed;
     }
     // These change a word here and there, and hand on the rest.
     if (

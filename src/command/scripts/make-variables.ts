@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../marks.ts";
+import { isAddressOrSecret } from "../trace/scope.ts";
 
 const ASSIGNMENT = /^((?:(?:export|override)\s+)*)([\w.-]+)\s*([+?!]|:*)=\s*(.*)$/s;
 /** make defines these itself. */
@@ -61,7 +62,10 @@ export class MakeVariables {
     if (keywords.includes("export")) this.exports.add(name);
     const before = this.values.get(name) ?? this.environment(name);
     if (this.fixed.has(name) || (operator === "?" && before !== undefined && before !== UNKNOWN)) return;
-    if (!isCertain || operator === "!") this.values.set(name, UNKNOWN);
+    // Makefiles often look for the installed spelling of Compose, and any will do here.
+    if ((!isCertain || /^\$\(shell /.test(text)) && /\b(docker|podman)[ -]compose("|'|\)| *$)/.test(text))
+      this.values.set(name, "docker compose");
+    else if (!isCertain || operator === "!") this.values.set(name, UNKNOWN);
     else if (operator === "+") this.values.set(name, `${before ?? ""} ${text}`);
     else this.values.set(name, operator?.startsWith(":") ? this.expand(text).replaceAll("$", "$$$$") : text);
   }
@@ -125,7 +129,11 @@ export class MakeVariables {
       );
     }
     const variable = name === undefined ? this.expand(reference, local, depth) : UNKNOWN;
-    const isPlain = /^[\w.-]+$/.test(variable) && !this.unsetIsUnknown && !variable.startsWith("MAKE");
+    const isPlain =
+      /^[\w.-]+$/.test(variable) &&
+      !this.unsetIsUnknown &&
+      !variable.startsWith("MAKE") &&
+      !isAddressOrSecret(variable);
     return this.valueOf(variable, local, depth) ?? (isPlain ? "" : UNKNOWN);
   }
 }

@@ -6,8 +6,9 @@ import type { Invocation } from "../line.ts";
 import { isKnown, plain, UNKNOWN } from "../marks.ts";
 import { assumeChecked } from "./assumptions.ts";
 import { applyBuiltin, forgetVariables, outputOf } from "./builtins.ts";
-import { type Expansion, expandText, expandWord } from "./expand.ts";
+import { BREAK, type Expansion, expandText, expandWord } from "./expand.ts";
 import type { Script } from "./lookahead.ts";
+import { quiet } from "./outcomes.ts";
 import type { Placement } from "./placement.ts";
 import { traceRedirections } from "./redirections.ts";
 import type { Scope } from "./scope.ts";
@@ -34,6 +35,7 @@ export function traceCommand(node: Ast.Command, tracer: Tracer, scope: Scope, in
   const own = node.name && assignments.length > 0 ? scope.subshell() : scope;
   for (const assignment of assignments) {
     own.variables.set(assignment.name, assignedValue(assignment, tracer.expansion(own)));
+    if (assignment.value.type !== "Word" || assignment.index) noteArray(assignment, tracer.expansion(own));
     if (own !== scope) own.exported.add(assignment.name);
   }
   const command = tracer.commandOf(node);
@@ -60,6 +62,13 @@ export function traceCommand(node: Ast.Command, tracer: Tracer, scope: Scope, in
   own.parameters = parameters;
   if (own.leftBy === "return") own.leftBy = undefined;
   return save(output);
+}
+
+/** An array is known only as a whole, as `"${name[@]}"` gives it, and only until it is changed. */
+function noteArray({ name, value, append }: Ast.Assignment, expansion: Expansion): void {
+  const elements = value.type === "Word" || append ? [] : value.elements;
+  const words = elements.flatMap((word) => expandWord(word, quiet(expansion)));
+  expansion.scope.variables.set(`${name}[@]`, words.join(BREAK) || UNKNOWN);
 }
 
 function assignedValue({ name, value, append, index }: Ast.Assignment, expansion: Expansion): string {
@@ -145,6 +154,7 @@ function shellFor(
   const exported = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
   applyBuiltin(["export", ...assignments, ...exported], scope);
   scope.cwd = folder;
+  scope.isScript = true;
   scope.unsetIsUnknown ||= remote;
   return scope.childShell(parameters);
 }

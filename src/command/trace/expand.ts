@@ -16,7 +16,7 @@ export interface Expansion {
 }
 
 /** Where the shell would split an unquoted expansion into words. */
-const BREAK = "\uE004";
+export const BREAK = "\uE004";
 
 /** The arguments that a word turns into. */
 export function expandWord(word: Ast.Word, expansion: Expansion): string[] {
@@ -93,6 +93,8 @@ function parameter(part: Ast.ParameterExpansionPart, expansion: Expansion): stri
   const value = scope.get(name);
   const empty = plain(value ?? "") === "";
   const simple = !part.prefix && (!part.index || name === "BASH_SOURCE");
+  const array = part.index?.text === "@" && !part.prefix && !operation && scope.variables.get(`${name}[@]`);
+  if (array) return array;
   if (simple && !operation) return variable(name, scope);
   if (simple && operation?.type === "Remove") {
     expansion.list(operation.operand);

@@ -8,6 +8,10 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 const SHELL_OWN =
   /^(\W|_|0|(BASH|ZSH)\w*|OLDPWD|E?UID|PPID|S?RANDOM|SECONDS|LINENO|REPLY|OPTARG|HOSTNAME|\w+TYPE|npm_\w+|(INIT|PROJECT)_CWD)$/;
 
+/** A script cannot work without its addresses and secrets, so one that the hook lacks is taken to come from elsewhere. */
+export const isAddressOrSecret = (name: string): boolean =>
+  /(URL|URI|DSN|HOST|SERVER|REMOTE|PASSWORD|TOKEN|KEY|SECRET|BUCKET|DATABASE)$/.test(name) && !name.includes("TEST");
+
 /** Stands in where the hook does not know the home folder but the shell would. */
 export const SOME_HOME = "/home/user";
 
@@ -21,6 +25,7 @@ export class Scope {
   parameters: readonly string[] = [];
   /** A variable that nothing has set is not empty: unseen code may have set it, or `set -u` would stop the shell. */
   unsetIsUnknown = false;
+  isScript = false;
   /** The `exit`, `return`, `break` or `continue` that keeps this branch from reaching what follows it. */
   leftBy: string | undefined;
 
@@ -40,7 +45,7 @@ export class Scope {
     const inherited = this.environment[name];
     if (typeof inherited === "string") return inherited;
     if (name === "HOME") return SOME_HOME;
-    return this.unsetIsUnknown ? UNKNOWN : undefined;
+    return this.unsetIsUnknown || (this.isScript && isAddressOrSecret(name)) ? UNKNOWN : undefined;
   }
 
   changeFolder(folder: string): void {
@@ -55,6 +60,7 @@ export class Scope {
       functions: new Map(this.functions),
       parameters: this.parameters,
       unsetIsUnknown: this.unsetIsUnknown,
+      isScript: this.isScript,
     });
   }
 

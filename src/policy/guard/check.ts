@@ -10,7 +10,7 @@ import type { Variables } from "../../command/trace/scope.ts";
 import { packsInForce } from "../../config/config.ts";
 import type { GuardRule } from "../../config/guard.ts";
 import { allowsItself, builtInDenials, type GuardContext, isEnabled, SELF_ALLOWANCE } from "./built-ins.ts";
-import { runsInThrowAwayContainer } from "./conditions/containers.ts";
+import { reachesThrowAwayContainer } from "./conditions/containers.ts";
 import { Created } from "./conditions/created.ts";
 import type { Scene } from "./conditions/scene.ts";
 import { CONDITIONS } from "./conditions.ts";
@@ -127,7 +127,7 @@ function packRuleHolds(
   const inTestSuite = [invocation, ...parentsOf(invocation)].some(
     ({ surroundings }) => surroundings?.origin && isTestFile(surroundings.origin.file, cwd),
   );
-  if (inTestSuite || (/^(databases|remote-files)\./.test(id) && runsInThrowAwayContainer(invocation, scene)))
+  if (inTestSuite || (/^(databases|remote-files)\./.test(id) && reachesThrowAwayContainer(invocation, scene)))
     return false;
   return CONDITIONS[id]?.(invocation, scene, invocation.words.slice(program + 1).map(plain)) ?? true;
 }

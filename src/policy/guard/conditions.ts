@@ -1,4 +1,4 @@
-import { syncsPastUndo, takesOlderBucket } from "./conditions/buckets.ts";
+import { emptiesOlderBucket, syncsPastUndo, takesOlderBucket } from "./conditions/buckets.ts";
 import {
   deletesOlderNamespace,
   removesLastingVolume,
@@ -22,7 +22,7 @@ export const CONDITIONS: Record<string, Condition> = {
   "databases.clean-restore": namesLastingDatabase,
   "databases.reset": resetsLastingData,
   "cloud.delete-bucket": takesOlderBucket,
-  "cloud.empty-bucket": takesOlderBucket,
+  "cloud.empty-bucket": emptiesOlderBucket,
   "cloud.sync-deletes": syncsPastUndo,
   "containers.remove-volume": removesLastingVolume,
   "containers.remove-with-volumes": takesLastingVolumes,

@@ -12,6 +12,7 @@ verdicts("deleting on another machine", {
     ssh web 'rm -rf /srv/build/backups'
     rsync -avz --delete-after dist/ web:/var/www/dist/
     rsync -a --delete out/ /mnt/photos/
+    ssh web truncate -s 0 /srv/shop.db
     docker exec -u root app rm -rf /app/uploads
     docker compose exec db rm -rf /var/lib/mysql
     fly ssh console -C 'rm -rf /data'
@@ -174,6 +175,8 @@ verdicts("throw-away data", {
     sqlite3 /tmp/../srv/a.db 'DROP TABLE t'
     docker volume create probe && docker volume rm probe shop_db
     docker compose -f compose.yml -f compose.test.yml down -v
+    docker run -d -p 5432:5432 postgres; psql -p 5432 -c 'DROP TABLE t'
+    mongosh shop_test --eval 'db.getSiblingDB("shop").dropDatabase()'
     NODE_ENV=test npx prisma migrate reset --force
     npx dotenv -e .env.missing -- prisma migrate reset
     RAILS_ENV=test DATABASE_URL=postgres:///shop bin/rails db:drop
@@ -198,6 +201,9 @@ verdicts("throw-away data", {
     docker volume create probe && docker run --rm -v probe:/v alpine true && docker volume rm probe
     docker run -d --name pg postgres && docker exec pg psql -c 'DROP TABLE t'; docker rm -fv pg
     docker compose -f docker-compose.test.yml down -v; docker compose -p e2e down -v
+    docker run -d -p 5544:5432 postgres && psql -h localhost -p 5544 -c 'DROP TABLE t'
+    mongosh --eval 'db.getSiblingDB("shop_test").dropDatabase()'
+    psql -c 'SELECT * INTO TEMP picks FROM orders; DROP TABLE picks'
     kubectl create ns probe && kubectl delete ns probe
     RAILS_ENV=test bin/rails db:drop db:create; rake db:reset RAILS_ENV=test
     export MIX_ENV=test; mix ecto.reset

@@ -37,6 +37,7 @@ verdicts("SQL in inline code", {
     node -e 'new Pool({ database: "shop_test" }).query("TRUNCATE t")'
     node --check -e 'db.query("DROP TABLE t")'
     python3 -c "print(open('reset.sql').read().count('DROP TABLE'))"
+    python -c 'subprocess.run(["grep", "DROP TABLE users"]); d.update({"sql": "DROP TABLE users"})'
     python -c 'print(sqlparse.format("DROP TABLE users"))'
     python - <<'PY'⏎cur.execute("DELETE FROM orders "⏎            "WHERE id = 4")⏎PY
     python -c 'c = sqlite3.connect(":memory:"); c.execute("DELETE FROM t")'
@@ -52,6 +53,9 @@ verdicts("a framework's call that deletes everything", {
     echo '[User, Team].each(&:delete_all)' | rails console
     python manage.py shell <<'PY'⏎from shop.models import Order⏎Order.objects.all().delete()⏎PY
     ./manage.py shell --command='User.objects.all().delete()'
+    python manage.py shell -c 'qs = Order.objects.all(); print(qs.count(), qs.delete())'
+    python -c 'call_command("flush", interactive=False)'
+    bin/rails runner 'User.update_all(admin: true)'
     python -c 'Base.metadata.drop_all(engine)'
     python -c 'session.query(User).delete(); session.commit()'
     python -c 'client.shop.users.delete_many({})'
@@ -69,6 +73,7 @@ verdicts("a framework's call that deletes everything", {
     bin/rails runner -e test 'Customer.delete_all'
     RAILS_ENV=test bin/rails runner 'Customer.delete_all'
     python manage.py shell -c 'print(Order.objects.all().count()) # Order.objects.all().delete()'
+    python manage.py shell -c 'qs = Order.objects.all(); qs = qs.filter(pk=4); qs.delete()'
     python -c 'session.query(User).filter_by(id=4).delete(); df.drop(); f.truncate()'
     php artisan tinker --execute="DB::table('users')->where('id', 4)->delete()"
     node -e 'await knex("users").where({ id: 4 }).del(); await knex("users").del().where({ id: 4 })'

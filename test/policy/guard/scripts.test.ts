@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../../src/config/config.ts";
 import { toRule } from "../../../src/config/guard.ts";
@@ -72,6 +73,10 @@ while [[ $# -gt 0 ]]; do case $1 in --clean) CLEAN=true; shift ;; --port) PORT=$
 if $CLEAN; then docker volume prune -f; fi`,
   "opts.sh": 'while getopts rv o; do case $o in r) R=1 ;; esac; done\nif [ -z "$R" ]; then exit 0; fi\ndropdb shop',
   "each.sh": 'for a in "$@"; do if [[ $a == --wipe ]]; then redis-cli flushall; fi; done',
+  "needs.sh": '[ -n "$DEPLOY_HOST" ] || exit 1\nssh $DEPLOY_HOST rm -r /srv/shop',
+  "array.sh": 'COMPOSE=(docker compose -f dev.yml)\n"§{COMPOSE[@]}" down -v',
+  "top.sh": 'cd "$(git rev-parse --show-toplevel)"\npsql -f db/reset.sql',
+  ".git/HEAD": "ref: refs/heads/main",
   "maybe.sh": "if [ -f .stale ]; then dropdb shop; fi",
   "trap.sh": "trap 'docker compose down -v' EXIT\nexit 0",
   "home.sh": 'rm -rf "$HOME"\r\n',
@@ -101,6 +106,9 @@ verdicts("a shell script", {
     ./opts.sh -vr
     ./each.sh -v --wipe
     ./maybe.sh
+    ./needs.sh
+    ./array.sh
+    cd bin && ../top.sh
     ./trap.sh
     sh home.sh
     sh empty.sh
@@ -141,10 +149,12 @@ const PACKAGES = {
       test: "vitest run",
       "with-env": "dotenv -e .env --",
       "db:reset": "dotenv -e .env.test -- prisma migrate reset --force",
+      "db:drop": "dropdb shop_test",
+      both: "concurrently vite npm:fresh",
       loop: "npm run loop && npm run loop",
       hint: "echo 'run prisma migrate reset'",
     },
-    { workspaces: ["apps/*"] },
+    { workspaces: ["apps/*"], prisma: { seed: "./fresh.sh" } },
   ),
   ".env.test": 'DATABASE_URL="postgresql://localhost/shop_test"\n',
   "apps/api/package.json": scripts({ clean: "dropdb shop", postinstall: "redis-cli flushall" }, { name: "@shop/api" }),
@@ -159,6 +169,9 @@ verdicts("a package script", {
     npm run fresh
     npm run -s setup
     npm start
+    npm run both
+    npx prisma db seed
+    npx rimraf ~
     yarn fresh
     bun run all
     node --run fresh
@@ -179,7 +192,7 @@ verdicts("a package script", {
     npm run build; npm test; npm run; npm install; npm run hint; npm run missing
     pnpm db:push
     npm run db:push --force
-    npm run db:reset
+    npm run db:reset; npm run db:drop
     npm run loop
     npm view fresh; pnpm add fresh; npm install fresh
     pnpm --filter web clean
@@ -288,7 +301,7 @@ test.each([
   ["./trap.sh", "trap.sh:1"],
   ["psql -f db/all.sql", "db/reset.sql:3"],
   ["cat db/index.sql db/windows.sql | psql", "db/windows.sql:2"],
-  ["npm run setup", "package.json:7"],
+  ["npm run setup", "package.json:10"],
   ["make fresh", "Makefile:11"],
   ["just reset", "justfile:9"],
 ])("the message for %s names %s", async (line, place) => {
@@ -310,4 +323,21 @@ test("a script that is too deep to follow is no reason to deny, and hides nothin
   const files = { "deep.sh": `${"( ".repeat(100)}rm -rf out${" )".repeat(100)}` };
   expect((await decisionAmong(files, "./deep.sh")).action).toBe("pass");
   expect((await decisionAmong(files, "./deep.sh; dropdb shop")).action).toBe("ask");
+});
+
+test("no file's content crashes the guard, or hides what follows in the line", async () => {
+  const pieces = fc.constantFrom(
+    ...`a a: \t $( ) { } {{ }} [ ] ( ' " ´ \\ # = := , ; % $ * . | null ifeq else endif define case if then fi def function query( exec( DROP TABLE \\i "scripts":`.split(
+      " ",
+    ),
+    " ",
+    "\n",
+  );
+  const line = "sh a.sh; psql -f a.sql; node a.js; python a.py; make a; just a; npm run a; dropdb shop";
+  const property = fc.asyncProperty(fc.array(pieces, { maxLength: 40 }), async (parts) => {
+    const names = ["a.sh", "a.sql", "a.js", "a.py", "Makefile", "justfile", "package.json"];
+    const files = Object.fromEntries(names.map((name) => [name, parts.join("")]));
+    expect((await decisionAmong(files, line)).reason).toContain("databases.drop-tool");
+  });
+  await fc.assert(property, { seed: 7, numRuns: 300 });
 });

@@ -8,6 +8,10 @@ const REMOTE_PATH = /^[\w.-]+:/;
 export const takesOlderBucket: Condition = (_, { created }, args) =>
   !args.some((arg) => created.has("bucket", /^\w+:\/\/([^/]+)/.exec(arg)?.[1] ?? UNKNOWN));
 
+export const emptiesOlderBucket: Condition = (invocation, scene, args) =>
+  args.some((arg) => /^(--recursive(=true)?|-\w*[rR]\w*|\w+:\/\/.*\/\*+)$/.test(arg)) &&
+  takesOlderBucket(invocation, scene, args);
+
 /** A sync into the project is a step that undo takes back. */
 export const syncsPastUndo: Condition = (invocation, scene, args) => {
   const { machine } = scene;

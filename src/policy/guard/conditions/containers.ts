@@ -64,7 +64,9 @@ export const takesAllContainers: Condition = (invocation, { line }, args) => {
 };
 
 /** A container that the line has started, or one that is named for tests, holds nothing to keep. */
-export function runsInThrowAwayContainer(invocation: Invocation, { created }: Scene): boolean {
+export function reachesThrowAwayContainer(invocation: Invocation, { created }: Scene): boolean {
+  const port = /(?:^| )(?:-[pP]|--port)[ =]?(\d+)|(?:localhost|127\.0\.0\.1):(\d+)/.exec(invocation.words.join(" "));
+  if (port && !invocation.remote && created.has("port", port[1] ?? port[2] ?? "")) return true;
   return [invocation, ...parentsOf(invocation)].some((each) =>
     each.launchers.some(({ kind, program, args, index }, nth) => {
       const own = args.slice(0, (each.launchers[nth + 1] ?? each).index - index - 1);

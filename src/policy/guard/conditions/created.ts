@@ -8,7 +8,17 @@ import { resolvePath } from "../../../command/trace/scope.ts";
 import { databaseNamedBy } from "../databases/throw-away.ts";
 
 type Kind =
-  "database" | "table" | "volume" | "container" | "namespace" | "release" | "bucket" | "upload" | "folder" | "copy";
+  | "database"
+  | "table"
+  | "volume"
+  | "container"
+  | "namespace"
+  | "release"
+  | "bucket"
+  | "upload"
+  | "folder"
+  | "copy"
+  | "port";
 
 const ENGINE = "(?:docker|podman|nerdctl)";
 /** The operands of commands that create something. The group is its name. */
@@ -68,5 +78,10 @@ export class Created {
       /^(run|create)$/.test(starter.args[0] ?? "") && !starter.args.some((arg) => /^(-v|--volume|--mount)/.test(arg));
     const name = isFresh && /--name[ =](\S+)/.exec(starter.args.join(" "))?.[1];
     if (name) this.add("container", name);
+    // On a database's usual port, the container may fail to start because the real one is there.
+    const ports = isFresh
+      ? [...starter.args.join(" ").matchAll(/(?:-p|--publish)[ =](?:[\d.]+:)?(\d+):(?!\1\b)\d/g)]
+      : [];
+    for (const [, port = ""] of ports) this.add("port", port);
   }
 }

@@ -17,7 +17,8 @@ const BROAD_NAME = new RegExp(
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/?bin\/|^\.$/;
 const SIGNAL = /^-(\d+|(SIG)?[A-Z]{3,}\d?|(sig)?(kill|term|int|hup))$/;
 /** These probe, wake or reload a process. */
-const ENDS_NOTHING = /(^| )(-|(-s|--signal)[ =])(0|(SIG)?(CONT|USR[12]|WINCH))( |$)/;
+const ENDS_NOTHING =
+  /(^| )(-|(-s|--signal)[ =])(0|(SIG)?(CONT|USR[12]|WINCH))( |$)|^-(SIG)?HUP (postgres|sshd|dockerd|mysqld)$/;
 const PGREP = [
   ...valued("euid u, uid U, group G, parent P, pgroup g, session s, terminal t, pidfile F, signal, delimiter d"),
   "newest n",

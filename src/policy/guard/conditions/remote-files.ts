@@ -56,6 +56,7 @@ function deletedBy(invocation: Invocation): string[] {
   const effect = effectOf(invocation);
   if (effect.kind === "find") return actionsOf(effect).some(deletes) ? foundBy(effect) : [];
   if (effect.kind === "sync") return effect.host === undefined && !effect.keepsBackup ? effect.mirrors : [];
+  if (effect.kind === "overwrite") return effect.paths;
   if (effect.kind !== "remove" || !effect.takesFiles) return [];
   // What find runs is judged with that find.
   if (parent && effectOf(parent).kind === "find") return [];
@@ -98,7 +99,14 @@ export const discardsRemoteWork: Condition = (invocation) => {
   const { remote, args } = invocation;
   const [subcommand = "", ...rest] = gitArguments(args);
   const changesBranch = subcommand === "checkout" && !rest.some((arg) => /^(--|\.|-f|--force)$/.test(arg));
-  return remote && remoteLaunchers(invocation).length === 0 && !changesBranch && destructiveGitCall(args) !== undefined;
+  const onlyUnstages = subcommand === "restore" && rest.includes("--staged") && !rest.includes("--worktree");
+  return (
+    remote &&
+    remoteLaunchers(invocation).length === 0 &&
+    !changesBranch &&
+    !onlyUnstages &&
+    destructiveGitCall(args) !== undefined
+  );
 };
 
 export const erasesRemoteDisk: Condition = (invocation) =>

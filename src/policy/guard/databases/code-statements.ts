@@ -11,7 +11,7 @@ import type { Statement } from "./statements.ts";
 
 /** The functions by which the common drivers and frameworks send SQL. */
 const SENDS_SQL =
-  /(^|\.)\$?(query|exec|execute|run|raw|sql|unsafe|none|any|batch|prepare|statement|unprepared|delete|update|do|command)(_?(many|script|raw(unsafe)?|sql|driver_sql|query|batch|multiple|async|sync|context|update|delete))?!?$|^(pg|mysqli)_query$/i;
+  /(^|\.)\$?(query|exec|execute|run|raw|sql|unsafe|none|any|batch|prepare|statement|unprepared|do|command)(_?(many|script|raw(unsafe)?|sql|driver_sql|query|batch|multiple|async|sync|context|update|delete))?!?$|^((pg|mysqli)_query|delete|update)$/i;
 const DESTROYS = /\b(drop|truncate|delete|update)\s|\.sql$/i;
 const URL = /^(postgres(ql)?|mysql|mariadb|mssql|mongodb|rediss?|sqlite3?)(\+\w+)?:|\bdbname=/;
 const DATABASE_FILE = /^[^\s*]*\.(db|sqlite3?|duckdb)$/;
@@ -50,9 +50,9 @@ export function codeStatements(invocation: Invocation): Statement[] {
 function sentBy(code: Code): Literal[] {
   if (!code.literals.some(({ value }) => DESTROYS.test(value))) return [];
   // Later arguments are values, unless the first is a connection or a context.
-  const spans = callsIn(code, SENDS_SQL).flatMap((call) =>
-    itemsIn(code, call).slice(0, /_query$|Context$|!$/.test(call.name) ? 2 : 1),
-  );
+  const spans = callsIn(code, SENDS_SQL)
+    .filter(({ name }) => !/^(subprocess|sp)\./.test(name))
+    .flatMap((call) => itemsIn(code, call).slice(0, /_query$|Context$|!$/.test(call.name) ? 2 : 1));
   return literalsReaching(code, spans).sort((one, other) => one.start - other.start);
 }
 
@@ -69,6 +69,7 @@ function databasesOf({ literals, masked, text }: Code): Database[] {
       return [databaseFile(inTemporaryFolder ? TEMPORARY_PATH : value)];
     return URL.test(value) || follows(NAMES_DATABASE, literal) ? [databaseAt(value, host)] : [];
   });
+  if (named.length === 0 && masked.includes("duckdb.connect()")) return [{ file: IN_MEMORY }];
   if (named.length === 0 && inTemporaryFolder && /sqlite/i.test(masked)) return [{ file: TEMPORARY_PATH }];
   const variables = [...text.matchAll(/\b\w*(?:DATABASE|DB)\w*_UR[LI]\w*/g)].map(([name]) => databaseAt(name));
   if (named.length === 0 && variables.some((each) => "name" in each && isTestName(each.name))) return variables;

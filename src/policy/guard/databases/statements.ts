@@ -61,11 +61,11 @@ function clientStatements(invocation: Invocation): Statement[] {
       return given.flatMap((each) => sqlIn(each, client, databases, open));
     case "mongodb":
       return given.flatMap((each) => {
-        const switches = /getSiblingDB|^\s*use /m.test(each.text);
+        const switches = [...each.text.matchAll(/(?:getSiblingDB\(|\buse[ (])(?:["']([\w-]+)|(?<= )([\w-]+))?/g)];
+        const reached =
+          switches.length > 0 ? switches.map(([, quoted, bare]) => databaseAt(quoted ?? bare)) : databases;
         const statements = bareCode(readCode(each.text, "javascript", each.path));
-        return statements.map((statement) =>
-          toStatement(statement, "mongodb", each, switches ? [UNKNOWN_DATABASE] : databases),
-        );
+        return statements.map((statement) => toStatement(statement, "mongodb", each, reached));
       });
     case "redis": {
       const text = plain(read.operands.join(" ").replaceAll("\n", " ") || input);

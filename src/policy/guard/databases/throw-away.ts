@@ -14,6 +14,7 @@ import { type Statement, statementsOf } from "./statements.ts";
 /** `IF NOT EXISTS` may find one that holds data, so it creates nothing for sure. */
 const CREATES =
   /^CREATE (?:(?:GLOBAL |LOCAL )?TEMP(?:ORARY)? (TABLE) (?:IF NOT EXISTS )?|(?:UNLOGGED )?(TABLE|DATABASE|SCHEMA) (?!IF ))(\S+)/i;
+const SELECTS_INTO = /^SELECT .*? INTO (TEMP)(?:ORARY)?( TABLE)? (\S+)/i;
 const DESTROYS =
   /^(?:(?:DROP|ALTER) (TABLE|DATABASE|SCHEMA)(?: IF EXISTS)?|TRUNCATE(?: TABLE)?|DELETE FROM|UPDATE)(?: ONLY)? ([^ ,]+(?: , [^ ,]+)*)/i;
 const TEMPORARY_TABLE = /^(pg_)?temp\.|(^|\.)(te?mp|scratch)_|_tmp$/i;
@@ -44,7 +45,7 @@ export function statementsOnLastingData(invocation: Invocation, scene: Scene): S
     const [database] = databases;
     const inDatabase = (name: string): string =>
       `${JSON.stringify(databases).replaceAll(UNKNOWN, "")} ${name.toLowerCase().replace(/^public\./, "")}`;
-    const [, temporary, createdKind = temporary, name] = CREATES.exec(named) ?? [];
+    const [, temporary, createdKind = temporary, name] = CREATES.exec(named) ?? SELECTS_INTO.exec(named) ?? [];
     if (name && createdKind?.toUpperCase() === "DATABASE") created.add("database", name);
     else if (name && isKnown(name)) created.add("table", inDatabase(name));
 
@@ -91,5 +92,8 @@ export function databaseNamedBy({ program, args }: Invocation): Database {
 export function resetsLastingData(invocation: Invocation, scene: Scene): boolean {
   if (invocation.args.some((arg) => /^db:\w+:all$/.test(arg))) return true;
   const started = scene.line.startedBy(invocation);
+  // What such a script gives to `dropdb` or to a client is judged there.
+  if (started.some((each) => each.program === "dropdb" || statementsOf(each).some(({ speaks }) => speaks === "sql")))
+    return false;
   return ![invocation, ...started].some((each) => isThrowAway(configuredDatabase(each), each, scene));
 }
