@@ -3,6 +3,7 @@ import { UNSEEN_RULE } from "../../protocols/rule-text.ts";
 import { type Edit, splice } from "../command/splice.ts";
 import { mayWrite } from "../undo/reading.ts";
 import type { Findings, RuleMatch } from "./guard/check.ts";
+import { mayMatchLine } from "./guard/concerns.ts";
 import { denialText } from "./guard/match.ts";
 import type { PendingCommand } from "./pending.ts";
 import { withText } from "./pending.ts";
@@ -79,7 +80,8 @@ async function findingsFor({
   machine,
   config: { guard },
 }: GuardInput): Promise<Findings> {
-  if (guard.rules.length === 0 && !mayWrite(line)) return { matches: [], evidence: () => "" };
+  if (!mayWrite(line) && !guard.rules.some((rule) => mayMatchLine(rule, line)))
+    return { matches: [], evidence: () => "" };
   const { checkLine } = await import("./guard/check.ts");
   return checkLine(line, { cwd, env, shellVariables, guard, machine: await machine?.() });
 }

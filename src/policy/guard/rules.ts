@@ -8,11 +8,10 @@ import type { GuardRule, Words } from "../../config/guard.ts";
 import { toRegExp } from "../../config/rust-regex.ts";
 import { quote } from "../../system/quote.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
+import { commandsOf, mayConcern } from "./concerns.ts";
 import { assumedStatements, type Statement, statementsOf } from "./databases/statements.ts";
 
 const ANY_WORDS = "**";
-
-export const commandsOf = ({ match, matchAny }: GuardRule): Words[] => (match.length > 0 ? [match] : matchAny);
 
 export interface RuleFinding {
   /** Where the rule's `match` words stand among the invocation's words. */
@@ -48,14 +47,8 @@ export function matchRule(
 /** Gives the rules that may match a command with these programs. A long line has few programs, and many commands. */
 export function rulesByProgram(rules: readonly GuardRule[]): (names: readonly string[]) => GuardRule[] {
   const known = new Map<string, GuardRule[]>();
-  const mayName = (pattern: string, name: string): boolean => pattern.includes("/") || matchesWildcards(pattern, name);
   return (names) => {
-    const concerned = (rule: GuardRule): boolean =>
-      rule.speaks !== undefined ||
-      commandsOf(rule).some(([programs = []]) =>
-        programs.some((pattern) => names.some((name) => mayName(pattern, name))),
-      );
-    const found = known.get(names.join()) ?? rules.filter(concerned);
+    const found = known.get(names.join()) ?? rules.filter((rule) => rule.speaks || mayConcern(rule, names));
     known.set(names.join(), found);
     return found;
   };

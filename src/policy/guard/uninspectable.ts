@@ -1,10 +1,10 @@
 import { baseName } from "../../command/call.ts";
 import type { GuardRule } from "../../config/guard.ts";
 import { matchesWildcards } from "../../system/wildcards.ts";
+import { commandsOf } from "./concerns.ts";
 import { CONDITIONS } from "./conditions.ts";
 import { CLIENTS } from "./databases/clients.ts";
 import { DISK_DEVICE, FORMATTER } from "./disks.ts";
-import { commandsOf } from "./rules.ts";
 
 const DESTRUCTIVE = new RegExp(
   `\\b(rm\\s|diskutil\\s|${FORMATTER.source}\\b)|\\s(--?delete|--hard)\\b|\\bgit (clean|restore|checkout)\\b|${DISK_DEVICE.source}`,
