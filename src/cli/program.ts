@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { addInbox } from "../features/inbox/cli.ts";
 import { messageOf, UserError } from "../system/errors.ts";
+import { addAllow } from "./allow.ts";
 import { addBlame } from "./blame.ts";
 import { addChanges } from "./changes.ts";
 import { addCompact } from "./compact.ts";
@@ -27,6 +28,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addInit,
   addHook,
   addExplain,
+  addAllow,
   addRun,
   addCompact,
   addRecall,
