@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { READS_WITH } from "../../command/effects/reading.ts";
 import { effectOf } from "../../command/effects.ts";
+import { argvOf } from "../../command/launchers.ts";
 import type { Invocation } from "../../command/line.ts";
 import { isKnown, plain, UNKNOWN } from "../../command/marks.ts";
 import { type Bytes, follow, locate, toBytes } from "../../system/byte-paths.ts";
@@ -27,12 +28,14 @@ export const writesWhatItNames = (invocation: Invocation): boolean =>
   effectOf(invocation).kind !== "other" || READS_WITH.has(invocation.program) || EDITORS.test(invocation.program);
 
 /** Every path that a command's words may mean, whatever the program. For a link, both it and what it leads to. */
-export function spelledBy({ args, input, cwd: folder, remote }: Invocation): Spelled[] {
+export function spelledBy(invocation: Invocation): Spelled[] {
+  const { args, input, cwd: folder, remote } = invocation;
   const cwd = !remote && isKnown(folder) ? follow("/", toBytes(plain(folder))) : undefined;
   if (remote) return [];
-  const words = args.flatMap((arg) =>
-    arg.startsWith("-") || /^\w+=/.test(arg) ? (/=(.+)/s.exec(arg)?.[1] ?? []) : arg,
-  );
+  // Unlike `args`, these words still mark their wildcards.
+  const words = argvOf(invocation)
+    .slice(1)
+    .flatMap((arg) => (arg.startsWith("-") || /^\w+=/.test(arg) ? (/=(.+)/s.exec(arg)?.[1] ?? []) : arg));
   const embedded = [...args.filter((arg) => /[\s'"(]/.test(arg)), input].flatMap(
     (text) => plain(text).slice(0, LONGEST_SEARCHED).match(EMBEDDED) ?? [],
   );
