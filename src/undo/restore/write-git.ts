@@ -46,7 +46,10 @@ function hasObjects(git: Git, { refs, index, stashes }: GitPlan): boolean {
     ...blobs.map((stage) => stage.split(" ")[1] ?? ""),
   ];
   const check = ["rev-list", "--quiet", "--objects", "--missing=allow-promisor", "--stdin", "--not", "--all"];
-  return ids.length === 0 || git.attempt(check, { input: asLines(ids) }) !== undefined;
+  if (ids.length === 0) return true;
+  // With `--missing`, git from 2.45 on passes over a missing object that it is given by name.
+  const lacksOne = git.run(["cat-file", "--batch-check", "--buffer"], { input: asLines(ids) }).includes(" missing\n");
+  return !lacksOne && git.attempt(check, { input: asLines(ids) }) !== undefined;
 }
 
 function setRef(git: Git, name: Bytes, value: Bytes | null): void {
@@ -81,6 +84,8 @@ function restoreIndex(git: Git, changes: GitPlan["index"]): void {
 function restoreStashes(git: Git, wanted: readonly Stash[]): void {
   const holds = (stack: readonly Stash[], { oid }: Stash): boolean => stack.some((stash) => stash.oid === oid);
   const before = readStashes(git, readRefs(git));
+  // An expired reflog leaves the ref behind, and git makes no entry for a stash at which the ref already stands.
+  if (before.length === 0) setRef(git, "refs/stash", null);
   // Git can only add on top, so all above the lowest missing one are added again, before their old entries go.
   const added = wanted.slice(0, wanted.findLastIndex((stash) => !holds(before, stash)) + 1);
   for (const { oid, message } of added.toReversed()) git.run(["stash", "store", "--quiet", "-m", message, oid]);
