@@ -73,7 +73,9 @@ export interface Hints {
 
 const [HEAD, HINTS] = ["head", "hints"];
 
-export const whileLocked = <T>({ folder }: History, work: () => T): T => withLock(join(folder, "lock"), work);
+export const lockOf = ({ folder }: History): string => join(folder, "lock");
+
+export const whileLocked = <T>(history: History, work: () => T): T => withLock(lockOf(history), work);
 
 export const readHead = ({ folder }: History): Head | undefined => readSealed(join(folder, HEAD));
 

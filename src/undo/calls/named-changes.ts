@@ -109,6 +109,11 @@ function presentEntries(
     };
     for (const [path, entry] of walk(tree, skips)) if (!isJournal(path)) present.set(path, entry);
   }
+  // On a volume that ignores case, git does not notice a clean file whose name has only changed its spelling.
+  for (const [path, entry] of named) {
+    const namesake = exists(entry) ? disk.namesakeOf(path) : undefined;
+    if (namesake) present.set(namesake, disk.at(namesake));
+  }
   for (const [path, entry] of present) if (entry.kind === "file") present.set(path, withJournals(path, entry));
   return present;
 }

@@ -1,9 +1,11 @@
 import { type ContentWriter, DamagedContent, discardDamaged } from "../../store/content.ts";
 import { logError } from "../../store/error-log.ts";
-import { type Checkpoint, type Head, type Hints, type KnownFolder, readHints } from "../../store/head.ts";
+import { type Checkpoint, type Head, type Hints, type KnownFolder, lockOf, readHints } from "../../store/head.ts";
+import type { History } from "../../store/histories.ts";
 import type { FileEntry, FolderRecord, State } from "../../store/history-format.ts";
 import { keyOf } from "../../store/location.ts";
 import { fromStored, toStored } from "../../store/stored-paths.ts";
+import { statsOf, toBytes } from "../../system/byte-paths.ts";
 import { msLeftFor } from "../../system/deadline.ts";
 import { type DiskPath, nameWithin } from "../../system/disk-path.ts";
 import { isWithin } from "../../system/folders.ts";
@@ -102,13 +104,19 @@ function take(request: CheckpointRequest, earlier: Hints | undefined): Taken {
     checkpoint: {
       state,
       time,
-      highestInode: survey.highestInode,
+      highestInode: Math.max(survey.highestInode, newestInode(records.history)),
       unlooked: survey.unlooked.map((path) => toStored(path, root)),
     },
     hints: isAsHinted ? undefined : hints,
     hasBacklog: entries.some(([, { unsaved }]) => unsaved === "time") || scans.some(([, scan]) => scan.resumeAt),
     gitWasSlow: repositories.wasSlow,
   };
+}
+
+/** The history's lock has just been made. A file that is moved in from outside the project has a lower inode. */
+function newestInode(history: History): number {
+  const lock = statsOf(toBytes(lockOf(history)));
+  return lock && lock.dev === statsOf(history.root)?.dev ? lock.ino : 0;
 }
 
 /** Of `worktrees/`, only this worktree's folder. */

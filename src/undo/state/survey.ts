@@ -125,7 +125,8 @@ export class Survey {
     const folders: SurveyedFolder["folders"] = [];
     if (!zone) entry.isPartial = true;
     const files: Found[] = [];
-    const numbers = new Float64Array(names.length * 5);
+    // A name that git spells in another way than the volume is listed under both.
+    const numbers = new Float64Array(names.length * (zone ? 5 : 10));
     const prefix = childOf(path, "");
     const spelled = zone ? undefined : new Set(all);
     let labels = `${zone}`;
