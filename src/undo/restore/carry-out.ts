@@ -183,6 +183,9 @@ function finished(step: Step, plan: UndoPlan, failures: readonly Remark[], { wri
     const after = action ? endOf(action, change.before) : UNKNOWN;
     return isSame(change.before, after) ? [] : { ...change, after };
   });
+  const position = step.files[0]?.position ?? 0;
+  for (const { path, wanted, together } of plan.companions)
+    files.push({ path, position, before: wanted, after: wanted, together });
   const git = step.git.map((change) => ({ ...change, head: headCommit(new Git(change)) }));
   const takesBack = step.takesBack && {
     ...step.takesBack,

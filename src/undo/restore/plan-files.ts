@@ -34,6 +34,8 @@ export interface Overlap extends Remark {
 
 export interface FilePlan {
   actions: FileAction[];
+  /** The files that belong with those and stay as they are. A redo must not take them for newer ones. */
+  companions: FileAction[];
   overlaps: Overlap[];
   /** What can never be brought back. */
   lost: Remark[];
@@ -69,7 +71,7 @@ export function planFiles(changes: readonly FileChange[], present: Present, wish
 
 class FilePlanner {
   private readonly actions = new Map<DiskPath, FileAction>();
-  private readonly remarks: Omit<FilePlan, "actions"> = {
+  private readonly remarks: Omit<FilePlan, "actions" | "companions"> = {
     overlaps: [],
     lost: [],
     inUse: [],
@@ -280,6 +282,12 @@ class FilePlanner {
   }
 
   plan(): FilePlan {
-    return { actions: [...this.actions.values()], ...this.remarks };
+    const { actions, groups, broken, present } = this;
+    const companions = [...this.reversals].flatMap(([path, { chain, wanted }]): FileAction[] => {
+      const together = chain.find((change) => change.together)?.together;
+      const stays = together && groups.has(together) && !broken.has(together) && !actions.has(path) && exists(wanted);
+      return stays ? [{ path, now: present.at(path), wanted, together }] : [];
+    });
+    return { actions: [...actions.values()], companions, ...this.remarks };
   }
 }
