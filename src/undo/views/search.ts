@@ -3,6 +3,7 @@ import { ifWhole, type LoggedStep } from "../../store/steps.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
 import { netChanges } from "../changes.ts";
 import type { Log } from "../log.ts";
+import { renamesIn } from "../renames.ts";
 import { visibilityOf } from "./file-diffs.ts";
 import { isAskedFor } from "./patch.ts";
 
@@ -39,10 +40,16 @@ export function textFinder(
       isAskedFor({ ...change, oldPath: change.path, visibility: visibilityOf(change, log.root) }, named),
     );
     log.contents.fetch(searched.flatMap(({ before, after }) => [before, after]));
-    return searched.flatMap(({ path, before, after }) => {
-      const gained = (countIn(after) ?? Number.NaN) - (countIn(before) ?? Number.NaN);
-      return gained ? { path, gained } : [];
-    });
+    const gainOf = ({ before, after }: FileChange): number =>
+      (countIn(after) ?? Number.NaN) - (countIn(before) ?? Number.NaN);
+    const found = searched.filter(gainOf);
+    // To rename a file neither adds nor removes what it holds.
+    const renames = renamesIn(found, log.contents);
+    const renamed = new Set(renames.flat());
+    return [
+      ...found.filter((change) => !renamed.has(change)),
+      ...renames.map(([{ before }, to]) => ({ ...to, before })),
+    ].flatMap((change) => (gainOf(change) ? { path: change.path, gained: gainOf(change) } : []));
   };
 }
 
