@@ -3,10 +3,25 @@ import { estimator, linearity, throughput } from "./filters.ts";
 import { lines } from "./lines.ts";
 import { startup } from "./startup.ts";
 import { gigabyte, memory } from "./streams.ts";
-import { undo } from "./undo.ts";
+import { undo, undoHuge } from "./undo.ts";
+import { undoRevert } from "./undo-revert.ts";
+import { undoSpace } from "./undo-space.ts";
 import { workloads } from "./workloads.ts";
 
-const PARTS = { startup, lines, gigabyte, memory, throughput, linearity, estimator, workloads, undo };
+const PARTS = {
+  startup,
+  lines,
+  gigabyte,
+  memory,
+  throughput,
+  linearity,
+  estimator,
+  workloads,
+  undo,
+  undoHuge,
+  undoSpace,
+  undoRevert,
+};
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`no part is called ${unknown}; choose from ${Object.keys(PARTS).join(", ")}`);

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SAMPLES } from "../support/samples.ts";
-import { cpuMilliseconds, MB, RTK, repeated, report, scratch } from "./support.ts";
+import { MB, RTK, repeated, report, scratch, usageOf } from "./support.ts";
 
 const word = (index) => index.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
 const BULK = {
@@ -70,16 +70,4 @@ async function runOn(part, times, [program, ...args], config = "") {
   const usage = await usageOf([RTK, `./${program}`, ...args], { cwd: folder, env, stdout: "ignore" });
   fs.rmSync(folder, { recursive: true });
   return usage;
-}
-
-/** Peak memory and CPU time. Linux is asked for the first while the program runs: getrusage would include this process's. */
-async function usageOf(argv, options) {
-  const child = Bun.spawn(argv, options);
-  let kilobytes = 0;
-  while (child.exitCode === null && child.signalCode === null) {
-    kilobytes = Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1] ?? kilobytes);
-    await Bun.sleep(5);
-  }
-  if (child.exitCode !== 0) throw new Error(`${argv.join(" ")} failed`);
-  return { peak: kilobytes * 1024, seconds: cpuMilliseconds(child.resourceUsage()) / 1000 };
 }

@@ -51,6 +51,18 @@ export function interleaved(tasks, rounds, prepare = () => {}) {
 /** A finished process's CPU time, which other work on the machine hardly changes. */
 export const cpuMilliseconds = (usage) => Number(usage.cpuTime.total) / 1000;
 
+/** Peak memory and CPU time. Linux is asked for the first while the program runs: getrusage would include this process's. */
+export async function usageOf(argv, options) {
+  const child = Bun.spawn(argv, options);
+  let kilobytes = 0;
+  while (child.exitCode === null && child.signalCode === null) {
+    kilobytes = Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1] ?? kilobytes);
+    await Bun.sleep(5);
+  }
+  if (child.exitCode !== 0) throw new Error(`${argv.join(" ")} failed`);
+  return { peak: kilobytes * 1024, seconds: cpuMilliseconds(child.resourceUsage()) / 1000 };
+}
+
 /** Prints a figure beside its target. A miss makes the benchmark end with 1. */
 export function report(what, value, { atMost = Infinity, atLeast = -Infinity, unit = "", detail = "" } = {}) {
   const met = value <= atMost && value >= atLeast;

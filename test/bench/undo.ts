@@ -1,104 +1,107 @@
+// The time that undo adds to a call, and that its views take.
 import fs from "node:fs";
 import path from "node:path";
 import { BYTECODE } from "../../scripts/compile.mjs";
-import { emptyExecutable, installed } from "./startup.ts";
-import { interleaved, RTK, report, run, scratch } from "./support.ts";
+import { emptyExecutable } from "./startup.ts";
+import { interleaved, report, run, scratch } from "./support.ts";
+import { repository } from "./undo-session.ts";
 
 const [FOLDERS, FILES_EACH, ROUNDS] = [100, 100, 9];
-
-const STEPS = 1000;
+const [FILES, STEPS] = [20_000, 2000];
+const [READING, WRITING] = ["ls -l src/0", "sed -i s/1/11/ src/0/1.ts; ls -l src/0"];
 
 export function undo() {
-  for (const files of [20_000, 200_000]) checkpoints(files);
-  storeSize();
+  const session = usualCalls(FILES, { reading: 7, writing: 2.5 });
+  longHistory(session, STEPS);
+  manyOtherFiles(FILES, "untracked", 7);
+  manyOtherFiles(FILES, "ignored", 7);
   largeDeletion();
+  stalledGit();
 }
 
-/** A repository with 20 changed and 10 untracked files and a small ignored one, and a session of Claude's in it. */
-function session(files) {
-  const { folder, env: base } = scratch();
-  const [cwd, rtk] = [path.join(folder, "project"), installed(RTK, folder)];
-  const env = { ...base, PATH: `${path.dirname(rtk)}:${base.PATH}`, CLAUDE_ENV_FILE: path.join(folder, "env") };
-  const write = (name, lines) => {
-    fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
-    fs.writeFileSync(path.join(cwd, name), `// ${name}\n${"export const value = 1;\n".repeat(lines)}`);
-  };
-  const shell = (line) => run(["bash", "-c", line], { cwd, env });
-  for (let at = 0; at < files; at++) write(`src/${Math.floor(at / 50)}/${at % 50}.ts`, at < 50 ? 200 : 1);
-  // In a second that is past, or git would compare the content of every file.
-  shell(`echo .env > .gitignore; git init -q; git add .; sleep 2; git status
-    git -c gc.auto=0 -c user.name=Test -c user.email=test@example.invalid commit -qm start; git gc -q`);
-  for (let at = 0; at < 20; at++) write(`src/0/${at}.ts`, 201);
-  for (const name of [".env", ...Array.from({ length: 10 }, (_, at) => `new${at}.ts`)]) write(name, 200);
-
-  const hook = (hook_event_name, fields) =>
-    run([rtk, "hook", "claude"], {
-      cwd,
-      env,
-      input: JSON.stringify({ session_id: "s", cwd, hook_event_name, ...fields }),
-    });
-  hook("SessionStart");
-  const loader = fs.readFileSync(env.CLAUDE_ENV_FILE, "utf8");
-  const bare = (command, first = "") => shell(`exec 2>&1\n${first}\neval '${command}'`);
-  const call = (command) => {
-    const fields = { tool_name: "Bash", tool_input: { command }, tool_use_id: crypto.randomUUID() };
-    hook("PreToolUse", fields);
-    bare(command, loader);
-    hook("PostToolUse", fields);
-  };
-  return { folder, cwd, env, bare, call };
+/** Ten times as many files, for which there are no targets. */
+export function undoHuge() {
+  usualCalls(10 * FILES, {});
+  manyOtherFiles(10 * FILES, "ignored");
 }
 
-/** All that rtk adds to a call: both hooks, the shell's functions, and for `ls` the compaction. */
-export function checkpoints(files) {
-  const { folder, cwd, env, bare, call } = session(files);
-  const empty = emptyExecutable(folder, "empty", BYTECODE);
-  const [reading, writing] = ["ls -l src/0", "sed -i s/1/11/ src/0/1.ts; ls -l src/0"];
-  const first = interleaved({ call: () => call(writing) }, 1).call;
+const ratio = (what, value, base, atMost = Infinity) =>
+  report(what, value / base, { atMost, unit: "×", detail: `${value.toFixed(0)} / ${base.toFixed(1)} ms` });
+
+/** Medians for `git status`, and for all that rtk adds: both hooks, the shell's functions, and compacting `ls`. */
+function measureCalls({ cwd, env, bare, call, rtk, settle }, files, more = {}) {
   // The calls that finish the first look at a huge repository.
-  for (let more = 0; more < files / 20_000; more++) call(writing);
+  for (let calls = 0; calls < files / FILES; calls++) call(WRITING);
+  settle();
   const tasks = {
-    empty: () => run([empty], { cwd, env }),
     status: () => run(["git", "status"], { cwd, env }),
-    bareReading: () => bare(reading),
-    bareWriting: () => bare(writing),
+    bareReading: () => bare(READING),
+    bareWriting: () => bare(WRITING),
+    ...more,
+    reading: () => call(READING),
+    writing: () => call(WRITING),
+  };
+  const ms = interleaved(tasks, files > FILES ? 11 : 41);
+  const [step] = JSON.parse(rtk("undo", "--list", "--format=json"));
+  if (step.summary !== "changed 1 file (src/0/1.ts)") throw new Error(`the last step is wrong: ${step.summary}`);
+  const reading = ms.reading - ms.bareReading;
+  return { ...ms, reading, writing: ms.writing - ms.bareWriting - reading };
+}
+
+export function usualCalls(files, atMost) {
+  const session = repository(files);
+  const { folder, cwd, env, bare, call } = session;
+  const empty = emptyExecutable(folder, "empty", BYTECODE);
+  session.start();
+  const { first } = interleaved({ first: () => call(WRITING) }, 1);
+  const ms = measureCalls(session, files, {
+    empty: () => run([empty], { cwd, env }),
     bareUncovered: () => bare("cat new1.ts"),
     uncovered: () => call("cat new1.ts"),
-    reading: () => call(reading),
-    writing: () => call(writing),
-  };
-  const ms = interleaved(tasks, files > 20_000 ? 11 : 41);
-  const ratio = (what, value, base, atMost) =>
-    report(`${what}, at ${files} files`, value / base, {
-      // The targets are for the smaller repository.
-      atMost: files > 20_000 ? Infinity : atMost,
-      unit: "×",
-      detail: `${value.toFixed(0)} / ${base.toFixed(1)} ms`,
-    });
-  const [step] = JSON.parse(run([RTK, "undo", "--list", "--format=json"], { cwd, env }).stdout);
-  if (step.summary !== "changed 1 file (src/0/1.ts)") throw new Error(`the last step is wrong: ${step.summary}`);
-  const added = ms.reading - ms.bareReading;
-  ratio(
-    "Added to a reading call that is not compacted, in empty executables",
-    ms.uncovered - ms.bareUncovered,
-    ms.empty,
-    7,
-  );
-  ratio("Added to a compacted reading call, in empty executables", added, ms.empty, 7);
-  ratio(
-    "Added to a writing call beyond that, in runs of `git status`",
-    ms.writing - ms.bareWriting - added,
-    ms.status,
-    3.5,
-  );
-  ratio("The first writing call, in runs of `git status`", first, ms.status, Infinity);
+  });
+  const [starts, runs] = ["empty executables", "runs of `git status`"].map((unit) => `in ${unit}, at ${files} files`);
+  const uncovered = ms.uncovered - ms.bareUncovered;
+  ratio(`Added to a reading call that is not compacted, ${starts}`, uncovered, ms.empty, atMost.reading);
+  ratio(`Added to a compacted reading call, ${starts}`, ms.reading, ms.empty, atMost.reading);
+  ratio(`Added to a writing call beyond that, ${runs}`, ms.writing, ms.status, atMost.writing);
+  ratio(`The first writing call, ${runs}`, first, ms.status);
+  return session;
 }
 
-function storeSize() {
-  const { env, call } = session(2000);
-  for (let step = 0; step < STEPS; step++) call(`echo ${step} >> src/0/${step % 50}.ts`);
-  const kilobytes = Number.parseInt(run(["du", "-sk", path.join(env.HOME, ".local/share/rtk/steps-v1")]).stdout, 10);
-  report(`The store after ${STEPS} steps that each change a file of 5 KB`, kilobytes / 1000, { unit: " MB" });
+/** The same call, and the views, after many steps: 20 to a prompt, on 50 files in turn. */
+export function longHistory(session, steps) {
+  const { cwd, env, call, rtk } = session;
+  const play = (step) => call(`echo ${step} >> src/1/${step % 50}.ts`, { prompt_id: `${Math.floor(step / 20)}` });
+  for (let step = 0; step < steps; step++) play(step);
+  const views = ["undo --list", "undo --list --file src/1/7.ts", "changes"];
+  const tasks = Object.fromEntries(views.map((view) => [view, () => rtk(...view.split(" "))]));
+  if (!rtk("changes").includes(`+${steps - 1}\n`)) throw new Error("the last prompt's diff lacks its last line");
+  const viewed = interleaved({ ...tasks, status: () => run(["git", "status"], { cwd, env }) }, ROUNDS);
+  const unit = `after ${steps} steps, in runs of \`git status\``;
+  for (const view of views) ratio(`\`rtk ${view}\` ${unit}`, viewed[view], viewed.status, 10);
+  const ms = measureCalls(session, FILES);
+  ratio(`Added to a writing call ${unit}`, ms.writing, ms.status, 2.5);
+}
+
+/** As many untracked or ignored files as tracked ones, once the session's start has copied them. */
+export function manyOtherFiles(files, kind, atMost) {
+  const session = repository(files);
+  session.fill(kind === "ignored" ? "data" : "drafts", files);
+  session.start();
+  session.settle();
+  const ms = measureCalls(session, files);
+  const what = `Added to a writing call with ${files} tracked and ${files} ${kind} files, in runs of \`git status\``;
+  ratio(what, ms.writing, ms.status, atMost);
+}
+
+export function stalledGit() {
+  const { folder, env, hook } = repository(50);
+  fs.mkdirSync(path.join(folder, "stalled"));
+  fs.writeFileSync(path.join(folder, "stalled/git"), "#!/bin/sh\nexec sleep 60\n", { mode: 0o755 });
+  env.PATH = `${folder}/stalled:${env.PATH}`;
+  const call = { tool_name: "Bash", tool_input: { command: "rm new1.ts; git clean -fd" } };
+  const { pre } = interleaved({ pre: () => hook("PreToolUse", call) }, 1);
+  report("The hook, when git never answers", pre / 1000, { atMost: 10, unit: " s" });
 }
 
 /** What the backup adds to a large deletion. */
