@@ -22,15 +22,13 @@ describe.runIf(canMountMacVolume)("on a volume like macOS's", () => {
     expectTakenBack(box, () => script(box, lines));
   });
 
-  test.each([
-    "rm NOTES.MD",
-    "echo over > button.js",
-    "mv Clean.js clean.js; rm app.js",
-    `rm -r lib ${DECOMPOSED}`,
-  ])("a file that the line spells in another way gets its own name back: %s", async (line) => {
-    const box = await onMac();
-    expectTakenBack(box, () => call(box, line));
-  });
+  test.each(["rm NOTES.MD", "echo over > button.js", "mv Clean.js clean.js; rm app.js", `rm -r lib ${DECOMPOSED}`])(
+    "a file that the line spells in another way gets its own name back: %s",
+    async (line) => {
+      const box = await onMac();
+      expectTakenBack(box, () => call(box, line));
+    },
+  );
 
   test("a file that is too large to save gets its old name back", async () => {
     const box = await onMac({ settings: { max_file_megabytes: 0.000001 } });

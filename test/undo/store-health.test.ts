@@ -81,6 +81,11 @@ describe("the quota", () => {
     expect(box.bash("cmp data ~/last").status).toBe(0);
   });
 
+  test("never costs what an undo has just replaced", () => {
+    const box = project("repository .", { settings: { max_megabytes: 0.2 } });
+    expectTakenBack(box, () => script(box, "random 400K result; rm app.js"));
+  });
+
   test("is spent only on what an edit changed", () => {
     const box = project("repository .; head -c 750K /dev/urandom | base64 > data");
     script(box, "touch first");

@@ -167,7 +167,10 @@ function contentOf(
           change[end] = { ...entry, held: undefined, isLinked: undefined, unsaved: "pruned" };
           marked.add(logged);
         };
-        const isSpared = !!entry.isLinked && (isFresh || (isOversize && isLinkedWork(change)));
+        // Without what an undo has replaced, that undo would have cost work.
+        const isReplaced = end === "before" && !!step.takesBack && roleOf(change) !== "generated";
+        const isSpared =
+          (isFresh && (isReplaced || !!entry.isLinked)) || (!!entry.isLinked && isOversize && isLinkedWork(change));
         return [
           {
             rank: bytesOnDisk(entry.size) * (age + 1) * weight,
@@ -191,5 +194,5 @@ const sizeOf = (entry: Entry): number => (entry.kind === "file" ? entry.size : 0
 const isLinkedWork = (change: FileChange): boolean =>
   change.before.kind === "file" && !!change.before.isLinked && roleOf(change) !== "generated";
 
-const weightOf = ({ kind }: Step, change: FileChange, isLost: boolean): number =>
-  roleOf(change) === "generated" ? 1e4 : isLost ? 0.01 : kind === "user" ? 10 : 1;
+const weightOf = ({ kind, takesBack }: Step, change: FileChange, isLost: boolean): number =>
+  roleOf(change) === "generated" ? 1e4 : isLost || takesBack ? 0.01 : kind === "user" ? 10 : 1;
