@@ -152,10 +152,11 @@ describe.runIf(canMount)("on small volumes", () => {
     expect(onVolume(box, box.home, script)).toMatch(/^rtk: nothing was restored.*\nnew\n$/);
   });
 
-  test("a deletion larger than the free space comes back", () => {
+  test.each([true, false])("a deletion larger than the free space comes back (its end reported: %s)", (isReported) => {
     const box = sandbox();
     const script = `mkdir data; for n in {1..12}; do head -c 1M /dev/urandom > data/$n; done; sum=$(cat data/* | cksum)
-      ${call(box, "rm -r data")}; rtk undo > /dev/null; [ "$(cat data/* | cksum)" = "$sum" ] && echo same`;
+      ${isReported ? call(box, "rm -r data") : `${hook(box, "PreToolUse", "rm -r data")}; rm -r data`}
+      rtk undo > /dev/null; [ "$(cat data/* | cksum)" = "$sum" ] && echo same`;
     expect(onVolume(box, box.root, script, "20m")).toBe("same\n");
   });
 });

@@ -13,7 +13,7 @@ import { Disk, walk } from "../disk.ts";
 import { ABSENT, exists, isSame, isSaved, isUntouched } from "../entry.ts";
 import { megabytes } from "../scope.ts";
 import { isJournal, withJournals } from "../sqlite.ts";
-import { Saver } from "../state/saver.ts";
+import { roomOnDisk, Saver } from "../state/saver.ts";
 import { wasAltered } from "./held-files.ts";
 import type { Call, Recorder } from "./recorder.ts";
 
@@ -34,12 +34,17 @@ export function withNamedChanges(
   const { root, folder } = recorder.history;
   const named = new Map(call.record.named.entries.map(([path, entry]) => [fromStored(path, root), entry]));
   const store = storer(recorder);
+  const linkedBytes = named
+    .values()
+    .reduce((sum, entry) => sum + (entry.kind === "file" && entry.isLinked ? entry.size : 0), 0);
+  // A link can be put back with no room at all, while a checkpoint's copy must be written out again.
+  const needsLinks = linkedBytes > 0 && linkedBytes > roomOnDisk(folder).forLarge;
   const improved = new Set<DiskPath>();
   const observed = changes.flatMap((change): FileChange[] => {
     if (change.isNamed) return [];
     const saved = improved.has(change.path) ? undefined : named.get(change.path);
     improved.add(change.path);
-    if (!saved || !improves(saved, change.before, folder)) return [change];
+    if (!saved || !improves(saved, change.before, folder, needsLinks)) return [change];
     const before =
       saved.kind === "file"
         ? store.held({ ...saved, role: change.before.role })
@@ -79,10 +84,11 @@ export function withNamedChanges(
 export const unseenChanges = ({ entries }: NamedSave<DiskPath>, position: Position): FileChange[] =>
   entries.map(([path, before]) => ({ path, position, before, after: { kind: "unknown" } }));
 
-function improves(saved: Entry, seen: Entry, folder: string): boolean {
+function improves(saved: Entry, seen: Entry, folder: string, needsLinks: boolean): boolean {
   if (saved.kind !== seen.kind || !isSaved(saved)) return false;
   if (saved.kind !== "file" || seen.kind !== "file") return !isSaved(seen) || seen.mode === undefined;
   if (wasAltered(saved, join(folder, saved.held ?? ""))) return false;
+  if (needsLinks && saved.isLinked && isUntouched(saved, seen)) return true;
   // Of a clean file, git does not know the permissions or the inode.
   return isSaved(seen) ? !!seen.isInGit && !saved.isLinked && saved.size === seen.size : isUntouched(saved, seen);
 }
