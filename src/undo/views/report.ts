@@ -137,7 +137,8 @@ function headline(
   const failed = new Set(outcome?.failures.map(({ path }) => path));
   const moved = new Set(plan.actions.map(({ movedFrom }) => movedFrom));
   const done = plannedChanges(plan).filter(({ path }) => !failed.has(path));
-  const own = done.filter(({ path, before }) => before.role !== "git" && !databaseOf(path));
+  const restoredPaths = new Set<DiskPath | undefined>(done.map(({ path }) => path));
+  const own = done.filter(({ path, before }) => before.role !== "git" && !restoredPaths.has(databaseOf(path)));
   const [back, gone] = [
     own.flatMap((change) => (exists(change.after) ? { ...change, before: change.after } : [])),
     own.filter(({ path, after }) => !exists(after) && !moved.has(path)),
