@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import { ifReachable, statsOf } from "../system/byte-paths.ts";
-import { childOf, type DiskPath } from "../system/disk-path.ts";
+import { ifReachable, namesIn, statsOf } from "../system/byte-paths.ts";
+import { childOf, type DiskPath, parentOf } from "../system/disk-path.ts";
 import { storeRoots } from "../system/folders.ts";
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync } from "../system/fs.ts";
 import { HISTORY_AREA } from "./history-format.ts";
@@ -79,6 +79,14 @@ export function followMove(root: DiskPath): void {
       // A sandbox has made this store read-only. The hook, which runs outside it, does the same.
     }
   }
+}
+
+/** Follows a project that has left its place: to one of `likely`, into one of them, or to a new name beside the old. */
+export function findMoved({ root, folder }: History, likely: readonly DiskPath[]): void {
+  const siblings = (ifReachable(() => namesIn(parentOf(root))) ?? []).map((name) => childOf(parentOf(root), name));
+  const places = [...likely.flatMap((path) => [path, childOf(path, basename(root))]), ...siblings];
+  const found = places.find((path) => keyFor(path) === basename(folder));
+  for (const path of found ? [found] : likely) followMove(path);
 }
 
 /** After a move to another volume the inode is new, but the old place is empty and the mark the same. */

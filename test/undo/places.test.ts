@@ -128,6 +128,22 @@ describe("a project", () => {
     expect([moved.read("notes.md"), box.exists("notes.md")]).toEqual(["notes\n", false]);
   });
 
+  test.each([
+    ["mv ../project ../renamed", "renamed"],
+    ["mkdir ../archive; mv ../project ../archive/", "archive/project"],
+    ["perl -e 'rename q(../project), q(../renamed)'", "renamed"],
+  ])("that a call moves is not taken for deleted: %s", (move, place) => {
+    const box = project("repository .; echo notes > notes.md");
+    const before = everything(box);
+    const fields = { tool_input: { command: `rm notes.md; ${move}` }, tool_use_id: "1" };
+    begin(box, fields);
+    userRuns(box, fields.tool_input.command);
+    const moved = seenFrom(box, `../${place}`);
+    expect(toolEvent(moved, "PostToolUse", { ...fields, cwd: box.cwd }).systemMessage).toContain("deleted notes.md.");
+    ends(0, moved, "undo");
+    expect(everything(moved)).toEqual(before);
+  });
+
   test("does not lose its history to a copy, or to a new project in its old place", () => {
     const box = damaged("repository .");
     userRuns(box, "cd ..; cp -a project copy; mv project renamed; repository project");

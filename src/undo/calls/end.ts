@@ -1,6 +1,6 @@
 import { DEFAULT_CONFIG } from "../../config/config.ts";
 import { deleteCall, moveCall, readCall, type StoredCall, writeCall } from "../../store/calls.ts";
-import { followMove, historyIn } from "../../store/histories.ts";
+import { findMoved, historyIn } from "../../store/histories.ts";
 import type { Doubt, Step } from "../../store/history-format.ts";
 import { HOUR_MS } from "../../store/retention.ts";
 import { reportsEnds } from "../../store/sessions.ts";
@@ -32,8 +32,10 @@ export interface ReportedEnd {
 export function endCall(stored: StoredCall, end: ReportedEnd): { id: string; step: Step } | undefined {
   const known = historyIn(stored.folder);
   // The call may have renamed the project's folder.
-  const renamed = known && !statsOf(known.root) && end.standsIn();
-  if (renamed) followMove(renamed);
+  if (known && !statsOf(known.root)) {
+    const named = readCall(stored)?.writes.map((path) => fromStored(path, known.root)) ?? [];
+    findMoved(known, [end.standsIn() ?? [], named].flat());
+  }
   return withCall(stored, (recorder, found) => {
     if (found.record.inBackground) return undefined;
     if (end.inBackground) return void writeCall(found, { ...found.record, inBackground: true });

@@ -1,6 +1,6 @@
-import { basename, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import type { NamedSave } from "../../store/calls.ts";
-import type { Entry, FileChange, FileEntry, Position } from "../../store/history-format.ts";
+import type { Entry, FileChange, FileEntry, Position, StoredPath } from "../../store/history-format.ts";
 import { fromStored } from "../../store/stored-paths.ts";
 import type { Bytes } from "../../system/byte-paths.ts";
 import { msLeftFor } from "../../system/deadline.ts";
@@ -32,7 +32,10 @@ export function withNamedChanges(
   elsewhere: ReadonlySet<DiskPath>,
 ): FileChange[] {
   const { root, folder } = recorder.history;
-  const named = new Map(call.record.named.entries.map(([path, entry]) => [fromStored(path, root), entry]));
+  // A path that was outside the project and is now within it is the new place of a project that the call has moved.
+  const stays = (path: StoredPath): boolean => !isAbsolute(path) || !isWithin(path, root);
+  const entries = call.record.named.entries.filter(([path]) => stays(path));
+  const named = new Map(entries.map(([path, entry]) => [fromStored(path, root), entry]));
   const store = storer(recorder);
   const linkedBytes = named
     .values()
@@ -59,7 +62,7 @@ export function withNamedChanges(
   const position = recorder.head.position;
   const own = new Map<DiskPath, FileChange>();
   const present = presentEntries(
-    call.record.named.trees.map((path) => fromStored(path, root)),
+    call.record.named.trees.filter(stays).map((path) => fromStored(path, root)),
     named,
     recorder,
   );
@@ -104,7 +107,7 @@ function isAsItWas(was: Entry, now: Entry): boolean {
 function presentEntries(
   trees: readonly DiskPath[],
   named: ReadonlyMap<DiskPath, Entry>,
-  { scope }: Recorder,
+  { scope, history: { root } }: Recorder,
 ): Map<DiskPath, Entry> {
   const disk = new Disk();
   const present = new Map([...named.keys()].map((path) => [path, disk.at(path)]));
@@ -113,7 +116,11 @@ function presentEntries(
       if (named.get(folder)?.kind === "folder") return named.get(folder)?.unsaved;
       return scope.isCache(folder, names) ? "cache" : msLeftFor("walking") > 0 ? undefined : "time";
     };
-    for (const [path, entry] of walk(tree, skips)) if (!isJournal(path)) present.set(path, entry);
+    // What is in the project is the checkpoint's business, also once the project has been moved into this tree.
+    const isOwn = (path: DiskPath): boolean => path !== root || tree === root;
+    for (const [path, entry] of walk(tree, (folder, names) => (isOwn(folder) ? skips(folder, names) : "repository"))) {
+      if (isOwn(path) && !isJournal(path)) present.set(path, entry);
+    }
   }
   // On a volume that ignores case, git does not notice a clean file whose name has only changed its spelling.
   for (const [path, entry] of named) {
