@@ -1,6 +1,7 @@
 import type { Consent, ConsentRequest } from "../policy/pending.ts";
 import { codeOf, isAllowed, noteStoppedLine, useAllowance } from "../store/allowances.ts";
 import { logError } from "../store/error-log.ts";
+import { maskCredentials } from "../system/credentials.ts";
 import { realFolder } from "../system/project.ts";
 
 /** Looks for the user's allowance of a line, or else gives the code for one. A trial changes nothing. */
@@ -10,7 +11,7 @@ export function consentTo({ line, reason, evidence }: ConsentRequest, cwd: strin
   try {
     if (isTrial) return { isGiven: isAllowed(hash) };
     if (useAllowance(hash)) return { isGiven: true };
-    noteStoppedLine({ hash, folder, line, reason });
+    noteStoppedLine({ hash, folder, line: maskCredentials(line), reason });
     return { isGiven: false, code: codeOf(hash) };
   } catch (error) {
     // The question stands, with no code.

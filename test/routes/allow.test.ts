@@ -155,3 +155,10 @@ describe("an MCP tool's arguments", () => {
     expect(decisionOn(box, call)).toBeUndefined();
   });
 });
+
+test("a stopped line is stored without its password", () => {
+  const box = sandbox();
+  const { stdout } = box.rtk(["allow", codeFor(box, bash("psql postgres://app:hunter2@db/shop -c 'DROP TABLE t'"))]);
+  expect(stdout).toContain("postgres://app:***@db/shop");
+  expect(box.bash("grep -rl hunter2 ~").stdout).toBe("");
+});

@@ -153,6 +153,7 @@ verdicts("the system's settings and Windows' folders", {
 verdicts("throw-away data", {
   files: {
     ".env": "DB_DATABASE=shop\nDATABASE_URL=postgres://localhost/shop\n",
+    "old.db": "",
     "api/.env": "DB_DATABASE=shop\n",
     "api/.env.testing": "DB_DATABASE=shop_testing\n",
     "same/.env": "DB_DATABASE=shop\n",
@@ -171,6 +172,7 @@ verdicts("throw-away data", {
     psql -c 'CREATE TEMP TABLE picks (a int); DROP TABLE picks, orders'
     psql -c 'CREATE TABLE IF NOT EXISTS users (a int); DELETE FROM users'
     psql postgres://test:test@localhost/shop -c 'TRUNCATE t'
+    sqlite3 old.db 'DROP TABLE IF EXISTS t; CREATE TABLE t (a)'
     sqlite3 ~/notes.db 'DROP TABLE t'
     sqlite3 /tmp/../srv/a.db 'DROP TABLE t'
     docker volume create probe && docker volume rm probe shop_db
@@ -204,6 +206,8 @@ verdicts("throw-away data", {
     docker run -d -p 5544:5432 postgres && psql -h localhost -p 5544 -c 'DROP TABLE t'
     mongosh --eval 'db.getSiblingDB("shop_test").dropDatabase()'
     psql -c 'SELECT * INTO TEMP picks FROM orders; DROP TABLE picks'
+    sqlite3 new.db 'DROP TABLE IF EXISTS t; CREATE TABLE t (a)'
+    npx wrangler d1 execute shop --local --command 'DROP TABLE t'
     kubectl create ns probe && kubectl delete ns probe
     RAILS_ENV=test bin/rails db:drop db:create; rake db:reset RAILS_ENV=test
     export MIX_ENV=test; mix ecto.reset

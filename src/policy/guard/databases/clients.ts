@@ -1,6 +1,6 @@
 import { type Arguments, lastValue, readArguments } from "../../../command/flags.ts";
 import { valued } from "../../../command/launchers.ts";
-import { UNKNOWN } from "../../../command/marks.ts";
+import { UNKNOWN, WILDCARD } from "../../../command/marks.ts";
 import type { Spoken } from "../../../config/guard.ts";
 import { type Database, databaseAt, databaseFile, IN_MEMORY, UNKNOWN_DATABASE } from "./database.ts";
 
@@ -45,6 +45,8 @@ const REDIS = [
   ...valued("user, pass, sni, cacert, cacertdir, cert, key, cluster, pattern, eval, rdb"),
 ];
 
+const WRANGLER_FILES = `.wrangler/state/v3/d1/miniflare-D1DatabaseObject/${WILDCARD}*.sqlite`;
+
 export const CLIENTS = new Map<string, Client>([
   ...each("psql pgcli", {
     speaks: "sql",
@@ -80,7 +82,7 @@ export const CLIENTS = new Map<string, Client>([
     "wrangler",
     {
       ...hosted(/\bd1 execute\b/),
-      database: ({ options }) => (options.has("local") ? { file: ".wrangler/state" } : UNKNOWN_DATABASE),
+      database: ({ options }) => (options.has("local") ? { file: WRANGLER_FILES } : UNKNOWN_DATABASE),
     },
   ],
   ["heroku", hosted(/\b(pg:)?psql\b/)],

@@ -43,7 +43,10 @@ export function configuredDatabase(invocation: Invocation): Database {
   if (chooser) return isTestName(environment ?? variable(chooser)) ? TEST_DATABASE : UNKNOWN_DATABASE;
   if (variable("PGDATABASE")) return databaseAt(variable("PGDATABASE"), variable("PGHOST"));
   const readsEnvFile = names.some((name) => /^(prisma|drizzle-kit|dbmate)$/.test(name));
-  return readsEnvFile ? databaseAt(valueIn(envFile(".env"), "DATABASE_URL")) : UNKNOWN_DATABASE;
+  const database = readsEnvFile ? databaseAt(valueIn(envFile(".env"), "DATABASE_URL")) : UNKNOWN_DATABASE;
+  // Prisma looks for a SQLite file beside its schema.
+  const isBesideSchema = "file" in database && names.includes("prisma") && !database.file.startsWith("/");
+  return isBesideSchema ? { file: `prisma/${database.file}` } : database;
 }
 
 /** With no `.env.testing`, `--env=testing` silently uses the database of `.env`. */

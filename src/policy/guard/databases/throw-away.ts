@@ -1,10 +1,12 @@
+import { posix } from "node:path";
+import { baseName } from "../../../command/call.ts";
 import { lastValue, readArguments } from "../../../command/flags.ts";
 import { valued } from "../../../command/launchers.ts";
 import type { Invocation } from "../../../command/line.ts";
 import { isKnown, leadingEmptyVariable, TEMPORARY_PATH, UNKNOWN } from "../../../command/marks.ts";
 import { resolvePath } from "../../../command/trace/scope.ts";
 import type { Scene } from "../conditions/scene.ts";
-import { isTemporary } from "../machine.ts";
+import { isInProject, isTemporary } from "../machine.ts";
 import { isLiveName, isTestName } from "../test-names.ts";
 import { MYSQL, POSTGRES } from "./clients.ts";
 import { type Database, databaseAt, IN_MEMORY } from "./database.ts";
@@ -19,15 +21,20 @@ const DESTROYS =
   /^(?:(?:DROP|ALTER) (TABLE|DATABASE|SCHEMA)(?: IF EXISTS)?|TRUNCATE(?: TABLE)?|DELETE FROM|UPDATE)(?: ONLY)? ([^ ,]+(?: , [^ ,]+)*)/i;
 const TEMPORARY_TABLE = /^(pg_)?temp\.|(^|\.)(te?mp|scratch)_|_tmp$/i;
 
-export function isThrowAway(database: Database, invocation: Invocation, { machine, created }: Scene): boolean {
+export function isThrowAway(database: Database, invocation: Invocation, { machine, created, line }: Scene): boolean {
   if ("name" in database) {
     return !isLiveName(database.host) && (isTestName(database.name) || created.has("database", database.name));
   }
   if (database.file === IN_MEMORY || leadingEmptyVariable(database.file) === "TMPDIR") return true;
   const path = resolvePath(invocation.surroundings?.folder ?? UNKNOWN, database.file);
   if (isTemporary(path, machine) || path.includes(TEMPORARY_PATH)) return true;
-  const isTestFile = isTestName(path.slice(path.lastIndexOf("/")));
-  return isTestFile || (!invocation.remote && isKnown(path) && machine.undoCovers(path));
+  if (isTestName(baseName(path))) return true;
+  if (invocation.remote || !isKnown(path)) return false;
+  const isNew = (file: string): boolean =>
+    isInProject(file, machine) &&
+    !machine.disk.list(posix.dirname(file)).includes(baseName(file)) &&
+    statementsOf(invocation).some(({ named }) => /^CREATE TABLE /i.test(named));
+  return line.files.pathsOf(path).every((file) => machine.undoCovers(file) || isNew(file));
 }
 
 /** The statements of a command that touch data which may be worth keeping. It also notes what they create. */
