@@ -44,7 +44,7 @@ export function beginToolCall(
 
   for (const [root, invocations] of byProject(line ? writersOf(line) : [], cwd, own)) {
     const { targets, writes, focus } = line
-      ? mentionsOfLine(invocations, root, settings)
+      ? mentionsOfLine(line, invocations, root, settings)
       : mentionsOfTool(call, cwd, root, settings);
     const coverageOf = (named: Loss): Coverage => ({
       ...{ root, writes, focus },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { agentWrites, begin, stepsOf, toolEvent, treeOf } from "../support/backups.ts";
+import { agentRuns, agentWrites, begin, stepsOf, toolEvent, treeOf } from "../support/backups.ts";
 import {
   call,
   ends,
@@ -88,12 +88,16 @@ describe("outside the project, what a line spells out comes back", () => {
     `node -e 'fs.rmSync(process.argv[1], { recursive: true })' ~/site`,
     'cd ~/Videos && for f in Take*.mov; do mv "$f" lesson.mov; done',
     'for f in ~/Videos/*.mov; do truncate -s 0 "$f"; done',
+    "find ~/site -type f | xargs sed -i s/conf/x/",
+    'ls ~/Videos/* | while read name; do : > "$name"; done',
+    `OUT=~/site node -e 'fs.rmSync(process.env.OUT, { recursive: true })'`,
+    "sort -o../home/.zshrc app.js",
     "cd ~/site && sed -i s/conf/x/ conf/prod",
     ...(has("rsync") ? ["rsync -a --delete out/ ~/site/"] : []),
   ])("%s", (line) => {
     const box = project(`repository .; ${HOME}`);
     const before = atHome(box).sort();
-    call(box, line);
+    agentRuns(box, line);
     expect(atHome(box).sort()).not.toEqual(before);
     ends(0, box, "undo");
     expect(atHome(box).sort()).toEqual(before);

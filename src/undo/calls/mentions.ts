@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import type { ToolCall } from "../../../protocols/tool-call.ts";
 import { effectOf } from "../../command/effects.ts";
 import { readGitOptions } from "../../command/git.ts";
-import type { Invocation } from "../../command/line.ts";
+import type { Invocation, Line } from "../../command/line.ts";
 import { isKnown, plain } from "../../command/marks.ts";
 import { type Bytes, follow, statsOf, toBytes, toText } from "../../system/byte-paths.ts";
 import { childOf, type DiskPath, diskPath, parentsOf } from "../../system/disk-path.ts";
@@ -10,8 +10,9 @@ import { isWithin } from "../../system/folders.ts";
 import { isTooWide, temporaryFolders } from "../../system/project.ts";
 import type { Target } from "../loss/loss.ts";
 import { writtenTargets } from "../loss/overwrite.ts";
-import { pathsOf, type Spelled, spelledBy, writesWhatItNames } from "../loss/spelled.ts";
+import { pathsOf, type Spelled, spelledBy, takesUnknownNames, writesWhatItNames } from "../loss/spelled.ts";
 import { isPartOf, isRepository, projectOf } from "../projects.ts";
+import { writersOf } from "../reading.ts";
 import { Scope, type UndoSettings } from "../scope.ts";
 
 /** Nobody's work is in these. */
@@ -61,7 +62,13 @@ function folderOf({ program, args, cwd, remote }: Invocation): DiskPath | undefi
   return folder ? diskPath(folder) : undefined;
 }
 
-export function mentionsOfLine(invocations: readonly Invocation[], root: DiskPath, settings: UndoSettings): Mentions {
+/** `invocations` are those of the line that may write in this project. */
+export function mentionsOfLine(
+  line: Line,
+  invocations: readonly Invocation[],
+  root: DiskPath,
+  settings: UndoSettings,
+): Mentions {
   const watch = watcher(root, settings);
   const mentions: Mentions = { targets: [], writes: [], focus: [] };
   for (const invocation of invocations) {
@@ -80,6 +87,10 @@ export function mentionsOfLine(invocations: readonly Invocation[], root: DiskPat
       ...(writesWhatItNames(invocation) ? spelled.flatMap(({ path }) => (isWithin(root, path) ? [] : path)) : []),
       ...(program === "git" && folder ? [childOf(projectOf(folder), ".git")] : []),
     );
+  }
+  if (invocations.some(takesUnknownNames)) {
+    const readers = new Set(line.invocations).difference(new Set(writersOf(line)));
+    mentions.targets.push(...[...readers].flatMap(spelledBy).flatMap(watch));
   }
   return { ...mentions, writes: [...new Set(mentions.writes)].slice(0, MOST_WRITES) };
 }

@@ -11,6 +11,10 @@ import { expanded } from "./line.ts";
 
 /** A path inside inline code or a here-document. */
 const EMBEDDED = /(?<=['"`\s(=])(?:~|\.\.)?\/[\w.@+-][^\s'"`(),;:*?]*/g;
+/** As in `--out=PATH`, `of=PATH` and `-oPATH`. */
+const VALUE_IN_WORD = /(?<==).+|(?<=^-\w)[.~]*\/.*/s;
+/** These say where programs are, and a copy of those for every call would be wasted. */
+const LOCATES_PROGRAMS = /^\w*(PATH|HOME|ROOT)=/;
 const LONGEST_SEARCHED = 20_000;
 const MOST_PATHS = 2000;
 /** Beside the programs of the table of effects, these too are run for what they do to the files that they name. */
@@ -33,9 +37,9 @@ export function spelledBy(invocation: Invocation): Spelled[] {
   const cwd = !remote && isKnown(folder) ? follow("/", toBytes(plain(folder))) : undefined;
   if (remote) return [];
   // Unlike `args`, these words still mark their wildcards.
-  const words = argvOf(invocation)
-    .slice(1)
-    .flatMap((arg) => (arg.startsWith("-") || /^\w+=/.test(arg) ? (/=(.+)/s.exec(arg)?.[1] ?? []) : arg));
+  const words = [...variablesOf(invocation), ...argvOf(invocation).slice(1)].flatMap((arg) =>
+    arg.startsWith("-") || /^\w+=/.test(arg) ? (VALUE_IN_WORD.exec(arg)?.[0] ?? []) : arg,
+  );
   const embedded = [...args.filter((arg) => /[\s'"(]/.test(arg)), input].flatMap(
     (text) => plain(text).slice(0, LONGEST_SEARCHED).match(EMBEDDED) ?? [],
   );
@@ -52,6 +56,13 @@ export function spelledBy(invocation: Invocation): Spelled[] {
     .slice(0, MOST_PATHS)
     .flatMap(({ name, isPlainlyPath }) => pathsOf(cwd ?? "/", toBytes(name)).map((path) => ({ path, isPlainlyPath })));
 }
+
+const variablesOf = ({ assignments, command }: Invocation): string[] =>
+  [...assignments, ...(command?.prefix ?? []).map(({ value }) => value)].filter((word) => !LOCATES_PROGRAMS.test(word));
+
+/** Whether a command works on names that only running the line would tell, such as those that `find` or `ls` prints. */
+export const takesUnknownNames = (invocation: Invocation): boolean =>
+  ![...argvOf(invocation), ...invocation.writes].every(isKnown) || invocation.parent?.program === "xargs";
 
 export function pathsOf(cwd: Bytes, name: Bytes): DiskPath[] {
   const own = locate(cwd, name.replace(/(?<=.)\/+$/, "")) ?? firstMissing(resolve(cwd, name));
