@@ -49,6 +49,22 @@ describe("a script's damage to a repository is taken back", () => {
     expect(everything(box)).toEqual(before);
   });
 
+  test("a repository that was made anew, and a redo brings the new one back", () => {
+    const box = project(`repository .; ${HISTORY}`);
+    expectTakenBack(box, () => script(box, "rm -rf .git; git init -q --template=; commit fresh"));
+  });
+
+  test("by the next try, if a lock of git's has stopped the first half-way", () => {
+    const box = project(`repository .; ${HISTORY}`);
+    const before = everything(box);
+    script(box, "git reset -q --hard HEAD~");
+    box.write(".git/index.lock", "");
+    expect(ends(1, box, "undo")).toContain("index.lock");
+    userRuns(box, "rm .git/index.lock");
+    ends(0, box, "undo");
+    expect(everything(box)).toEqual(before);
+  });
+
   test("history that was packed, and rewritten by filter-branch", () => {
     const box = project(`repository .; echo secret > key; commit key; echo 2 > b; commit b; git gc -q`);
     const rewrite =

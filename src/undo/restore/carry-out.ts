@@ -181,12 +181,16 @@ function finished(step: Step, plan: UndoPlan, failures: readonly Remark[], { wri
   const files = step.files.flatMap((change) => {
     const action = planned.get(change.path);
     const after = action ? endOf(action, change.before) : UNKNOWN;
-    return isSame(change.before, after) ? [] : { ...change, after };
+    return isSame(change.before, after) && !change.together ? [] : { ...change, after };
   });
   const position = step.files[0]?.position ?? 0;
   for (const { path, wanted, together } of plan.companions)
     files.push({ path, position, before: wanted, after: wanted, together });
-  const git = step.git.map((change) => ({ ...change, head: headCommit(new Git(change)) }));
+  // A repository that is half done keeps an unseen end, so that the next try does not take that half for newer work.
+  const hasFailed = (gitDir: DiskPath): boolean => failures.some(({ path }) => path === gitDir);
+  const git = step.git.map((change) =>
+    hasFailed(change.gitDir) ? change : { ...change, head: headCommit(new Git(change)) },
+  );
   const takesBack = step.takesBack && {
     ...step.takesBack,
     isUnfinished: failures.length > 0 || leavesStepsStanding(plan),
