@@ -132,6 +132,15 @@ while not select.select([sys.stdin], [], [], 0.002)[0]:
   });
 });
 
+test("another engine's database is not replaced under a process either", () => {
+  const box = project("repository .; echo old > shop.duckdb");
+  script(box, "echo new > shop.duckdb");
+  const file = fs.openSync(box.path("shop.duckdb"), "r+");
+  onTestFinished(() => fs.closeSync(file));
+  expect(ends(1, box, "undo")).toContain(`${process.pid}`);
+  expect(box.read("shop.duckdb")).toBe("new\n");
+});
+
 const POSTGRES = spawnSync("sh", ["-c", "ls -d /usr/lib/postgresql/*/bin | tail -1"], {
   encoding: "utf8",
 }).stdout.trim();

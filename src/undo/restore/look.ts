@@ -10,6 +10,7 @@ import { temporaryFolders } from "../../system/project.ts";
 import { type Contents, LARGEST_TEXT } from "../contents.ts";
 import { Disk, walk } from "../disk.ts";
 import { isUntouched } from "../entry.ts";
+import { isDatabaseFile } from "../file-kinds.ts";
 import { type MergeStyle, mergeText } from "../merge.ts";
 import { type Rename, renamesIn } from "../renames.ts";
 import { copyDatabase, isDatabase, withJournals } from "../sqlite.ts";
@@ -103,7 +104,7 @@ export class Look implements Present {
   }
 
   isDatabase(path: DiskPath, wanted: Entry): boolean {
-    return (wanted.kind === "file" && !!wanted.journals) || isDatabase(path);
+    return (wanted.kind === "file" && !!wanted.journals) || isDatabaseFile(path) || isDatabase(path);
   }
 
   userOf(paths: readonly DiskPath[]): string | undefined {
