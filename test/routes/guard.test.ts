@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { begin, expectUndo, prepared, REPOSITORY } from "../support/backups.ts";
 import { recorded } from "../support/hooks.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -76,4 +77,24 @@ test("explain shows denials and warnings", () => {
   box.write(CONFIG, WARNING);
   expect(box.rtk(["explain", "cd / && rm -rf *"]).stdout).toMatch(/^deny: .*\n +guard\.delete-root +rm -rf \*\n$/);
   expect(box.rtk(["explain", "git tag v1"]).stdout).toMatch(/notice: .*CI makes tags\.\n +user\.tags +git tag v1\n/);
+});
+
+test("a SQLite file passes only where undo brings it back", () => {
+  const box = prepared(
+    `${REPOSITORY}; mkdir local; for db in local/app.db ~/notes.db; do sqlite3 $db 'CREATE TABLE t (a); INSERT INTO t VALUES (7)'; done`,
+  );
+  const decisionOn = (file, options) => askClaude(box, `sqlite3 ${file} 'DROP TABLE t'`, options)?.permissionDecision;
+  expect(decisionOn("~/notes.db")).toBe("ask");
+  expect(decisionOn("local/app.db", { env: { RTK_SAFE_COMMANDS: "0" } })).toBe("ask");
+
+  // The statement is only text. The file is overwritten in its place.
+  const end = begin(box, { tool_input: { command: "sqlite3 local/app.db 'DROP TABLE t'" } });
+  expect(end.answer?.permissionDecision).toBeUndefined();
+  box.write("local/app.db", "");
+  end();
+  expectUndo(box);
+  expect(box.bash("sqlite3 local/app.db 'SELECT a FROM t'").stdout).toBe("7\n");
+
+  box.write(CONFIG, 'undo.exclude = ["*.db"]\n');
+  expect(decisionOn("local/app.db")).toBe("ask");
 });
