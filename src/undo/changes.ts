@@ -23,6 +23,12 @@ export function netChanges(changes: readonly FileChange[]): FileChange[] {
 
 export const isCall = ({ kind }: Pick<Step, "kind">): boolean => kind !== "user" && kind !== "undo" && kind !== "redo";
 
+/** Whether a line does nothing but run an undo, and perhaps show a part of what that says. */
+export const isOnlyAnUndo = (command: string): boolean =>
+  /^\s*(cd [^;&|\n]+&&\s*)?(\S*\/)?rtk\s+(undo|redo)\b[^;&|>\n]*(>&1\s*)?(\|\s*(head|tail|cat)\b[^;&|>\n]*)?$/.test(
+    command,
+  );
+
 export const runsUndo = (command: string): boolean => /\brtk\s+(undo|redo)\b/.test(command);
 
 /** Whether a step deleted or overwrote something. To rebuild build output, or to commit, is neither. */

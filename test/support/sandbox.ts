@@ -15,7 +15,11 @@ export const has = (program) =>
 /** A throw-away home and project with an environment of their own, removed when the test ends. */
 export function sandbox(extraEnv = {}, parent = os.tmpdir()) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(parent, "rtk-test-")));
-  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  onTestFinished(() => {
+    // Under another name first, since the copy that a session's start begins may still be adding to the store.
+    fs.renameSync(root, `${root}.gone`);
+    fs.rmSync(`${root}.gone`, { recursive: true, force: true });
+  });
   const [home, cwd, tmp, bin] = ["home", "project", "tmp", "bin"].map((name) => path.join(root, name));
   for (const folder of [home, cwd, tmp, bin]) fs.mkdirSync(folder);
   const env = {

@@ -128,6 +128,14 @@ describe("a step", () => {
     expect([stepsOf(box).map(({ kind }) => kind), box.read("a.txt")]).toEqual([["undo", "shell"], "one\nwork\n"]);
   });
 
+  test("is taken back though its line mentions an undo", () => {
+    const box = prepared(WORK);
+    agentRuns(box, "echo wanted > a.txt");
+    agentRuns(box, "echo 'run rtk undo' > notes.md");
+    expectUndo(box);
+    expect(["a.txt", "notes.md"].map(box.read)).toEqual(["wanted\n", "draft\n"]);
+  });
+
   test("20 calls at once lose nothing", async () => {
     const numbers = Array.from({ length: 20 }, (_, at) => at);
     const box = prepared(`${WORK}; for n in {0..19}; do echo only $n > f$n; done`);

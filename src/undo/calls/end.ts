@@ -145,14 +145,13 @@ function ofGitsMaking({ git }: Step, files: Step["files"]): Step["files"] {
   });
 }
 
-function release({ history }: Recorder, call: Call, step: Step | undefined): void {
+/** Deletes a call's record. Of its held files, those that its step needs stay, and count towards the quota. */
+function release({ history, head }: Recorder, call: Call, step: Step | undefined): void {
   deleteCall(call);
-  if (call.record.named.entries.length > 0)
-    releaseHeld(
-      history.folder,
-      call.token,
-      step?.files.map(({ before }) => before),
-    );
+  if (call.record.named.entries.length === 0) return;
+  const kept = step?.files.flatMap(({ before }) => (before.kind === "file" && before.held ? before : [])) ?? [];
+  releaseHeld(history.folder, call.token, kept);
+  head.bytes += kept.reduce((sum, { size }) => sum + size, 0);
 }
 
 export interface Passing {

@@ -18,7 +18,7 @@ import { msLeftFor, OutOfTime } from "../../system/deadline.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
 import { UserError } from "../../system/errors.ts";
 import { isPidInUse } from "../../system/processes.ts";
-import { runsUndo } from "../changes.ts";
+import { isOnlyAnUndo } from "../changes.ts";
 import { compareStates, unwatched } from "../compare/states.ts";
 import { exists, roleOf } from "../entry.ts";
 import { Scope, type UndoSettings } from "../scope.ts";
@@ -116,7 +116,7 @@ export class Recorder {
       if (before) {
         this.states = [before.state, after.state];
         this.distribute(compareStates({ records, writer, scope, position, before, after }), occasion);
-      } else if (ending && !runsUndo(ending.record.origin.command))
+      } else if (ending && !isOnlyAnUndo(ending.record.origin.command))
         this.extend(ending, unwatched(history.root, position, "damaged"));
       head.checkpoint = after;
       if (taken.gitWasSlow) head.gitWasSlow = after.time;

@@ -3,7 +3,7 @@ import { ifWhole, type LoggedStep } from "../../store/steps.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
 import { UserError } from "../../system/errors.ts";
 import { isWithin } from "../../system/folders.ts";
-import { isCall, isDestructive, netChanges, runsUndo } from "../changes.ts";
+import { isCall, isDestructive, isOnlyAnUndo, netChanges } from "../changes.ts";
 import { Log, SEE_LIST } from "../log.ts";
 
 /** What a command line asks to have taken back. */
@@ -42,7 +42,7 @@ export function selectUndo(wish: Wish, log: Log): Selection {
   const stands = (logged: LoggedStep): boolean =>
     isCall(logged) &&
     !log.isUndone(logged, file) &&
-    !runsUndo(logged.read().command) &&
+    !isOnlyAnUndo(logged.read().command) &&
     (!file || changes(logged.read(), file));
   const isCandidate = (logged: LoggedStep): boolean => stands(logged) && isOf(session, logged.read());
   const since = (first: LoggedStep, belongs: (step: Step) => boolean): Selection => {
