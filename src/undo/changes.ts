@@ -21,6 +21,13 @@ export function netChanges(changes: readonly FileChange[]): FileChange[] {
   });
 }
 
+/** The ids of the stashes that came, or went. */
+export const stashesOf = ({ git }: Pick<Step, "git">, fate: "made" | "dropped"): string[] =>
+  git.flatMap(({ stashes }) => {
+    const wasThere = (id: string): boolean => !!stashes?.before.some(({ oid }) => oid === id);
+    return stashes?.concerned.filter((id) => wasThere(id) === (fate === "dropped")) ?? [];
+  });
+
 export const isCall = ({ kind }: Pick<Step, "kind">): boolean => kind !== "user" && kind !== "undo" && kind !== "redo";
 
 /** Whether a line does nothing but run an undo, and perhaps show a part of what that says. */

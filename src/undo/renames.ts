@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Entry, FileChange } from "../store/history-format.ts";
 import type { DiskPath } from "../system/disk-path.ts";
 import { type Contents, linesOf } from "./contents.ts";
@@ -10,39 +11,51 @@ const LARGEST_COMPARED = 1 << 20;
 
 export type Rename = [deleted: FileChange, created: FileChange];
 
+const isDeletion = ({ before, after }: FileChange): boolean =>
+  before.kind === "file" && before.role !== "git" && after.kind === "absent";
+
+const isCreation = ({ before, after }: FileChange): boolean => !exists(before) && after.kind === "file";
+
 /** Among changes that were made together, the files that went on under another name, perhaps with some edits. */
 export function renamesIn(changes: readonly FileChange[], contents: Contents): Rename[] {
-  const deleted = new Set(
-    changes.filter(({ before, after }) => before.kind === "file" && before.role !== "git" && after.kind === "absent"),
-  );
-  if (deleted.size === 0) return [];
-  const created = new Set(changes.filter(({ before, after }) => !exists(before) && after.kind === "file"));
-  const renames: Rename[] = [];
-  const pair = (from: FileChange, to: FileChange): void => {
-    if (deleted.has(from) && created.has(to)) renames.push([from, to]);
-    if (renames.at(-1)?.[1] === to)
-      for (const change of [from, to]) [deleted, created].map((set) => set.delete(change));
-  };
-  const contentOf = (entry: Entry): string | undefined =>
-    entry.kind === "file" && entry.size > 0 ? entry.content : undefined;
-  const nameOf = ({ path }: FileChange): string => path.slice(path.lastIndexOf("/"));
-  const keys: ((change: FileChange, entry: Entry) => string | undefined)[] = [
-    // An inode may be used again at once, but not with the same time of birth.
-    (_, { identity }) => (identity?.endsWith("-0") ? undefined : identity),
-    (change, entry) => contentOf(entry) && contentOf(entry) + nameOf(change),
-    (_, entry) => contentOf(entry),
-  ];
-  for (const keyOf of keys) {
-    const byKey = Map.groupBy(deleted, (change) => keyOf(change, change.before));
-    byKey.delete(undefined);
-    for (const to of created) {
-      const from = byKey.get(keyOf(to, to.after))?.shift();
-      if (from) pair(from, to);
-    }
+  // An inode may be used again at once, but not with the same time of birth.
+  const byInode = pairedBy(changes, (_, { identity }) => (identity?.endsWith("-0") ? undefined : identity));
+  const renames = [...byInode, ...exactRenames(without(changes, byInode))];
+  const left = new Set(without(changes, renames));
+  const [deleted, created] = [[...left].filter(isDeletion), [...left].filter(isCreation)];
+  if (deleted.length * created.length > MOST_PAIRS_COMPARED) return renames;
+  for (const [, from, to] of bySimilarity(deleted, created, contents)) {
+    if (!left.has(from) || !left.has(to)) continue;
+    renames.push([from, to]);
+    left.delete(from);
+    left.delete(to);
   }
-  if (deleted.size * created.size > MOST_PAIRS_COMPARED) return renames;
-  for (const [, from, to] of bySimilarity([...deleted], [...created], contents)) pair(from, to);
   return renames;
+}
+
+/** Those with no edit, which are found without reading any file. Of several alike, those that keep their name go together. */
+export function exactRenames(changes: readonly FileChange[]): Rename[] {
+  const contentOf = (_: FileChange, entry: Entry): string | undefined =>
+    entry.kind === "file" && entry.size > 0 ? entry.content : undefined;
+  const moved = pairedBy(changes, (change, entry) => contentOf(change, entry)?.concat(basename(change.path)));
+  return [...moved, ...pairedBy(without(changes, moved), contentOf)];
+}
+
+function pairedBy(
+  changes: readonly FileChange[],
+  keyOf: (change: FileChange, entry: Entry) => string | undefined,
+): Rename[] {
+  const deleted = Map.groupBy(changes.filter(isDeletion), (change) => keyOf(change, change.before));
+  deleted.delete(undefined);
+  return (deleted.size > 0 ? changes.filter(isCreation) : []).flatMap((to): Rename[] => {
+    const from = deleted.get(keyOf(to, to.after))?.shift();
+    return from ? [[from, to]] : [];
+  });
+}
+
+function without(changes: readonly FileChange[], renames: readonly Rename[]): FileChange[] {
+  const paired = new Set(renames.flat());
+  return changes.filter((change) => !paired.has(change));
 }
 
 function bySimilarity(deleted: FileChange[], created: FileChange[], contents: Contents): [number, ...Rename][] {

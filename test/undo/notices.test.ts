@@ -32,6 +32,30 @@ describe("the user is told in one line", () => {
     expect(call(box, "rm plan.md")).toContain("plan.md");
   });
 
+  test("of the loss of their lines, which the session has only stashed and brought back", () => {
+    const box = project(SETUP);
+    for (const line of ["git stash -qu", "git stash pop -q"]) expect(call(box, line)).toBeUndefined();
+    expect([call(box, "git checkout -q app.js"), call(box, "rm notes.md")]).toEqual([
+      expect.stringContaining("work in app.js"),
+      expect.stringContaining("deleted notes.md"),
+    ]);
+  });
+
+  test("of a dropped stash of their work, unless it was applied or held only the session's", () => {
+    const box = project(SETUP);
+    const dropping = (...lines) => [...lines, "git stash drop -q"].map((line) => call(box, line)).at(-1);
+    expect(dropping("git stash -q", "git stash apply -q")).toBeUndefined();
+    expect(dropping("git stash -q")).toContain("dropped stashed work");
+    expect(dropping("echo scratch >> clean", "git stash -q")).toBeUndefined();
+  });
+
+  test("of the loss of their file under a new name, and not of the session's own", () => {
+    const box = project(SETUP);
+    for (const line of ["echo scratch > one", "mv one two", "rm two", "mv notes.md old.md"])
+      expect(call(box, line)).toBeUndefined();
+    expect(call(box, "rm old.md")).toContain("deleted old.md");
+  });
+
   test("unless they have turned that off", () => {
     expect(call(project(SETUP, { settings: { notices: false } }), "rm notes.md")).toBeUndefined();
   });

@@ -9,22 +9,23 @@ const LONGEST_COMMAND = 60;
 export function lossNotice({ command, cwd, files, lost = [] }: Step, undoCommand: string): string | undefined {
   const paths = new Set(lost);
   const changes = paths.size > 0 ? netChanges(files).filter(({ path }) => paths.has(path)) : [];
-  if (changes.length === 0) return undefined;
+  const subject = `rtk: "${shortened(command, LONGEST_COMMAND)}"`;
+  if (paths.size === 0) return undefined;
+  if (changes.length === 0) return `${subject} dropped stashed work. To take it back: ${undoCommand}`;
   const named = (some: readonly FileChange[]): string =>
     someOf(some.map(({ path }) => path).sort(), cwd) + (some.length > 3 ? ` (${some.length} in all)` : "");
-  const [deleted, overwritten] = [
-    changes.filter(({ after }) => !exists(after)),
-    changes.filter(({ after }) => exists(after)),
-  ];
+  const byDeed = Map.groupBy(changes, ({ before, after }) =>
+    !exists(after) ? "deleted" : before.role ? "overwrote" : "discarded uncommitted work in",
+  );
   const unsaved = changes.filter(({ before }) => !isSaved(before));
-  const what = [
-    ...(deleted.length > 0 ? [`deleted ${named(deleted)}`] : []),
-    ...(overwritten.length > 0 ? [`discarded uncommitted work in ${named(overwritten)}`] : []),
-  ].join(" and ");
+  const what = [...byDeed]
+    .map(([deed, some]) => `${deed} ${named(some)}`)
+    .sort()
+    .join(" and ");
   const reason = REASONS[unsaved[0]?.before.unsaved ?? "damaged"];
   const whose = unsaved.length === changes.length ? "That" : named(unsaved);
   const warning = unsaved.length > 0 ? ` ${whose} was not saved, because ${reason}.` : "";
   const way =
     unsaved.length === changes.length ? "" : ` To take ${unsaved.length > 0 ? "the rest" : "it"} back: ${undoCommand}`;
-  return `rtk: "${shortened(command, LONGEST_COMMAND)}" ${what}.${warning}${way}`;
+  return `${subject} ${what}.${warning}${way}`;
 }

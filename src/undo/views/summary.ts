@@ -1,9 +1,10 @@
 import type { Difference, FileChange, RefChange, RepositoryChange, Step } from "../../store/history-format.ts";
 import type { Bytes } from "../../system/byte-paths.ts";
-import { netChanges } from "../changes.ts";
+import { netChanges, stashesOf } from "../changes.ts";
 import { exists, isOpaque, roleOf } from "../entry.ts";
 import { isOperationFile, nameInGitFolder } from "../git/git-files.ts";
-import { count, refName, someOf } from "../words.ts";
+import { exactRenames } from "../renames.ts";
+import { count, refName, shownPath, someOf } from "../words.ts";
 
 const REFS_SHOWN = 3;
 
@@ -23,10 +24,20 @@ export const ownChanges = (files: readonly FileChange[]): FileChange[] =>
 /** What a step did, in one short line. Paths are given from `cwd`. */
 export function summarise(step: Difference, cwd: Bytes): string {
   const own = ownChanges(step.files);
-  const byVerb = Map.groupBy(own, verbOf);
+  const renames = exactRenames(own);
+  const renamed = new Set(renames.flat());
+  const byVerb = Map.groupBy(
+    own.filter((change) => !renamed.has(change)),
+    verbOf,
+  );
+  const [first] = renames;
+  const example =
+    first && `${shownPath(first[0].path, cwd)} to ${shownPath(first[1].path, cwd)}${renames.length > 1 ? ", ..." : ""}`;
   const parts = (["deleted", "changed", "created", "saved"] as const).flatMap((verb) => {
     const some = byVerb.get(verb);
-    return some ? `${verb} ${filesIn(some, cwd)}` : [];
+    // The folders that a rename has emptied or made go without saying.
+    const isImplied = first && some?.every(({ before, after }) => before.kind === "folder" || after.kind === "folder");
+    return some && !isImplied ? `${verb} ${filesIn(some, cwd)}` : [];
   });
   const pathsWith = (isGone: boolean): Bytes[] =>
     own.flatMap((change) =>
@@ -35,6 +46,7 @@ export function summarise(step: Difference, cwd: Bytes): string {
   const [unsaved, gone] = [pathsWith(false), pathsWith(true)];
   return [
     ...parts,
+    ...(first ? [`renamed ${count(renames.length, "file")} (${example})`] : []),
     ...gitWords(step, cwd),
     ...(unsaved.length > 0 ? [`not saved: ${someOf(unsaved, cwd)}`] : []),
     ...(gone.length > 0 ? [`cleared out: ${someOf(gone, cwd)}`] : []),
@@ -72,7 +84,7 @@ export function gitWords({ files, git }: Difference, cwd: Bytes): string[] {
       ...damaged.map((path) => `changed the repository in ${someOf([path], cwd)}`),
       ...refs.slice(0, REFS_SHOWN),
       ...(refs.length > REFS_SHOWN ? [`changed ${count(refs.length - REFS_SHOWN, "more ref")}`] : []),
-      ...git.flatMap(stashWords),
+      ...stashWords(git),
       ...(git.some(({ index, refs }) => index.length > 0 && refs.length === 0) ? ["changed what was staged"] : []),
       ...operation.slice(0, 1).map(({ after }) => `${exists(after) ? "left" : "ended"} a merge or rebase in progress`),
       ...(settings.length > 0 && refs.length === 0
@@ -96,13 +108,11 @@ export function refWords({ name, before, after }: RefChange): string {
   return `${before === null ? "created" : after === null ? "deleted" : "moved"} ${refName(name)}`;
 }
 
-function stashWords({ stashes }: RepositoryChange): string[] {
-  const dropped = stashes?.concerned.filter((oid) => stashes.before.some((stash) => stash.oid === oid)).length ?? 0;
-  const made = (stashes?.concerned.length ?? 0) - dropped;
-  return Object.entries({ dropped, made }).flatMap(([verb, number]) =>
-    number > 0 ? `${verb} ${count(number, "stash", "stashes")}` : [],
-  );
-}
+const stashWords = (git: RepositoryChange[]): string[] =>
+  (["dropped", "made"] as const).flatMap((fate) => {
+    const { length } = stashesOf({ git }, fate);
+    return length > 0 ? `${fate} ${count(length, "stash", "stashes")}` : [];
+  });
 
 /** Whether it holds a change that another call may have made instead. */
 export const isShared = ({ files, git }: Step): boolean =>
