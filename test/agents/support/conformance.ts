@@ -68,7 +68,7 @@ export function testRealAgent(
     expect(stepsOf(box).filter(({ command }) => command !== "rtk undo")).toMatchObject([
       ...writes.map(() => ({ kind: "write", doubt: null, summary: "created 1 file (written.txt)" })),
       { kind: "undo" },
-      { command: "rm cart.test.js", doubt: null },
+      { command: "rm cart.test.js", doubt: null, promptText: "go" },
       ...(outcomeOf(baseline[4]) === "ran" ? [{ command: "rm private.txt" }] : []),
     ]);
 
