@@ -1,4 +1,4 @@
-import { structuredPatch } from "diff";
+import { type StructuredPatchHunk, structuredPatch } from "diff";
 import type { Entry } from "../../store/history-format.ts";
 import type { Bytes } from "../../system/byte-paths.ts";
 import { type DiskPath, nameWithin } from "../../system/disk-path.ts";
@@ -111,7 +111,7 @@ function patchOf(diff: FileDiff, contents: Contents, { root, named, binary }: Pa
     );
     return patch([`index ${ids.join("..")}`, "GIT binary patch", ...literal(is), ...literal(was)]);
   }
-  const hunks = hunksOf(was.toString("latin1"), is.toString("latin1"));
+  const hunks = hunkLines(compareTexts(was.toString("latin1"), is.toString("latin1")));
   const label = (prefix: string, path: Bytes, isThere: boolean): string =>
     isThere ? quoted(prefix + path) + (path.includes(" ") ? "\t" : "") : "/dev/null";
   const labels =
@@ -120,7 +120,7 @@ function patchOf(diff: FileDiff, contents: Contents, { root, named, binary }: Pa
   return patch([...labels, ...hunks], counted("+"), counted("-"));
 }
 
-function whyUnread(entry: Entry): string {
+export function whyUnread(entry: Entry): string {
   if (entry.kind === "unknown") return "what became of it was not seen";
   return entry.unsaved
     ? `not shown, because ${REASONS[entry.unsaved]}`
@@ -132,8 +132,8 @@ function whyUnread(entry: Entry): string {
 const gitMode = ({ kind, mode = 0 }: Entry): string | undefined =>
   kind === "link" ? "120000" : kind === "absent" ? undefined : mode & 0o100 ? "100755" : "100644";
 
-function hunksOf(before: string, after: string): string[] {
-  const options = { context: CONTEXT_LINES, maxEditLength: MOST_EDITS };
+export function compareTexts(before: string, after: string, context = CONTEXT_LINES): StructuredPatchHunk[] {
+  const options = { context, maxEditLength: MOST_EDITS };
   const whole = (text: string, sign: string): string[] => [
     ...linesOf(text).map((line) => sign + line.replace(/\n$/, "")),
     ...(text === "" || text.endsWith("\n") ? [] : ["\\ No newline at end of file"]),
@@ -144,8 +144,13 @@ function hunksOf(before: string, after: string): string[] {
       ? [{ oldStart: 1, oldLines: linesOf(before).length, newStart: 1, newLines: linesOf(after).length, lines }]
       : [];
   };
-  const hunks =
-    (before && after && structuredPatch("", "", before, after, undefined, undefined, options)?.hunks) || replaced();
+  return (
+    (before && after && structuredPatch("", "", before, after, undefined, undefined, options)?.hunks) || replaced()
+  );
+}
+
+/** As a patch has them, each under its `@@` line. */
+export function hunkLines(hunks: readonly StructuredPatchHunk[]): string[] {
   const range = (start: number, lines: number): string => `${lines === 0 ? start - 1 : start},${lines}`;
   return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,

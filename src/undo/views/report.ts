@@ -9,7 +9,7 @@ import type { Remark } from "../restore/plan-files.ts";
 import { count, refName, shortened, shownPath, someOf } from "../words.ts";
 import { filesIn } from "./summary.ts";
 
-const DOUBTS: Record<Doubt, string> = {
+export const DOUBTS: Record<Doubt, string> = {
   late: "The agent did not report the end of the call, so later edits and newer commits may be part of it.",
   unconfirmed: "The call may never have run, so the changes may be yours.",
 };
@@ -58,7 +58,7 @@ export function reportOn(
   plan: UndoPlan,
   outcome: Outcome | undefined,
   cwd: DiskPath,
-): { text: string; isWhole: boolean } {
+): { text: string; remarks: string[]; isWhole: boolean } {
   const { overlaps, lost, inUse, kept, toRegenerate, leftToOthers = [], passedOver = [] } = plan;
   const failures = outcome?.failures ?? [];
   const chosen = (choice: string): Remark[] => overlaps.filter((overlap) => overlap.choice === choice);
@@ -84,7 +84,6 @@ export function reportOn(
   );
   const isAllLost = !changesAnything(plan) && notBack.length + toRegenerate.length > 0;
   const lines = [
-    headline(plan, outcome, { isAllLost, isPartial: notBack.length > 0 }, cwd),
     ...notBack,
     ...named("Not saved, so regenerate", toRegenerate),
     ...named("Overwritten, and maybe newer than the backup", outcome && isUnseen ? overwritten : []),
@@ -101,9 +100,13 @@ export function reportOn(
       .map(
         (step) => `Passed over ${commandOf(step)}, which seems to have been refused. If it ran: rtk undo ${step.id}`,
       ),
-    ...wayOn(plan, outcome),
   ];
-  return { text: lines.join("\n"), isWhole: notBack.length === 0 && !isAllLost };
+  const first = headline(plan, outcome, { isAllLost, isPartial: notBack.length > 0 }, cwd);
+  return {
+    text: [first, ...lines, ...wayOn(plan, outcome)].join("\n"),
+    remarks: lines,
+    isWhole: notBack.length === 0 && !isAllLost,
+  };
 }
 
 const idsOf = (steps: readonly LoggedStep[]): string =>
