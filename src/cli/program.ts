@@ -17,6 +17,7 @@ import { addInit } from "./init.ts";
 import { addLearn } from "./learn.ts";
 import { addPurge } from "./purge.ts";
 import { addRecall } from "./recall.ts";
+import { addReview } from "./review.ts";
 import { addRewrite } from "./rewrite.ts";
 import { addRun } from "./run.ts";
 import { addSelf } from "./self.ts";
@@ -36,6 +37,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addChanges,
   addShow,
   addBlame,
+  addReview,
   addPurge,
   addConfig,
   addTrust,

@@ -22,6 +22,7 @@ const SUBCOMMANDS = new Set([
   "purge",
   "recall",
   "redo",
+  "review",
   "rewrite",
   "run",
   "save",

@@ -20,12 +20,15 @@ export interface StepRow {
   time: number;
   kind: "shell" | "write" | "tool" | "save" | "user" | "undo" | "redo";
   command: string;
-  summary: string;
+
   agent?: string | undefined;
   promptWords?: string | undefined;
   lostWork: boolean;
   undone: boolean;
+  partlyUndone: boolean;
   contentGone: boolean;
+  /** Its call may never have run. */
+  unconfirmed: boolean;
 }
 
 /** A prompt's steps, or one step that belongs to no prompt, such as the user's own edits or an undo. */
@@ -45,7 +48,9 @@ export interface Timeline {
 }
 
 export interface FileRow {
-  /** Names the file in requests. `name` is for people. */
+  /** Its path, and more if the file has several parts. */
+  id: string;
+  /** With a character for each byte. `name` is for people. */
   path: string;
   name: string;
   oldName?: string | undefined;
@@ -56,16 +61,18 @@ export interface FileRow {
   withheld?: "private" | "build" | undefined;
   /** Such as "644 → 755". */
   modeChange?: string | undefined;
+  /** Such as "Part 1 of 2", where an edit of the user's lies between two changes to the same lines. */
+  part?: string;
 }
 
 export interface ScopeChanges {
-  /** Oldest first, and only the first and last few of a great many. */
-  steps: StepRow[];
-  stepCount: number;
+  /** Oldest first. */
+  steps: [StepRow, ...StepRow[]];
   promptCount: number;
   files: FileRow[];
   /** Changes to branches, stashes and the index, in words. */
   gitChanges: string[];
+  folderChanges: string[];
   warnings: string[];
 }
 
@@ -74,21 +81,20 @@ export interface LineCounts {
   removed: number;
 }
 
-/** A hunk's lines on each side, with its context, counted from 1. */
-export interface HunkLines {
-  oldStart: number;
-  oldLines: number;
-  newStart: number;
-  newLines: number;
-}
-
-export interface HunkRow extends HunkLines {
-  /** The file on disk no longer has this change. */
-  takenBack: boolean;
-}
-
 export type FileBody =
-  | { kind: "text"; before: string; after: string; patch: string; hunks: HunkRow[]; counts: LineCounts }
+  | {
+      kind: "text";
+      before: string;
+      after: string;
+      patch: string;
+      /** Both sides are files, so its hunks can be taken back one by one. */
+      byHunk: boolean;
+      /** For each hunk, whether the file on disk is rid of it. */
+      takenBack: boolean[];
+      counts: LineCounts;
+      /** Differences that the eye cannot see. */
+      remarks: string[];
+    }
   | { kind: "image"; bytesBefore?: number | undefined; bytesAfter?: number | undefined }
   | { kind: "note"; text: string };
 
@@ -102,6 +108,8 @@ export interface FileHistory {
   name: string;
   /** Newest first. */
   versions: { step: StepRow; file: FileRow }[];
+  /** The number of steps that changed it. */
+  total: number;
 }
 
 export type BlameView =
@@ -123,16 +131,18 @@ export type OverlapAnswer = "stop" | "leave" | "markers" | "force";
 
 export type PreviewRequest = { overlaps: OverlapAnswer } & (
   | { action: "redo" }
-  | { action: "undo"; scope: Scope; file?: Pick<FileRow, "path" | "version">; hunk?: HunkLines }
+  | { action: "undo"; scope: Scope; file?: Pick<FileRow, "id" | "version">; hunk?: number }
 );
 
 export interface Preview {
   id: string;
   /** From what is on disk to what will be. */
   files: FileRow[];
-  gitChanges: string[];
+  /** To git and to folders, in words. */
+  otherChanges: string[];
   /** From what is on disk to what the steps found. */
   overlaps: FileRow[];
+  otherOverlaps: string[];
   warnings: string[];
 }
 
@@ -141,17 +151,18 @@ export type PreviewOutcome =
   /** Files changed after the preview, so nothing was done. */
   | { kind: "stale" };
 
-type FileQuery = { scope: Scope; path: string; reveal?: boolean };
+type FileQuery = { scope: Scope; id: string; reveal?: boolean };
 
 /** Each is a POST of JSON to `api/NAME`. A failure's answer is its reason, as plain text. */
 export interface ReviewApi {
-  stamp(query: object): string;
+  /** Changes when the log does. `catchUp` first records what has changed since the last hook. */
+  stamp(query: { catchUp?: boolean }): string;
   timeline(query: { entries: number; including?: string | undefined }): Timeline;
   changes(query: { scope: Scope }): ScopeChanges;
-  /** For as many of the first `paths` as can be counted in a moment; null for a file without lines. */
-  counts(query: { scope: Scope; paths: string[] }): (LineCounts | null)[];
+  /** For as many of the first `ids` as can be counted in a moment; null for a file without lines. */
+  counts(query: { scope: Scope; ids: string[] }): (LineCounts | null)[];
   file(query: FileQuery): FileView;
-  history(query: { path: string }): FileHistory;
+  history(query: { path: string; versions: number }): FileHistory;
   blame(query: { path: string; reveal?: boolean }): BlameView;
   search(query: { text: string }): SearchResults;
   preview(query: PreviewRequest): Preview;

@@ -1,6 +1,7 @@
 // `npm run bench [-- PART...]` prints each figure as a table row, and ends with 1 if a target is missed.
 import { estimator, linearity, throughput } from "./filters.ts";
 import { lines } from "./lines.ts";
+import { review } from "./review.ts";
 import { startup } from "./startup.ts";
 import { gigabyte, memory } from "./streams.ts";
 import { undo, undoHuge } from "./undo.ts";
@@ -21,6 +22,7 @@ const PARTS = {
   undoHuge,
   undoSpace,
   undoRevert,
+  review,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));

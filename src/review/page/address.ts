@@ -9,6 +9,8 @@ export type PageAddress =
   | { view: "search"; text: string };
 
 export const address = signal(parse(location.hash));
+// The address says which file to scroll to. Pixels mean nothing while diffs are loading.
+history.scrollRestoration = "manual";
 addEventListener("hashchange", () => (address.value = parse(location.hash)));
 
 function parse(fragment: string): PageAddress {

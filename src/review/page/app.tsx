@@ -49,7 +49,7 @@ export function App(): JSX.Element {
 /** The latest prompt gets an address of its own, so that a newer one does not take the reader's place. */
 function openLatest(): void {
   const entries = timeline.value?.entries ?? [];
-  const latest = entries.find(({ scope }) => scope.startsWith("prompt/")) ?? entries[0];
+  const latest = entries.find(({ session }) => session) ?? entries[0];
   if (address.value.view === "latest" && latest) go({ view: "changes", scope: latest.scope }, { replace: true });
 }
 

@@ -24,7 +24,7 @@ export function Blame({ path, name }: { path: string; name: string }): JSX.Eleme
   if (value.kind === "lines") return <BlamedLines path={path} name={name} {...value} />;
   return (
     <Blank icon="lock" title="This file may be private">
-      <p>It is ignored by git, or holds a key.</p>
+      <p>It is ignored by git, named like a key, or outside the project.</p>
       <button type="button" class="button" onClick={() => setReveal(true)}>
         Show content
       </button>
@@ -48,7 +48,7 @@ function BlamedLines({
     const shown = lines.slice(start, Math.min(next, limit));
     return (
       shown.length > 0 && (
-        <div key={start} class={`run ${step ? (step.agent ? "by-agent" : "by-user") : ""}`}>
+        <div key={start} class={`run ${step ? "by-agent" : ""}`}>
           <Author step={step} path={path} />
           <div>
             {shown.map((tokens, at) => (
@@ -80,7 +80,7 @@ function BlamedLines({
 }
 
 function Author({ step, path }: { step?: StepRow | undefined; path: string }): JSX.Element {
-  if (!step) return <div class="author muted">Not by an agent</div>;
+  if (!step) return <div class="author muted">Yours, or older than the history</div>;
   return (
     <a
       class="author"

@@ -9,17 +9,21 @@ import { comparingFrom, neighbourPrompt } from "./timeline-moves.ts";
 import { agentName, capitalised, counted, promptTitle, stepTitle } from "./words.ts";
 
 const LONG_TITLE = 160;
+const LONGEST_END = 40;
+
+const shortened = (words: string): string =>
+  words.length > LONGEST_END ? `${words.slice(0, LONGEST_END).trim()}…` : words;
 
 export function ChangesHeading({ scope, changes }: { scope: Scope; changes: ScopeChanges }): JSX.Element {
   const [whole, setWhole] = useState(false);
-  const { steps, stepCount, promptCount } = changes;
+  const { steps, promptCount } = changes;
   const [kind = ""] = scope.split("/");
   const [first, last] = [steps[0], steps.at(-1)] as [StepRow, StepRow];
   const titles: Record<string, string> = {
     step: stepTitle(first),
     prompt: promptTitle(first),
     session: `${agentName(first.agent)} session`,
-    range: `From step ${first.id} through ${last.id}`,
+    range: `From “${shortened(promptTitle(first))}” through “${shortened(promptTitle(last))}”`,
   };
   const title = titles[kind] ?? "";
   const long = title.length > LONG_TITLE;
@@ -46,7 +50,7 @@ export function ChangesHeading({ scope, changes }: { scope: Scope; changes: Scop
               </a>
             )}
             {(kind === "session" || kind === "range") && <span>{counted(promptCount, "prompt")}</span>}
-            {kind !== "step" && <span>{counted(stepCount, "step")}</span>}
+            {kind !== "step" && <span>{counted(steps.length, "step")}</span>}
             <Time time={first.time} />
             {newer && (
               <a class="accent" href={linkToScope(newer)}>

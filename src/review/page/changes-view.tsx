@@ -14,7 +14,7 @@ import { isViewed, narrow, sideBySide, treeShown, wide } from "./preferences.ts"
 import { takeBack } from "./proposal.ts";
 import { useReadingPlace } from "./reading-place.ts";
 import { comparingFrom, goToPrompt, goToStep } from "./timeline-moves.ts";
-import { counted } from "./words.ts";
+import { capitalised, counted } from "./words.ts";
 
 const FILES_AT_ONCE = 1000;
 
@@ -53,11 +53,11 @@ function ChangedFiles({
   const [popoverOpen, setPopoverOpen] = useState(false);
   const built = changes.files.filter((file) => file.withheld === "build").length;
   const matching = useMemo(() => {
-    const wanted = changes.files.filter((file) => buildShown || file.withheld !== "build" || file.path === startAt);
+    const wanted = changes.files.filter((file) => buildShown || file.withheld !== "build" || file.id === startAt);
     return inTreeOrder(wanted.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())));
   }, [changes, filter, buildShown]);
   const files = useMemo(
-    () => matching.slice(0, Math.max(limit, matching.findIndex(({ path }) => path === startAt) + 1)),
+    () => matching.slice(0, Math.max(limit, matching.findIndex(({ id }) => id === startAt) + 1)),
     [matching, limit],
   );
   const place = useReadingPlace(scope, files, startAt);
@@ -110,9 +110,10 @@ function ChangedFiles({
         )}
         <div class="cards">
           <Notice icon="alert" tone="warning" lines={changes.warnings} />
-          <Notice icon="gitBranch" lines={changes.gitChanges} />
+          <Notice icon="gitBranch" lines={changes.gitChanges.map(capitalised)} />
+          <Notice icon="fileDirectoryFill" lines={changes.folderChanges.map(capitalised)} />
           {files.map((file, at) => (
-            <FileCard key={file.path} scope={scope} file={file} place={place} eager={at === 0} />
+            <FileCard key={file.id} scope={scope} file={file} place={place} eager={at === 0} />
           ))}
           {matching.length > files.length && (
             <button type="button" class="button" onClick={() => setLimit(files.length + FILES_AT_ONCE)}>
@@ -129,7 +130,7 @@ function ChangedFiles({
             </div>
           )}
           {filter && files.length === 0 && <Blank icon="search" title="No changed file has that name" />}
-          {changes.files.length + changes.gitChanges.length === 0 && (
+          {changes.files.length + changes.gitChanges.length + changes.folderChanges.length === 0 && (
             <Blank icon="check" title="No file differs">
               <p>Taken together, these steps left the files as they were.</p>
             </Blank>

@@ -23,25 +23,26 @@ export interface Loaded<Value> {
 
 /**
  * The reply to a query, which is not sent while it is undefined. When `edition` changes the query is sent again, and
- * the old reply stands meanwhile, so that nothing on the screen jumps.
+ * the old reply stands meanwhile, so that nothing on the screen jumps. It also stands for another query on the same `subject`.
  */
 export function useReply<Name extends keyof ReviewApi>(
   name: Name,
   query: Question<Name> | undefined,
   edition: unknown = "",
+  subject = JSON.stringify(query),
 ): Loaded<Reply<Name>> {
   const key = JSON.stringify(query);
-  const [loaded, setLoaded] = useState<Loaded<Reply<Name>> & { key?: string }>({});
+  const [loaded, setLoaded] = useState<Loaded<Reply<Name>> & { subject?: string }>({});
   useEffect(() => {
     if (!query) return;
     let wanted = true;
     ask(name, query).then(
-      (value) => wanted && setLoaded({ key, value }),
-      (error: Error) => wanted && setLoaded({ key, error: error.message }),
+      (value) => wanted && setLoaded({ subject, value }),
+      (error: Error) => wanted && setLoaded({ subject, error: error.message }),
     );
     return () => {
       wanted = false;
     };
   }, [name, key, edition]);
-  return !query || loaded.key === key ? loaded : {};
+  return !query || loaded.subject === subject ? loaded : {};
 }

@@ -13,10 +13,10 @@ import { isViewed, toggleViewed } from "./preferences.ts";
 import { takeBack } from "./proposal.ts";
 import type { ReadingPlace } from "./reading-place.ts";
 import { TextDiff } from "./text-diff.tsx";
-import { capitalised, counted } from "./words.ts";
+import { capitalised } from "./words.ts";
 
-/** Drawing more changed lines than this takes a noticeable moment, so it waits for a click. */
-const LARGE_DIFF = 1000;
+/** Drawing more than this takes a noticeable moment, so it waits for a click. Both sides are highlighted whole. */
+const LARGE = { changedLines: 1000, hunks: 100, characters: 500_000 };
 const LINE_HEIGHT = 20;
 
 interface FileCardProps {
@@ -35,15 +35,15 @@ export function FileCard(props: FileCardProps): JSX.Element {
   const near = useNear(card, eager);
   const reached = useRef(false);
   reached.current ||= near;
-  const current = useComputed(() => place?.file.value === file.path).value;
+  const current = useComputed(() => place?.file.value === file.id).value;
   return (
     <section
       ref={card}
       class={`file ${current ? "current" : ""}`}
-      data-path={file.path}
+      data-id={file.id}
       aria-label={file.name}
       onPointerDown={() => {
-        if (place && !current) [place.file.value, place.hunk.value] = [file.path, undefined];
+        if (place && !current) [place.file.value, place.hunk.value] = [file.id, undefined];
       }}
     >
       {reached.current ? (
@@ -83,8 +83,8 @@ function Contents({
   useEffect(() => setFolded(undefined), [viewed]);
   const open = !(folded ?? viewed);
   const [revealed, setRevealed] = useState(false);
-  const withheld = file.withheld === "private" && !revealed;
-  const query = open && near && !withheld ? { scope, path: file.path, reveal: revealed } : undefined;
+  const withheld = file.withheld !== undefined && !revealed;
+  const query = open && near && !withheld ? { scope, id: file.id, reveal: revealed } : undefined;
   const { value: view, error } = useReply("file", query, inPreview ? "" : `${file.version} ${logEdition.value}`);
   const counts = view?.body.kind === "text" ? view.body.counts : countsOf(file);
   const changedLines = counts ? counts.added + counts.removed : 0;
@@ -102,15 +102,26 @@ function Contents({
         {reason}
       </div>
     );
-    if (withheld) return reveal("Show content", "This file is ignored by git or holds a key, so it may be private.");
+    if (withheld)
+      return reveal(
+        "Show content",
+        file.withheld === "build"
+          ? "This file is build output."
+          : "This file may be private: it is ignored by git, named like a key, or outside the project.",
+      );
     if (error) return <div class="note deleted">{error}</div>;
     if (!view) return <div class="loading" style={{ height: Math.min(changedLines + 10, 40) * LINE_HEIGHT }} />;
     if (view.body.kind === "note") return <div class="note">{view.body.text}</div>;
     if (view.body.kind === "image")
-      return <ImageDiff query={{ scope, path: file.path, reveal: revealed }} version={file.version} {...view.body} />;
-    if (changedLines > LARGE_DIFF && !revealed)
-      return reveal("Load diff", `This diff is large: ${counted(changedLines, "line")}.`);
-    const byHunk = !inPreview && file.status !== "added" && file.status !== "deleted";
+      return <ImageDiff query={{ scope, id: file.id, reveal: revealed }} version={file.version} {...view.body} />;
+    const { before, after, takenBack: hunks } = view.body;
+    const large =
+      changedLines > LARGE.changedLines ||
+      hunks.length > LARGE.hunks ||
+      Math.max(before.length, after.length) > LARGE.characters;
+    if (large && !revealed)
+      return reveal("Load diff", "A large diff, or one of a large file, is drawn only on request.");
+    const byHunk = !inPreview && view.body.byHunk;
     return (
       <TextDiff
         name={file.name}
@@ -169,16 +180,30 @@ function FileName({ file: { name, oldName } }: { file: FileRow }): JSX.Element {
 }
 
 function FileLabels({ file, view }: { file: FileRow; view?: FileView | undefined }): JSX.Element {
+  const isPartlyBack =
+    view?.onDisk === "changed since" && view.body.kind === "text" && view.body.takenBack.includes(true);
   return (
     <>
       {file.status !== "modified" && <span class={`label roomy-only ${file.status}`}>{capitalised(file.status)}</span>}
-      {file.modeChange && <span class="label roomy-only">{file.modeChange}</span>}
+      {file.part && (
+        <span class="label" title="You edited these lines between two of the agent's changes">
+          {file.part}
+        </span>
+      )}
+      {[...(file.modeChange ? [file.modeChange] : []), ...(view?.body.kind === "text" ? view.body.remarks : [])].map(
+        (remark) => (
+          <span key={remark} class="label">
+            {remark}
+          </span>
+        ),
+      )}
       {view?.onDisk === "taken back" && (
         <span class="label done" title="The file on disk is as it was before this change">
           Taken back
         </span>
       )}
-      {view?.onDisk === "changed since" && (
+      {isPartlyBack && <span class="label done roomy-only">Partly taken back</span>}
+      {view?.onDisk === "changed since" && !isPartlyBack && (
         <span class="label roomy-only" title="The file on disk has newer changes">
           Changed since
         </span>

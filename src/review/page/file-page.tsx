@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { go, linkTo } from "./address.ts";
 import { Blame } from "./blame.tsx";
 import { useReply } from "./client.ts";
@@ -11,9 +11,12 @@ import { Pending } from "./parts.tsx";
 import { sideBySide } from "./preferences.ts";
 import { StepLine } from "./step-line.tsx";
 
+const VERSIONS_AT_ONCE = 30;
+
 /** One file's history or blame. */
 export function FilePage({ view, path }: { view: "history" | "blame"; path: string }): JSX.Element {
-  const { value, error } = useReply("history", { path }, logEdition.value);
+  const [versions, setVersions] = useState(VERSIONS_AT_ONCE);
+  const { value, error } = useReply("history", { path, versions }, logEdition.value, path);
   useLayoutEffect(() => scroll(0, 0), [view]);
   useKeys({
     h: () => go({ view: "history", path }),
@@ -27,7 +30,7 @@ export function FilePage({ view, path }: { view: "history" | "blame"; path: stri
         <h1 class="command">{value.name}</h1>
         <nav class="tabs">
           <a href={linkTo({ view: "history", path })} aria-current={view === "history" && "page"}>
-            <Icon name="history" /> History <span class="counter">{value.versions.length}</span>
+            <Icon name="history" /> History <span class="counter">{value.total}</span>
           </a>
           <a href={linkTo({ view: "blame", path })} aria-current={view === "blame" && "page"}>
             <Icon name="versions" /> Blame
@@ -39,11 +42,16 @@ export function FilePage({ view, path }: { view: "history" | "blame"; path: stri
           <Blame path={path} name={value.name} />
         ) : (
           value.versions.map(({ step, file }, at) => (
-            <article key={step.id} class="version">
-              <StepLine step={step} file={file.path} />
+            <article key={step.id + file.id} class="version">
+              <StepLine step={step} file={file.id} />
               <FileCard scope={`step/${step.id}`} file={file} eager={at === 0} />
             </article>
           ))
+        )}
+        {view === "history" && value.total > versions && (
+          <button type="button" class="button" onClick={() => setVersions(versions + VERSIONS_AT_ONCE)}>
+            Show older
+          </button>
         )}
       </div>
     </>

@@ -13,7 +13,7 @@ interface TreeFolder {
 }
 
 interface TreeProps {
-  /** The path of the file being read. */
+  /** The id of the file being read. */
   current: ReadonlySignal<string | undefined>;
   onPick: (file: FileRow) => void;
 }
@@ -79,7 +79,7 @@ function Children({ folder, ...props }: TreeProps & { folder: TreeFolder }): JSX
         <Folder key={name} name={name} folder={child} {...props} />
       ))}
       {folder.files.map((file) => (
-        <Leaf key={file.path} file={file} {...props} />
+        <Leaf key={file.id} file={file} {...props} />
       ))}
     </ul>
   );
@@ -103,7 +103,7 @@ function Folder({ name, folder, ...props }: TreeProps & { name: string; folder: 
 
 function Leaf({ file, current, onPick }: TreeProps & { file: FileRow }): JSX.Element {
   const row = useRef<HTMLButtonElement>(null);
-  const isCurrent = useComputed(() => current.value === file.path);
+  const isCurrent = useComputed(() => current.value === file.id);
   useSignalEffect(() => {
     // Not scrollIntoView, which would move the page too.
     const list = isCurrent.value && row.current?.closest("nav > ul");

@@ -18,7 +18,7 @@ export function countLines(scope: Scope, files: readonly FileRow[]): () => void 
   const next = async (): Promise<void> => {
     const missing = files.filter(({ version, withheld }) => !withheld && !byVersion.peek().has(version));
     if (!wanted || missing.length === 0) return;
-    const counts = await ask("counts", { scope, paths: missing.map(({ path }) => path) });
+    const counts = await ask("counts", { scope, ids: missing.map(({ id }) => id) });
     const found = missing.slice(0, counts.length).map(({ version }, at) => [version, counts[at] ?? null] as const);
     byVersion.value = new Map([...byVersion.peek(), ...found]);
     return next();

@@ -18,6 +18,8 @@ let lastStamp: string | undefined;
 export function followLog(): void {
   const poll = (): void => void checkLog().then(() => setTimeout(poll, POLL_MS));
   poll();
+  // The user may have edited files meanwhile, and no hook tells of that.
+  addEventListener("focus", () => checkLog({ catchUp: true }));
   let newest = 0;
   effect(() => {
     void logEdition.value;
@@ -31,8 +33,8 @@ export function followLog(): void {
   });
 }
 
-export async function checkLog(): Promise<void> {
-  const stamp = await ask("stamp", {}).catch(() => undefined);
+export async function checkLog(query: { catchUp?: boolean } = {}): Promise<void> {
+  const stamp = await ask("stamp", query).catch(() => undefined);
   connected.value = stamp !== undefined;
   if (stamp === undefined) return;
   if (stamp !== (lastStamp ?? stamp)) logEdition.value++;

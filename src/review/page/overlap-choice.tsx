@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { OverlapAnswer, Preview } from "../api.ts";
 import { FileCard } from "./file-card.tsx";
 import { Notice } from "./parts.tsx";
@@ -18,19 +19,24 @@ interface OverlapChoiceProps {
 }
 
 export function OverlapChoice({
-  preview: { id, overlaps },
+  preview: { id, overlaps, otherOverlaps },
   redoing,
   answer,
   onAnswer,
 }: OverlapChoiceProps): JSX.Element {
+  const choices = useRef<HTMLFieldSetElement>(null);
+  useEffect(() => choices.current?.querySelector("input")?.focus(), []);
   return (
     <>
       <Notice
         icon="alert"
         tone="warning"
-        lines={[`Newer work overlaps this change in ${counted(overlaps.length, "file")}.`]}
+        lines={[
+          ...(overlaps.length > 0 ? [`Newer work overlaps this change in ${counted(overlaps.length, "file")}.`] : []),
+          ...otherOverlaps.map((words) => `In the way: ${words}`),
+        ]}
       />
-      <fieldset class="choices" aria-label="What to do with the overlap">
+      <fieldset ref={choices} class="choices" aria-label="What to do with the overlap">
         {ANSWERS.map(([value, title, effect]) => (
           <label key={value}>
             <input type="radio" name="overlaps" checked={answer === value} onChange={() => onAnswer(value)} />
@@ -39,13 +45,18 @@ export function OverlapChoice({
           </label>
         ))}
       </fieldset>
-      <div class="sides">
-        <h3 class="deleted">− On disk now</h3>
-        <h3 class="added">+ {redoing ? "Before it was taken back" : "Before this change"}</h3>
-      </div>
-      {overlaps.map((file, at) => (
-        <FileCard key={file.path + file.version} scope={`overlap/${id}`} file={file} eager={at === 0} />
-      ))}
+      {overlaps.length > 0 && (
+        <details open={answer === "stop"}>
+          <summary>Both versions</summary>
+          <div class="sides">
+            <h3 class="deleted">− On disk now</h3>
+            <h3 class="added">+ {redoing ? "Before it was taken back" : "Before this change"}</h3>
+          </div>
+          {overlaps.map((file, at) => (
+            <FileCard key={file.id + file.version} scope={`overlap/${id}`} file={file} eager={at === 0} />
+          ))}
+        </details>
+      )}
     </>
   );
 }

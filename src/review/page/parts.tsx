@@ -53,7 +53,11 @@ export function Marks({ steps }: { steps: readonly StepRow[] }): JSX.Element {
           Lost work
         </span>
       )}
-      {undone > 0 && <span class="label done">{undone === steps.length ? "Taken back" : "Partly taken back"}</span>}
+      {(undone > 0 || steps.some((step) => step.partlyUndone)) && (
+        <span class="label done">
+          {undone === steps.length ? (steps[0]?.kind === "undo" ? "Redone" : "Taken back") : "Partly taken back"}
+        </span>
+      )}
       {steps.some((step) => step.contentGone) && (
         <span class="label" title="Some content is no longer stored">
           Content gone
@@ -124,9 +128,15 @@ export function Blank({
 }
 
 /** What stands in for a reply that failed or has not come yet. */
-export const Pending = ({ error }: { error?: string | undefined }): JSX.Element =>
+export const Pending = ({
+  error,
+  title = "This cannot be shown",
+}: {
+  error?: string | undefined;
+  title?: string;
+}): JSX.Element =>
   error ? (
-    <Blank icon="alert" title="This cannot be shown">
+    <Blank icon="alert" title={title}>
       <p>{error}</p>
     </Blank>
   ) : (

@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { OverlapAnswer, Preview } from "../api.ts";
 import { ask, type Loaded } from "./client.ts";
 import { FileCard } from "./file-card.tsx";
+import { inTreeOrder } from "./file-tree.tsx";
 import { Icon } from "./icon.tsx";
 import { checkLog } from "./live.ts";
 import { OverlapChoice } from "./overlap-choice.tsx";
@@ -36,8 +37,9 @@ function PreviewDialog({ title, request }: Proposal): JSX.Element {
   }, [overlaps, staleCount]);
 
   const close = (): void => (proposal.value = undefined);
-  const undecided = overlaps === "stop" && preview !== undefined && preview.overlaps.length > 0;
-  const ready = preview && !busy && !undecided && preview.files.length + preview.gitChanges.length > 0;
+  const hasOverlaps = preview !== undefined && preview.overlaps.length + preview.otherOverlaps.length > 0;
+  const undecided = overlaps === "stop" && hasOverlaps;
+  const ready = preview && !busy && !undecided && preview.files.length + preview.otherChanges.length > 0;
   const confirm = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (ready && overlaps === "stop" && staleCount === 0) confirm.current?.focus();
@@ -73,9 +75,9 @@ function PreviewDialog({ title, request }: Proposal): JSX.Element {
         </div>
       )}
       <div class="dialog-body">
-        {!preview && <Pending error={error} />}
-        {preview && <Notice icon="alert" tone="warning" lines={preview.warnings} />}
-        {preview && preview.overlaps.length > 0 && (
+        {!preview && <Pending error={error} title="This cannot be done" />}
+        {preview && !hasOverlaps && <Notice icon="alert" tone="warning" lines={preview.warnings} />}
+        {hasOverlaps && (
           <OverlapChoice
             preview={preview}
             redoing={request.action === "redo"}
@@ -86,6 +88,7 @@ function PreviewDialog({ title, request }: Proposal): JSX.Element {
             }}
           />
         )}
+        {hasOverlaps && !undecided && <Notice icon="alert" tone="warning" lines={preview.warnings} />}
         {preview && !undecided && <Effects key={preview.id} preview={preview} />}
       </div>
       <footer>
@@ -109,18 +112,20 @@ function PreviewDialog({ title, request }: Proposal): JSX.Element {
   );
 }
 
-function Effects({ preview: { id, files, gitChanges } }: { preview: Preview }): JSX.Element {
+function Effects({ preview: { id, files, otherChanges } }: { preview: Preview }): JSX.Element {
   const [limit, setLimit] = useState(MAX_FILES_SHOWN);
-  if (files.length + gitChanges.length === 0) return <Blank icon="info" title="This would change nothing" />;
+  if (files.length + otherChanges.length === 0) return <Blank icon="info" title="This would change nothing" />;
   return (
     <>
       <h3>
         {files.length > 0 ? `${counted(files.length, "file")} on disk will change like this` : "What will change"}
       </h3>
-      <Notice icon="gitBranch" lines={gitChanges} />
-      {files.slice(0, limit).map((file, at) => (
-        <FileCard key={file.path} scope={`preview/${id}`} file={file} eager={at === 0} />
-      ))}
+      <Notice icon="gitBranch" lines={otherChanges} />
+      {inTreeOrder(files)
+        .slice(0, limit)
+        .map((file, at) => (
+          <FileCard key={file.id} scope={`preview/${id}`} file={file} eager={at === 0} />
+        ))}
       {files.length > limit && (
         <button type="button" class="button" onClick={() => setLimit(limit * 2)}>
           Show more ({counted(files.length - limit, "file")} left)

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { FileRow, HunkLines, PreviewRequest, Scope } from "../api.ts";
+import type { FileRow, PreviewRequest, Scope } from "../api.ts";
 import { timeline } from "./live.ts";
 
 export interface Proposal {
@@ -10,16 +10,16 @@ export interface Proposal {
 /** What the user asked to take back or redo. Nothing happens until they confirm its preview. */
 export const proposal = signal<Proposal | undefined>(undefined);
 
-export function takeBack(scope: Scope, file?: FileRow, hunk?: HunkLines): void {
+export function takeBack(scope: Scope, file?: FileRow, hunk?: number): void {
   const [kind] = scope.split("/");
   const whole = kind === "range" ? "these steps" : `this ${kind}`;
   proposal.value = {
-    title: `Take back ${file ? `${hunk ? "one hunk of" : "the change to"} ${file.name}` : whole}`,
+    title: `Take back ${file ? `${hunk === undefined ? "the change to" : "one hunk of"} ${file.name}` : whole}`,
     request: {
       action: "undo",
       overlaps: "stop",
       scope,
-      file: file && { path: file.path, version: file.version },
+      file: file && { id: file.id, version: file.version },
       hunk,
     },
   };

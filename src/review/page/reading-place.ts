@@ -1,5 +1,5 @@
 // The file and hunk that the keys act on. They follow the scrolling, and the keys move them.
-import { type Signal, signal } from "@preact/signals";
+import { effect, type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { FileRow, Scope } from "../api.ts";
 import { go, notePlace } from "./address.ts";
@@ -10,7 +10,7 @@ import { isViewed, toggleViewed } from "./preferences.ts";
 const READING_LINE = 130;
 
 export interface ReadingPlace {
-  /** A file's path. */
+  /** A file's id. */
   file: Signal<string | undefined>;
   /** The index of a hunk in that file. */
   hunk: Signal<number | undefined>;
@@ -18,31 +18,57 @@ export interface ReadingPlace {
 }
 
 const cards = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("main .file")];
-const cardOf = (path?: string): HTMLElement | undefined => cards().find((card) => card.dataset.path === path);
+const cardOf = (id?: string): HTMLElement | undefined => cards().find((card) => card.dataset.id === id);
 const hunksIn = (card?: HTMLElement): HTMLElement[] => [...(card?.querySelectorAll<HTMLElement>(".hunk") ?? [])];
 
 export function useReadingPlace(scope: Scope, files: readonly FileRow[], startAt?: string): ReadingPlace {
   /** Where the page itself last scrolled to. Such a move must not choose another file than the one it went to. */
   const ownScroll = useRef(-1);
-  const scrollTo = (element: Element | undefined, block: ScrollLogicalPosition): void => {
-    element?.scrollIntoView({ block });
+  const target = useRef<Element | undefined>(undefined);
+  const scrollTo = (element: Element | undefined): void => {
+    element?.scrollIntoView();
+    target.current = element;
     ownScroll.current = scrollY;
   };
   const place = useMemo((): ReadingPlace => {
-    const [file, hunk] = [signal(startAt ?? files[0]?.path), signal<number | undefined>(undefined)];
-    const goTo = ({ path }: FileRow): void => {
-      [file.value, hunk.value] = [path, undefined];
-      scrollTo(cardOf(path), "start");
-      notePlace(scope, path);
+    const [file, hunk] = [signal(startAt ?? files[0]?.id), signal<number | undefined>(undefined)];
+    const goTo = ({ id }: FileRow): void => {
+      [file.value, hunk.value] = [id, undefined];
+      scrollTo(cardOf(id));
+      notePlace(scope, id);
     };
     return { file, hunk, goTo };
   }, []);
 
   useLayoutEffect(() => {
-    const start = files.find(({ path }) => path === startAt);
+    const start = files.find(({ id }) => id === startAt);
     if (start) place.goTo(start);
     else scroll(0, 0);
   }, [startAt]);
+
+  // Diffs load above the reader, and a running agent adds files there. Not every browser holds the place by itself.
+  const anchor = useRef<{ card: HTMLElement; offset: number } | undefined>(undefined);
+  useLayoutEffect(() => {
+    const offsetOf = (card: HTMLElement): number => card.getBoundingClientRect().top + scrollY;
+    const dropAnchor = (): void => {
+      const card = cardOf(place.file.value);
+      anchor.current = card && { card, offset: offsetOf(card) };
+    };
+    const observer = new ResizeObserver(() => {
+      const moved = anchor.current?.card.isConnected ? offsetOf(anchor.current.card) - anchor.current.offset : 0;
+      // A page of diffs that had not loaded yet may have been too short to reach the target.
+      if (scrollY === ownScroll.current && anchor.current?.card.contains(target.current ?? null))
+        scrollTo(target.current);
+      else if (moved !== 0 && scrollY > 0) scrollBy(0, moved);
+      dropAnchor();
+    });
+    observer.observe(document.body);
+    const stopFollowing = effect(dropAnchor);
+    return () => {
+      observer.disconnect();
+      stopFollowing();
+    };
+  }, []);
 
   useLayoutEffect(() => {
     let timer: number | undefined;
@@ -51,8 +77,8 @@ export function useReadingPlace(scope: Scope, files: readonly FileRow[], startAt
       const hunk = hunksIn(chosen)[place.hunk.value ?? -1];
       const top = (hunk ?? chosen)?.getBoundingClientRect().top ?? -1;
       if (scrollY === ownScroll.current || (top > READING_LINE / 2 && top < innerHeight * 0.7)) return;
-      const path = cards().find((card) => card.getBoundingClientRect().bottom > READING_LINE)?.dataset.path;
-      [place.file.value, place.hunk.value] = [path, undefined];
+      const id = cards().find((card) => card.getBoundingClientRect().bottom > READING_LINE)?.dataset.id;
+      [place.file.value, place.hunk.value] = [id, undefined];
       // Browsers limit how often an address may change.
       clearTimeout(timer);
       timer = setTimeout(() => notePlace(scope, scrollY > 0 ? place.file.value : undefined), 200);
@@ -64,7 +90,7 @@ export function useReadingPlace(scope: Scope, files: readonly FileRow[], startAt
     };
   }, []);
 
-  const index = (): number => files.findIndex(({ path }) => path === place.file.value);
+  const index = (): number => files.findIndex(({ id }) => id === place.file.value);
   const moveFile = (direction: 1 | -1): void => {
     const next = files[index() + direction];
     if (next) place.goTo(next);
@@ -83,7 +109,7 @@ export function useReadingPlace(scope: Scope, files: readonly FileRow[], startAt
   };
   const chooseHunk = (hunks: HTMLElement[], at: number): void => {
     place.hunk.value = at;
-    scrollTo(hunks[at], "start");
+    scrollTo(hunks[at]);
   };
   const withFile = (action: (file: FileRow) => void) => (): void => {
     const file = files[index()];
@@ -103,7 +129,10 @@ export function useReadingPlace(scope: Scope, files: readonly FileRow[], startAt
       requestAnimationFrame(() => place.goTo(next || file));
     }),
     o: () => press(cardOf(place.file.value)?.querySelector(".reveal") ? ".reveal" : ".fold")(),
-    x: () => (place.hunk.value === undefined ? moveHunk(1) : press(".hunk.current button")()),
+    x: () =>
+      place.hunk.value === undefined
+        ? moveHunk(1)
+        : hunksIn(cardOf(place.file.value))[place.hunk.value]?.querySelector("button")?.click(),
     X: press(".take-back-file"),
     h: withFile(({ path }) => go({ view: "history", path })),
     b: withFile(({ path }) => go({ view: "blame", path })),

@@ -9,7 +9,7 @@ import {
 } from "@pierre/diffs";
 import { createElement, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { FileBody, HunkLines } from "../api.ts";
+import type { FileBody } from "../api.ts";
 import { THEMES } from "./highlight.ts";
 import { Icon } from "./icon.tsx";
 import { cramped, narrow, sideBySide, theme } from "./preferences.ts";
@@ -26,6 +26,9 @@ const INNER_STYLE = `
   [data-content-buffer], [data-gutter-buffer=buffer] { background: var(--canvas-subtle); }
   [data-expand-button] { background: var(--hunk-number); border: 0; }
   [data-expand-button]:hover { background: var(--accent-strong); color: white; }
+  [data-no-newline] { padding-inline-start: 3ch; }
+  [data-no-newline]::before { display: none; }
+  [data-taken-back] { opacity: 0.45; }
   [data-separator-content] { padding-inline: 12px; }
   [data-line]:has(+ [data-line-annotation]), [data-line-annotation]:first-child + [data-line] {
     padding-inline-end: var(--hunk-button-room);
@@ -38,7 +41,7 @@ interface TextDiffProps {
   /** Side by side wherever that fits, whatever the user chose. */
   split?: boolean | undefined;
   currentHunk?: number | undefined;
-  onTakeBack?: ((hunk: HunkLines) => void) | undefined;
+  onTakeBack?: ((hunk: number) => void) | undefined;
 }
 
 export function TextDiff({ name, body, split, currentHunk, onTakeBack }: TextDiffProps): JSX.Element {
@@ -62,6 +65,11 @@ export function TextDiff({ name, body, split, currentHunk, onTakeBack }: TextDif
       expansionLineCount: 20,
       disableFileHeader: true,
       unsafeCSS: INNER_STYLE,
+      onPostRender: (element) =>
+        fade(
+          element,
+          fileDiff.hunks.filter((_, at) => body.takenBack[at]),
+        ),
     });
     view.render({
       fileDiff,
@@ -69,11 +77,11 @@ export function TextDiff({ name, body, split, currentHunk, onTakeBack }: TextDif
       fileContainer: container.current ?? undefined,
       forceRender: true,
     });
-  }, [fileDiff, diffStyle, theme.value]);
+  }, [fileDiff, diffStyle, theme.value, body.takenBack.join()]);
 
-  const controls = body.hunks.map(({ takenBack, ...lines }, at) => (
+  const controls = body.takenBack.map((takenBack, at) => (
     <div
-      key={lines.newStart}
+      key={anchors[at]?.lineNumber}
       slot={anchors[at] && getLineAnnotationName(anchors[at])}
       class={`hunk ${at === currentHunk ? "current" : ""} ${anchors[at]?.lineNumber ? "" : "at-top"}`}
     >
@@ -84,7 +92,7 @@ export function TextDiff({ name, body, split, currentHunk, onTakeBack }: TextDif
           class="button small"
           aria-label="Take back hunk"
           title="Take back this hunk (x)"
-          onClick={() => onTakeBack(lines)}
+          onClick={() => onTakeBack(at)}
         >
           <Icon name="undo" />
           <span class="roomy-only">Take back</span>
@@ -105,6 +113,15 @@ function parse(name: string, { patch, before, after }: TextDiffProps["body"]): F
     throwOnError: true,
   });
   return { ...(parsed as FileDiffMetadata), lang: getFiletypeFromFileName(name) };
+}
+
+function fade({ shadowRoot }: HTMLElement, hunks: readonly Hunk[]): void {
+  for (const line of shadowRoot?.querySelectorAll<HTMLElement>("[data-line-type^=change]") ?? []) {
+    const index = Number.parseInt(line.dataset.lineIndex ?? "", 10);
+    const isIn = ({ unifiedLineStart: start, unifiedLineCount: count }: Hunk): boolean =>
+      index >= start && index < start + count;
+    line.toggleAttribute("data-taken-back", hunks.some(isIn));
+  }
 }
 
 /** The line just above a hunk's first change; 0 at the top of the file. */

@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, TargetedMouseEvent } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Scope, StepRow, TimelineEntry } from "../api.ts";
 import { linkToScope } from "./address.ts";
@@ -7,7 +7,7 @@ import { Icon } from "./icon.tsx";
 import { showOlderEntries, timeline } from "./live.ts";
 import { IconButton, Marks, STEP_ICONS, Time } from "./parts.tsx";
 import { compare, comparingFrom, openEntry, shownScope, stepsOf } from "./timeline-moves.ts";
-import { agentName, capitalised, counted, promptTitle, stepTitle } from "./words.ts";
+import { agentName, counted, promptTitle, stepTitle } from "./words.ts";
 
 const STEPS_AT_ONCE = 12;
 
@@ -22,8 +22,27 @@ export function TimelinePanel(): JSX.Element {
     panel.current?.querySelector("[aria-current=page]")?.scrollIntoView({ block: "nearest" });
   }, [shownScope.value, entries.length > 0]);
 
+  // Each hunk that is taken back is an entry, and a review's worth of them would push the prompts out of sight.
+  const [unfolded, setUnfolded] = useState(false);
+  const isUsers = (entry?: TimelineEntry): boolean =>
+    !!entry && !entry.session && entry !== openEntry.value && !entry.steps[0].lostWork;
+  const isFolded = (at: number): boolean =>
+    !unfolded && [-2, -1, 0, 1].every((offset) => isUsers(entries[at + offset]));
+
   let session: string | undefined;
-  const rows = entries.flatMap((entry) => {
+  const rows = entries.flatMap((entry, at) => {
+    if (isFolded(at) && (isFolded(at - 1) || isFolded(at + 1))) {
+      const length = entries.slice(at).findIndex((_, next) => !isFolded(at + next + 1)) + 1;
+      return isFolded(at - 1) ? (
+        []
+      ) : (
+        <li key={entry.scope} class="entry fold">
+          <button type="button" class="step link" onClick={() => setUnfolded(true)}>
+            Show {length} more
+          </button>
+        </li>
+      );
+    }
     const startsSession = entry.session !== undefined && entry.session !== session;
     session = entry.session ?? session;
     const row = <Entry key={entry.scope} entry={entry} covered={entry.steps.some((step) => covered.has(step))} />;
@@ -50,7 +69,9 @@ export function TimelinePanel(): JSX.Element {
 }
 
 function ScopeLink(props: { scope: Scope; class: string; title?: string; children: ComponentChildren }): JSX.Element {
-  const pick = (event: MouseEvent): void => {
+  const pick = (event: TargetedMouseEvent<HTMLAnchorElement>): void => {
+    // After a click of the mouse, the next key would draw a focus ring around a link that the reader has left.
+    if (event.detail > 0) event.currentTarget.blur();
     const from = comparingFrom.value ?? (event.shiftKey ? shownScope.value : undefined);
     if (!from) return;
     event.preventDefault();
@@ -90,12 +111,18 @@ function Entry({ entry, covered }: { entry: TimelineEntry; covered: boolean }): 
   if (scope.startsWith("step/")) {
     return (
       <li class={`entry aside ${state}`}>
-        <ScopeLink scope={scope} class="row" title={capitalised(first.summary)}>
+        <ScopeLink scope={scope} class="row" title={stepTitle(first)}>
           <span class="badge">
             <Icon name={STEP_ICONS[first.kind]} />
           </span>
           <span class="words">{stepTitle(first)}</span>
-          <Time time={first.time} />
+          {first.lostWork && !first.undone ? (
+            <Marks steps={steps} />
+          ) : first.unconfirmed ? (
+            <span class="label">May not have run</span>
+          ) : (
+            <Time time={first.time} />
+          )}
         </ScopeLink>
       </li>
     );
@@ -132,9 +159,9 @@ function Steps({ steps }: { steps: StepRow[] }): JSX.Element {
       {steps.map((step, at) =>
         fits(step, at) ? (
           <li key={step.id} class={step.undone ? "undone" : ""}>
-            <ScopeLink scope={`step/${step.id}`} class="step" title={`${step.command}\n${capitalised(step.summary)}`}>
+            <ScopeLink scope={`step/${step.id}`} class="step" title={step.command}>
               <Icon name={STEP_ICONS[step.kind]} />
-              <span class="words">{stepTitle(step)}</span>
+              <span class="words">{step.kind === "write" ? step.command.replace(/\S*\//g, "") : stepTitle(step)}</span>
               {step.lostWork && !step.undone && <Icon name="alert" class="deleted" />}
             </ScopeLink>
           </li>

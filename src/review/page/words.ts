@@ -15,8 +15,8 @@ export const counted = (count: number, noun: string): string =>
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const stepTitle = ({ kind, command, summary }: StepRow): string =>
-  kind === "user" ? "Your own edits" : command || capitalised(summary);
+export const stepTitle = ({ kind, command }: StepRow): string =>
+  kind === "user" ? "Your own edits" : command.replace(/^rtk review: (.*)/s, (_, did) => capitalised(did));
 
 /** Some agents do not tell their prompts. */
 export const promptTitle = (first: StepRow): string => first.promptWords || stepTitle(first);
