@@ -61,7 +61,7 @@ export async function largeFile(megabytes) {
   const peakOf = async (args, stdin) => (await usageOf(["rtk", ...args], { cwd, env, stdin, stdout: "ignore" })).peak;
   const call = { tool_name: "Bash", tool_input: { command: "make" }, tool_use_id: "1" };
   const hook = (event) => peakOf(["hook", "claude"], Buffer.from(payload(event, call)));
-  const peaks = [await peakOf(["undo", "--prepare"]), await hook("PreToolUse")];
+  const peaks = [await peakOf(["undo", "--copy"]), await hook("PreToolUse")];
   settle();
   shell(": > data/video");
   peaks.push(await hook("PostToolUse"));
