@@ -102,6 +102,11 @@ test.each(["", "--sparse-index"])("a sparse checkout keeps its flags %s", (optio
   expectTakenBack(box, () => script(box, "git reset -q --hard HEAD~"));
 });
 
+test("a tracked file that was gone with its folder, and that a call makes anew, goes again", () => {
+  const box = project("repository .; random 9 src/old.js; commit; rm -r src");
+  expectTakenBack(box, () => script(box, "random 9 src/old.js; rm app.js"));
+});
+
 test("local edits that git was told to overlook come back", () => {
   const box = project("repository .; git update-index --assume-unchanged app.js; echo local >> app.js");
   expectTakenBack(box, () => script(box, "git update-index --no-assume-unchanged app.js; git checkout -q app.js"));

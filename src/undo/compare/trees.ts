@@ -3,7 +3,7 @@ import { forgetHints } from "../../store/head.ts";
 import type { Entry, State, Unsaved } from "../../store/history-format.ts";
 import type { Bytes } from "../../system/byte-paths.ts";
 import { childOf, type DiskPath } from "../../system/disk-path.ts";
-import { isSame, UNKNOWN } from "../entry.ts";
+import { ABSENT, isSame, UNKNOWN } from "../entry.ts";
 import type { Records } from "../state/records.ts";
 
 /** A path in two states. Undefined is as git has it: clean, or absent. */
@@ -19,7 +19,9 @@ export function differingEntries(records: Records, before: State, after: State):
     const [earlier, later] = [childrenOf(records, was), childrenOf(records, is)];
     if (earlier instanceof Map && later instanceof Map) {
       for (const [name, entry] of earlier) visit(childOf(path, name), entry, later.get(name));
-      for (const [name, entry] of later) if (!earlier.has(name)) visit(childOf(path, name), undefined, entry);
+      // Where a tracked folder was gone, so were its files, which must not count as having been clean.
+      const lacking = was && was.kind !== "folder" ? ABSENT : undefined;
+      for (const [name, entry] of later) if (!earlier.has(name)) visit(childOf(path, name), lacking, entry);
       return;
     }
     // What should have been looked at and was not may have lost anything.
