@@ -50,6 +50,12 @@ const OPERATION = fc.oneof(
     fc.constantFrom("add", "rm -rf", "checkout", "reset -q", "rm -r --cached"),
     path,
   ),
+  line(
+    (folder, removal) =>
+      `(cd ${folder} && { ${removal}; git init -b main --template=; git add .; git commit -m anew; })`,
+    fc.constantFrom(".", "docs", "src"),
+    fc.constantFrom(":", "rm -rf .git"),
+  ),
   { weight: 4, arbitrary: fc.constantFrom(...GIT.map((args) => `git ${args}`)) },
 );
 const TURN = fc.record({

@@ -15,7 +15,7 @@ export interface DroppedObjects {
   /** The kept object files that no repository has any more, by name in the history's folder. */
   files: Map<string, Stats>;
   /** Those that a step may need, in sets that are of use only as a whole, ranked as pruning ranks content. */
-  groups: { names: string[]; rank: number }[];
+  groups: { key: string; names: string[]; rank: number }[];
   /** The size of the copies of objects that a repository still has. Links to such take no room. */
   copiedBytes: number;
 }
@@ -54,7 +54,11 @@ export function droppedObjects({ root, folder }: History, head: Head, oldest: Po
     // A repository that is gone comes back with all its objects or not at all.
     for (const group of Map.groupBy(needed, ({ name }) => (source ? name.replace(/\.\w+$/, "") : "")).values()) {
       const bytes = group.reduce((sum, { stats }) => sum + bytesOnDisk(stats.size), 0);
-      found.groups.push({ names: group.map(({ name }) => name), rank: source ? bytes * 100 : bytes / 100 });
+      found.groups.push({
+        key: basename(kept),
+        names: group.map(({ name }) => name),
+        rank: source ? bytes * 100 : bytes / 100,
+      });
     }
   }
   return found;

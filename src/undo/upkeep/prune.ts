@@ -76,10 +76,13 @@ function prune(history: History, head: Head, settings: UndoSettings): number {
   const objects = droppedObjects(history, head, steps.at(-1)?.position);
   for (const [name, stats] of objects.files) inventory.files.set(name, stats);
 
+  const replaced = objectsReplaced(steps);
   const marked = new Set<LoggedStep>();
   const dispensable = [
     ...contentOf(steps, inventory, quota, marked),
-    ...objects.groups.map(({ names, rank }): Dispensable => ({ rank, files: () => names })),
+    ...objects.groups.map(
+      ({ key, names, rank }): Dispensable => ({ rank, files: () => names, isSpared: replaced.has(key) }),
+    ),
   ];
   let spared = 0;
   const isOver = stepBytes + objects.copiedBytes + inventory.costOf([...inventory.files.keys()]) > quota * SHARE.pruned;
@@ -109,6 +112,16 @@ function prune(history: History, head: Head, settings: UndoSettings): number {
   );
   writeHead(history, head);
   return steps.length;
+}
+
+/** The kept objects of the repositories that an undo has removed within the last hour. */
+function objectsReplaced(steps: readonly LoggedStep[]): Set<string> {
+  const undos = steps
+    .flatMap((logged) => ifWhole(logged) ?? [])
+    .filter(({ takesBack, time }) => takesBack && Date.now() - time < HOUR_MS);
+  return new Set(
+    undos.flatMap(({ files }) => files.flatMap(({ before }) => (before.kind === "folder" && before.keptObjects) || [])),
+  );
 }
 
 /** On a full disk, deleting comes first. */
