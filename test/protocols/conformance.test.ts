@@ -85,7 +85,7 @@ describe.each(adapters)("%s", (agent, { capabilities, parse }) => {
     box.write("notes.md", "mine");
     const outcome = outcomeIn(box, agent, "git status; rm notes.md; deploy");
     if (!wire.question) return expect(outcome.denied).toMatch(/user\.deploy.*It goes live\..*Ask the user/s);
-    expect(outcome).toEqual({ asked: "rtk (user.deploy): It goes live." });
+    expect(outcome).toEqual({ asked: expect.stringMatching(/^rtk \(user\.deploy\): It goes live\.\n.*rtk allow/) });
     box.bash("rm notes.md; rtk undo");
     expect(box.read("notes.md")).toBe("mine");
   });
