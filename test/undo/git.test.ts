@@ -227,3 +227,21 @@ test("git's discards are saved with checkpoints off, and past the size limit", (
     "mkdir -p ~/.config/rtk; printf '[undo]\\ncheckpoints = false\\nmax_file_megabytes = 0.001' > ~/.config/rtk/config.toml";
   expectRecoverable(`${DIRTY}; seq 9999 >> a.txt; ${config}`, "git reset --hard");
 });
+
+test("a repository that uses SHA-256 is undone like any other", () => {
+  const setup = "git init -q -b main --object-format=sha256; seq 9 > a; ln -s a link; git add .; git commit -qm one";
+  expectRecoverable(setup, "sed -i 3d a; rm link; git commit -qam two; sh -c 'rm -rf .gi[t]'");
+  expectRecoverable(setup, "sed -i 3d a; rm link; git commit -qam two");
+});
+
+test("a prompt that made the repository is taken back with it, and says so", () => {
+  const box = prepared("echo mine > a.txt");
+  const before = stateOf(box);
+  for (const line of ["git init -q", "git add -A; git commit -qm one", "echo more >> a.txt"])
+    agentRuns(box, line, { prompt_id: "p" });
+  const after = stateOf(box);
+  expect(expectUndo(box, "--prompt")).toContain("removed the repository in .git");
+  expect(stateOf(box)).toEqual(before);
+  expectRedo(box);
+  expect(stateOf(box)).toEqual(after);
+});

@@ -149,19 +149,24 @@ function headline(
   const git = gitToWrite(plan).filter(({ gitDir }) => !failed.has(gitDir));
   const refs = git.flatMap((repository) => repository.refs.map(({ name }) => refName(name)));
   const stashes = git.flatMap((repository) => repository.stashes?.concerned ?? []);
+  const repositories = (comeBack: boolean): string[] =>
+    [...new Set(plan.actions.flatMap(({ role, together }) => (role === "git" && together) || []))]
+      .filter((top) => comeBack !== done.some(({ path, after }) => path === top && !exists(after)))
+      .map((top) => `the repository in ${shownPath(top, cwd)}`);
   const restored = [
     filesIn(back, cwd),
     ...(refs.length > 3 ? [count(refs.length, "ref")] : refs),
     git.some(({ index }) => index.length > 0) && "what was staged",
     stashes.length > 0 && count(stashes.length, "stash", "stashes"),
-    done.some(({ before }) => before.role === "git") && "git's own files",
+    ...repositories(true),
+    plan.actions.some(({ role, together }) => role === "git" && !together) && "git's own files",
   ];
   const [undid, restore, remove] = outcome
     ? [isRedo(plan) ? "Took back" : "Undid", "restored", "removed"]
     : ["Would undo", "restore", "remove"];
   const parts = [
     [restore, restored.filter(Boolean).join(", ")],
-    [remove, filesIn(gone, cwd)],
+    [remove, [filesIn(gone, cwd), ...repositories(false)].filter(Boolean).join(", ")],
   ].flatMap(([verb, what]) => (what ? `${verb} ${what}` : []));
   return `${undid} ${subject}${isPartial ? " in part" : ""}: ${parts.join("; ") || "nothing is back yet"}.`;
 }
