@@ -47,7 +47,9 @@ export function beginToolCall(
       ? mentionsOfLine(line, invocations, root, settings)
       : mentionsOfTool(call, cwd, root, settings);
     const coverageOf = (named: Loss): Coverage => ({
-      ...{ root, writes, focus },
+      root,
+      writes,
+      focus,
       takesCheckpoint: (settings.checkpoints || !!named.discardsInGit?.length) && !isTooWide(toText(root)),
       loss: { ...named, files: [...(settings.checkpoints ? targets : []), ...named.files] },
     });
@@ -74,7 +76,10 @@ function originOf(call: ToolCall, line: Line | undefined, cwd: DiskPath, { agent
   const prompt = call.prompt ?? noted?.id;
   const named = [call.tool, ...call.paths.map((path) => path.replace(`${folder}/`, ""))].join(" ");
   return {
-    ...{ cwd, agent, session, prompt },
+    cwd,
+    agent,
+    session,
+    prompt,
     kind: call.kind === "other" ? "tool" : call.kind,
     command: labelOf(line?.text ?? call.command ?? named),
     promptText: prompt === noted?.id ? noted?.text : undefined,

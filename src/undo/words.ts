@@ -13,7 +13,7 @@ export const REASONS: Record<Unsaved, string> = {
   excluded: "undo.exclude names it",
   large: "it is too large",
   many: "there are too many files",
-  repository: "it has a history of its own",
+  repository: "it is another worktree or repository",
   room: "there was no room for a copy",
   time: "the checkpoint ran out of time",
   unreadable: "it cannot be read",

@@ -136,7 +136,11 @@ function convertRepository(
   );
   const unvouched = now.unvouched ? readJsonContent<TrackedPath[]>(writer.folder, now.unvouched) : [];
   return {
-    ...{ ...now, head, branch, stashes, stamp: "" },
+    ...now,
+    head,
+    branch,
+    stashes,
+    stamp: "",
     changed: entries.map((entry) => ({ name: entry.path, ...convertIndexEntry(entry), committed: entry.committed })),
     refs: writer.addJson([...Object.entries(branches), ...others]),
     unvouched: writer.addJson(unvouched.filter(({ flags }) => flags?.length)),

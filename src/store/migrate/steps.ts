@@ -58,7 +58,12 @@ export function convertStep(
   const takesBack = kind === "undo" ? takenBackBy(step, earlier) : undefined;
   const targets = earlier.filter(({ id }) => takesBack?.ids.includes(id));
   return {
-    ...{ command, cwd, agent, prompt, time, takesBack },
+    command,
+    cwd,
+    agent,
+    prompt,
+    time,
+    takesBack,
     kind: targets.length > 0 && targets.every((target) => isUndo(target, earlier)) ? "redo" : kind,
     doubt: doubt === "overlapped" ? undefined : doubt,
     files: [...files, ...inGit.files.filter(({ path }) => !changes.some((change) => change.path === path))],

@@ -2,14 +2,13 @@ import { basename, isAbsolute, join } from "node:path";
 import type { NamedSave } from "../../store/calls.ts";
 import type { Entry, FileChange, FileEntry, Position, StoredPath } from "../../store/history-format.ts";
 import { fromStored } from "../../store/stored-paths.ts";
-import type { Bytes } from "../../system/byte-paths.ts";
 import { msLeftFor } from "../../system/deadline.ts";
 import { type DiskPath, parentOf, parentsOf } from "../../system/disk-path.ts";
 import { isWithin } from "../../system/folders.ts";
 import { statSync } from "../../system/fs.ts";
 import { markMovedIn } from "../compare/origins.ts";
 import { groupTogether } from "../compare/together.ts";
-import { Disk, walk } from "../disk.ts";
+import { Disk, type FolderRule, walk } from "../disk.ts";
 import { ABSENT, exists, isSame, isSaved, isUntouched } from "../entry.ts";
 import { megabytes } from "../scope.ts";
 import { isJournal, withJournals } from "../sqlite.ts";
@@ -112,7 +111,7 @@ function presentEntries(
   const disk = new Disk();
   const present = new Map([...named.keys()].map((path) => [path, disk.at(path)]));
   for (const tree of trees.filter((path) => disk.at(path).kind === "folder")) {
-    const skips = (folder: DiskPath, names: readonly Bytes[]) => {
+    const skips: FolderRule = (folder, names) => {
       if (named.get(folder)?.kind === "folder") return named.get(folder)?.unsaved;
       return scope.isCache(folder, names) ? "cache" : msLeftFor("walking") > 0 ? undefined : "time";
     };
@@ -131,8 +130,13 @@ function presentEntries(
   return present;
 }
 
+interface Storer {
+  held(entry: FileEntry): FileEntry;
+  present(path: DiskPath, entry: FileEntry): FileEntry;
+}
+
 /** Moves content into the history's pieces, where it is shared and can be compared, while that is cheap. */
-function storer({ writer, scope, settings, history }: Recorder) {
+function storer({ writer, scope, settings, history }: Recorder): Storer {
   const saver = new Saver(writer);
   const left = { ...MOST_STORED };
   const affords = (size: number): boolean => {

@@ -1,36 +1,23 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import type { NamedSave } from "../../store/calls.ts";
-import { type KnownFolder, readHints } from "../../store/head.ts";
 import type { History } from "../../store/histories.ts";
-import type { Entry, FileEntry, StoredPath, Unsaved } from "../../store/history-format.ts";
-import { toStored } from "../../store/stored-paths.ts";
-import { statsOf, toText } from "../../system/byte-paths.ts";
+import type { Entry, FileEntry, Unsaved } from "../../store/history-format.ts";
+import { statsOf } from "../../system/byte-paths.ts";
 import { msLeftFor } from "../../system/deadline.ts";
-import { type DiskPath, diskPath, parentOf } from "../../system/disk-path.ts";
+import { type DiskPath, diskPath } from "../../system/disk-path.ts";
 import { UserError } from "../../system/errors.ts";
-import { Disk, type FolderRule, walk } from "../disk.ts";
-import { ABSENT, isSaved, isUntouched } from "../entry.ts";
-import { databaseOf } from "../journals.ts";
+import { ABSENT } from "../entry.ts";
 import type { Target } from "../loss/loss.ts";
-import { megabytes, Scope, type UndoSettings } from "../scope.ts";
-import { isJournal, withJournals } from "../sqlite.ts";
-import { isSettled } from "../state/fill.ts";
-import { Records } from "../state/records.ts";
+import { megabytes, type UndoSettings } from "../scope.ts";
 import { roomOnDisk } from "../state/saver.ts";
 import { Holder } from "./held-files.ts";
+import { checkTime, findNamed, type Wanted } from "./named-files.ts";
 
-const MOST_NAMED_FILES = 1_000_000;
 /** Up to here files are copied, since a hard link does not keep a file from being written to. */
 const QUICK_COPY = { files: 200, bytes: 16 << 20 };
 /** For all that a line only mentions, and most likely leaves alone. */
-export const WATCHED = { seen: 20_000, files: 2000, bytes: 64 << 20, ms: 2000 };
+const WATCHED = { files: 2000, bytes: 64 << 20, ms: 2000 };
 const SLOWEST_BYTES_PER_MS = 200_000;
-
-interface Wanted {
-  path: DiskPath;
-  entry: FileEntry;
-  target: Target;
-}
 
 /** Holds what a call is about to destroy, under its token. Throws if it cannot, unless the target is optional. */
 export function saveNamed(
@@ -39,8 +26,7 @@ export function saveNamed(
   token: string,
   settings: UndoSettings,
 ): NamedSave<DiskPath> {
-  const scope = new Scope(history.root, settings);
-  const { entries, trees, wanted } = look(targets, scope, savedLookUp(history));
+  const { entries, trees, wanted } = findNamed(targets, history, settings);
   const holder = new Holder(history.folder, token);
   const [required, optional] = [
     wanted.filter(({ target }) => !target.isOptional),
@@ -50,85 +36,6 @@ export function saveNamed(
   for (const [path, entry] of holdOptional(optional, holder, history, settings)) entries.set(path, entry);
   const isDestructive = targets.some(({ path, isOptional }) => !isOptional && entries.has(diskPath(path)));
   return { entries: [...entries], trees, isDestructive };
-}
-
-function look(
-  targets: readonly Target[],
-  scope: Scope,
-  saved: (path: DiskPath, entry: FileEntry) => FileEntry | undefined,
-) {
-  const [entries, trees, wanted] = [new Map<DiskPath, Entry>(), new Set<DiskPath>(), new Map<DiskPath, Wanted>()];
-  const disk = new Disk();
-  let watched = 0;
-  const skipsWatched: FolderRule = (folder, names) => {
-    if (scope.isCache(folder, names) || basename(folder) === ".git") return "cache";
-    if (watched + names.length > WATCHED.seen) return "many";
-    watched += names.length;
-    return undefined;
-  };
-  const skipsCaches: FolderRule = (folder, names) => (scope.isCache(folder, names) ? "cache" : undefined);
-  // What must be saved comes last, and so has the last word on a path.
-  for (const target of targets.toSorted((a, b) => Number(!a.isOptional) - Number(!b.isOptional))) {
-    const typed = disk.namesakeOf(diskPath(target.path)) ?? diskPath(target.path);
-    const start = isJournal(typed) ? (databaseOf(typed) ?? typed) : typed;
-    const first = disk.at(start);
-    if (first.kind === "absent" && !target.mayAppear) continue;
-    const isTree = target.recursive && !target.unsaved;
-    if (isTree) trees.add(start);
-    const found = isTree ? walk(start, target.isOptional ? skipsWatched : skipsCaches) : [[start, first] as const];
-    for (const [path, seen] of found) {
-      if (entries.size >= MOST_NAMED_FILES) throw new UserError(`it touches more than ${MOST_NAMED_FILES} files`);
-      if (seen.unsaved === "unreadable" && !target.isOptional) throw new UserError(`${toText(path)} cannot be read`);
-      checkTime(target);
-      const database = databaseOf(path);
-      if (database && isJournal(path)) {
-        const entry = withJournals(database, disk.at(database));
-        if (entry.kind === "file" && entry.journals) want(database, entry, target);
-      } else if (seen.kind === "file") want(path, path === start ? withJournals(path, seen) : seen, target);
-      else entries.set(path, target.unsaved && seen.kind === "folder" ? { ...seen, unsaved: target.unsaved } : seen);
-    }
-  }
-  return { entries, trees: [...trees], wanted: [...wanted.values()] };
-
-  function want(path: DiskPath, seen: Entry, target: Target): void {
-    const earlier = entries.get(path);
-    const entry = earlier?.kind === "file" && earlier.journals ? withJournals(path, seen) : seen;
-    if (entry.kind !== "file") return;
-    const unsaved = target.unsaved ?? (scope.excludes(path) ? "excluded" : undefined);
-    const known = unsaved ? { ...entry, unsaved } : saved(path, entry);
-    const other = wanted.get(path)?.target;
-    entries.set(path, known ?? entry);
-    if (known) wanted.delete(path);
-    else
-      wanted.set(path, {
-        path,
-        entry,
-        target: { ...target, unlinked: target.unlinked && (!other || !!other.unlinked || !!other.isWatched) },
-      });
-  }
-}
-
-function checkTime({ isOptional }: Target, ms = 0): void {
-  if (!isOptional && msLeftFor("naming") < ms) throw new UserError("saving it would take longer than the agent waits");
-}
-
-/** Finds the files that the latest checkpoint has saved as they are now. */
-function savedLookUp(history: History): (path: DiskPath, entry: FileEntry) => FileEntry | undefined {
-  const records = new Records(history);
-  let folders: Map<StoredPath, KnownFolder> | undefined;
-  return (path, entry) => {
-    folders ??= new Map(readHints(history)?.folders);
-    const folder = folders.get(toStored(parentOf(path), history.root));
-    try {
-      const known = folder && records.read(folder.record).get(basename(path));
-      const isAsSaved =
-        known?.kind === "file" && isSaved(known) && known.changed === entry.changed && isUntouched(known, entry);
-      return isAsSaved && isSettled(entry, folder?.time ?? 0) ? known : undefined;
-    } catch {
-      // The checkpoint that follows deals with the damage.
-      return undefined;
-    }
-  };
 }
 
 const sizeOf = (files: readonly Wanted[]): number => files.reduce((sum, { entry }) => sum + entry.size, 0);

@@ -65,19 +65,16 @@ export function addUntoldFolders(changes: Changes, facts: FolderFacts): void {
   }
   const someWent = changes.values().some(({ before, after }) => before.kind === "folder" && after.kind !== "folder");
   const gainedEntry = new Set(changes.values().flatMap(({ path, before }) => (exists(before) ? [] : [parentOf(path)])));
+  // The deepest first, so that a new folder counts as an entry that its parent has gained.
   const candidates = [...exist.union(new Set(appeared.keys())).difference(existed)].sort((a, b) => b.length - a.length);
   for (const path of candidates.filter((candidate) => !changes.has(candidate))) {
     const after = appeared.get(path) ?? present(path);
     // An old folder that gained an entry has a new time of modification. One that was moved or unpacked need not.
     const hasOldTime = (): boolean => (statsOf(path)?.mtimeMs ?? 0) < start.time - CLOCK_TICK_MS;
     const isFilled = gainedEntry.has(path) && (someWent || hasOldTime());
-    const isInNewFolder = (): boolean =>
-      appeared.has(path) &&
-      !exist.has(path) &&
-      !isInEarlierTree(parentOf(path)) &&
-      exist.has(parentOf(path)) &&
-      !existed.has(parentOf(path));
-    if (after.kind !== "folder" || !(wasBornAfter(after, start) || isFilled || after.unsaved || isInNewFolder()))
+    // An empty folder inside one that holds only new things has come with it.
+    const isInNewFolder = !exist.has(path) && exist.has(parentOf(path)) && !existed.has(parentOf(path));
+    if (after.kind !== "folder" || !(wasBornAfter(after, start) || isFilled || after.unsaved || isInNewFolder))
       continue;
     changes.set(path, changeOf(path, ABSENT, after));
     gainedEntry.add(parentOf(path));

@@ -1,28 +1,26 @@
-import { type ContentWriter, DamagedContent, readContent } from "../../store/content.ts";
+import { type ContentWriter, DamagedContent } from "../../store/content.ts";
 import { logError } from "../../store/error-log.ts";
 import type { Checkpoint } from "../../store/head.ts";
-import type {
-  Difference,
-  Entry,
-  FileChange,
-  Position,
-  RepositoryChange,
-  RepositoryState,
-  State,
-} from "../../store/history-format.ts";
+import type { Difference, Entry, FileChange, Position, RepositoryChange } from "../../store/history-format.ts";
 import { fromStored } from "../../store/stored-paths.ts";
 import type { Bytes } from "../../system/byte-paths.ts";
 import { OutOfTime } from "../../system/deadline.ts";
-import { childOf, type DiskPath, nameWithin, parentOf } from "../../system/disk-path.ts";
+import { childOf, type DiskPath, parentOf } from "../../system/disk-path.ts";
 import { isWithin } from "../../system/folders.ts";
 import { Disk } from "../disk.ts";
-import { ABSENT, CLOCK_TICK_MS, exists, isSame, roleOf, UNKNOWN } from "../entry.ts";
-import type { Git, RepositoryPlaces } from "../git/client.ts";
-import { isOperationFile, isSettingFile } from "../git/git-files.ts";
+import { ABSENT, CLOCK_TICK_MS, exists, isSame, UNKNOWN } from "../entry.ts";
+import type { Git } from "../git/client.ts";
 import { allKeptObjects, objectReader } from "../git/kept-objects.ts";
 import type { Scope } from "../scope.ts";
 import type { Records } from "../state/records.ts";
 import { cleanEntry, completeCleanFiles } from "./clean-files.ts";
+import {
+  type GitFolderFacts,
+  pairRepositories,
+  type RepositoryPair,
+  sortOutGitsFiles,
+  withLostSettings,
+} from "./git-folders.ts";
 import { addUntoldFolders, foldMovedFolders, markMovedIn } from "./origins.ts";
 import { repositoryChange } from "./repository-change.ts";
 import { groupTogether } from "./together.ts";
@@ -39,29 +37,19 @@ export interface Comparison {
   after: Checkpoint;
 }
 
-/** One repository at both ends. If another has taken its place, that is a second one. */
-interface RepositoryPair {
-  places: RepositoryPlaces;
-  before: RepositoryState | undefined;
-  after: RepositoryState | undefined;
-}
-
 /** What changed between two checkpoints. Where that cannot be told, the whole project counts as changed and not saved. */
 export function compareStates(comparison: Comparison): Difference {
-  if (JSON.stringify(comparison.before.state) === JSON.stringify(comparison.after.state) && !hasUnlooked(comparison)) {
-    return { files: [], git: [] };
-  }
+  const { before, after, records, position } = comparison;
+  // Two equal states say nothing of the folders for which neither had time.
+  const isAsItWas = after.unlooked.length === 0 && JSON.stringify(before.state) === JSON.stringify(after.state);
+  if (isAsItWas) return { files: [], git: [] };
   try {
     return new StateComparer(comparison).difference();
   } catch (error) {
     logError("taking a checkpoint", error);
-    const { records, position } = comparison;
     return unwatched(records.history.root, position, error instanceof OutOfTime ? "time" : "damaged");
   }
 }
-
-/** Two equal states say nothing of the folders for which neither had time. */
-const hasUnlooked = ({ after }: Comparison): boolean => after.unlooked.length > 0;
 
 export function unwatched(path: DiskPath, position: Position, unsaved: "time" | "damaged"): Difference {
   return { files: [{ path, position, before: { kind: "folder", unsaved }, after: UNKNOWN }], git: [] };
@@ -97,12 +85,20 @@ class StateComparer {
     completeCleanFiles([...this.changes.values()], this.reader, writer, scope);
     for (const { path, before, after } of this.changes.values()) if (isSame(before, after)) this.changes.delete(path);
 
-    const gitFolders = this.keepGitsFiles();
+    const { repositories } = this;
+    const facts: GitFolderFacts = {
+      repositories,
+      position,
+      folder: records.history.folder,
+      earlierEntry: (path) => this.lookUp(before, path),
+    };
+    const gitFolders = sortOutGitsFiles(this.changes, facts);
     if (this.repositories.length > 0) {
       addUntoldFolders(this.changes, {
-        ...{ root: this.root, start: before, appeared },
-        isInEarlierTree: (path) =>
-          this.lookUp(before, path) !== undefined && this.lookUp(before, path)?.kind !== "absent",
+        root: this.root,
+        start: before,
+        appeared,
+        isInEarlierTree: (path) => (this.lookUp(before, path) ?? ABSENT).kind !== "absent",
         present: (path) => this.disk.at(path),
         changeOf: (path, before, after) => ({ path, position, before, after }),
       });
@@ -114,7 +110,8 @@ class StateComparer {
       namesIn: (folder) => this.namesIn(folder),
       unchanged: (path) => this.below(path),
     });
-    return { files: [...this.changes.values()].map(withoutRecords), git: [...git, ...this.lostSettings(git)] };
+    const files = [...this.changes.values()].map(withoutRecords);
+    return { files, git: withLostSettings(git, files, facts) };
   }
 
   private readonly reader = (sample: string): Git => {
@@ -194,64 +191,6 @@ class StateComparer {
     return parent.kind === "folder" && !!parent.isPartial;
   }
 
-  /** Drops the changes to git's files that a `RepositoryChange` stands for. Gives the git folders that stay as files. */
-  private keepGitsFiles(): DiskPath[] {
-    const whole = new Set<DiskPath>();
-    const owners = this.repositories
-      .flatMap((repository) =>
-        [repository.places.gitDir, repository.places.commonDir].map((top) => ({ top, ...repository })),
-      )
-      .sort((a, b) => b.top.length - a.top.length);
-    for (const change of [...this.changes.values()].filter((change) => roleOf(change) === "git")) {
-      const owner = owners.find(({ top }) => isWithin(change.path, top));
-      const top = owner?.top ?? (/^.*?\/\.git(?=\/)/s.exec(change.path)?.[0] as DiskPath | undefined);
-      if (!top) continue;
-      const name = nameWithin(change.path, top);
-      const worktree = /^worktrees\/[^/]+/.exec(name)?.[0];
-      if (!owner?.before || !owner.after) whole.add(top);
-      else if (worktree && this.disk.at(childOf(top, worktree)).kind === "absent") whole.add(childOf(top, worktree));
-      else if (!isOperationFile(name) && !isSettingFile(name)) this.changes.delete(change.path);
-    }
-    for (const { places, before, after } of this.repositories) {
-      // Git can no longer read a repository whose folder of objects is still there, and perhaps empty.
-      const path = childOf(places.commonDir, "objects");
-      const objects =
-        before && !after && !this.changes.has(path) ? this.lookUp(this.comparison.before, path) : undefined;
-      if (objects?.kind !== "folder" || !this.hasLost(places, before?.head)) continue;
-      this.set(path, objects, UNKNOWN);
-      whole.add(places.commonDir);
-    }
-    return [...whole].sort((a, b) => a.length - b.length);
-  }
-
-  private hasLost({ commonDir }: RepositoryPlaces, commit: string | null | undefined): boolean {
-    if (!commit) return false;
-    const own = objectReader(this.comparison.records.history.folder, [childOf(commonDir, "objects")], commit);
-    return own.attempt(["cat-file", "-e", `${commit}^{tree}`]) === undefined;
-  }
-
-  /** To take lines out of `.git/config`, or a hook out of `hooks/`, is a loss as well. */
-  private lostSettings(known: RepositoryChange[]): RepositoryChange[] {
-    const { records, position } = this.comparison;
-    const linesOf = (entry: Entry): string[] =>
-      entry.kind === "file" && entry.content
-        ? readContent(records.history.folder, entry.content).toString().split("\n")
-        : [];
-    const loses = ({ before, after }: FileChange): boolean =>
-      new Set(linesOf(before)).difference(new Set(linesOf(after))).size > 0;
-    return this.repositories.flatMap(({ places: { workTree, gitDir, commonDir } }) => {
-      const settings = this.changes
-        .values()
-        .filter(
-          ({ path, together }) => !together && isWithin(path, commonDir) && isSettingFile(nameWithin(path, commonDir)),
-        );
-      if (!settings.some(loses)) return [];
-      const change = known.find((other) => other.gitDir === gitDir);
-      if (change) change.loses = true;
-      return change ? [] : { workTree, gitDir, position, refs: [], index: [], loses: true };
-    });
-  }
-
   private namesIn(folder: DiskPath): Bytes[] {
     const { records, before, after } = this.comparison;
     return [before, after].flatMap((end) => {
@@ -276,23 +215,4 @@ function withoutRecords(change: FileChange): FileChange {
   const bare = (entry: Entry): Entry =>
     entry.kind === "folder" ? { ...entry, record: undefined, isPartial: undefined } : entry;
   return { ...change, before: bare(change.before), after: bare(change.after) };
-}
-
-function pairRepositories(before: State, after: State, root: DiskPath): RepositoryPair[] {
-  const pairs = new Map<string, RepositoryPair>();
-  for (const [end, { repositories }] of [
-    ["before", before],
-    ["after", after],
-  ] as const) {
-    for (const state of repositories) {
-      const [workTree, gitDir, commonDir] = [
-        fromStored(state.workTree, root),
-        fromStored(state.gitDir, root),
-        fromStored(state.commonDir, root),
-      ];
-      const empty = { places: { workTree, gitDir, commonDir }, before: undefined, after: undefined };
-      pairs.getOrInsert([workTree, gitDir, state.identity].join("\0"), empty)[end] = state;
-    }
-  }
-  return [...pairs.values()];
 }

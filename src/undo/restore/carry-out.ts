@@ -127,7 +127,12 @@ function keepObjects(objects: DiskPath, { folder }: History, bytes = Infinity): 
 }
 
 const changeOf = ({ workTree, gitDir, refs, index, stashes }: GitPlan, position: number): RepositoryChange => ({
-  ...{ workTree, gitDir, position, refs, index, loses: false },
+  workTree,
+  gitDir,
+  position,
+  refs,
+  index,
+  loses: false,
   stashes: stashes && { before: stashes.now, concerned: stashes.concerned },
 });
 

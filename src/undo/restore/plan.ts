@@ -76,7 +76,13 @@ export function planUndo(selection: Selection, log: Log, { choice, byPath }: Cho
     ({ wanted }) => wanted.kind === "file" && wasAltered(wanted, contents.heldPath(wanted) ?? ""),
   );
   return {
-    ...{ ...selection, ...files, git, choice, gitChoice, contents, isRetry: tries.length > 0 },
+    ...selection,
+    ...files,
+    git,
+    choice,
+    gitChoice,
+    contents,
+    isRetry: tries.length > 0,
     lost: [...files.lost, ...lost],
     altered: altered.map(({ path }) => path),
   };

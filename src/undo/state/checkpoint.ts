@@ -60,7 +60,9 @@ function take(request: CheckpointRequest, earlier: Hints | undefined): Taken {
   const scope = new Scope(root, settings);
   const known = new Map(earlier?.folders.map(([path, folder]) => [fromStored(path, root), folder]));
   const repositories = new Repositories({
-    ...{ root, writer, focus },
+    root,
+    writer,
+    focus,
     usesGit: occasion === "background" || Math.abs(time - (head.gitWasSlow ?? 0)) > GIT_PAUSE_MS,
     earlierStates: (earlier && head.checkpoint?.state.repositories) ?? [],
     earlierScans: new Map(earlier?.scans),
@@ -175,7 +177,11 @@ function recordFolder(folder: SurveyedFolder, { records, writer }: CheckpointReq
     ({ unsaved, role }) => (unsaved === "many" || unsaved === "room") && role !== "generated",
   );
   return {
-    ...{ stamp, below, time, record: store([...(files ?? [])]), ...totalsOf(regular) },
+    stamp,
+    below,
+    time,
+    record: store([...(files ?? [])]),
+    ...totalsOf(regular),
     isUnsettled: regular.some((file) => file.unsaved === "time" || file.unsaved === "busy" || !isSettled(file, time)),
     smallestWaiting:
       waiting.length > 0 ? waiting.reduce((least, { size }) => Math.min(least, size), Infinity) : undefined,

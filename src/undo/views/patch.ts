@@ -138,7 +138,7 @@ export function compareTexts(before: string, after: string, context = CONTEXT_LI
     ...linesOf(text).map((line) => sign + line.replace(/\n$/, "")),
     ...(text === "" || text.endsWith("\n") ? [] : ["\\ No newline at end of file"]),
   ];
-  const replaced = () => {
+  const replaced = (): StructuredPatchHunk[] => {
     const lines = [...whole(before, "-"), ...whole(after, "+")];
     return lines.length > 0
       ? [{ oldStart: 1, oldLines: linesOf(before).length, newStart: 1, newLines: linesOf(after).length, lines }]
