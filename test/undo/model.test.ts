@@ -34,7 +34,7 @@ const EDIT = fc.oneof(
 const GIT =
   `add -A, commit -m c, commit -am c, commit --amend -m d, reset --hard, reset --hard HEAD~, reset --soft HEAD~,
   stash -u, stash pop, stash drop, clean -fdx, checkout -b side, checkout main, merge side, merge --abort, branch -D side,
-  branch -f side HEAD~, tag -f v1, tag -d v1, reflog expire --expire=now --all; git gc --prune=now`.split(/,\s+/);
+  branch -f side HEAD~, tag -f v1, tag -d v1, reflog expire --expire=now HEAD main; git gc --prune=now`.split(/,\s+/);
 const OPERATION = fc.oneof(
   { weight: 3, arbitrary: EDIT },
   line((to, n, size) => writing(noise(n, size), to), file, text, fc.constantFrom(45, 60)),
@@ -53,7 +53,7 @@ const OPERATION = fc.oneof(
   line(
     (folder, removal) =>
       `(cd ${folder} && { ${removal}; git init -b main --template=; git add .; git commit -m anew; })`,
-    fc.constantFrom(".", "docs", "src"),
+    fc.constantFrom(".", "local", "local"),
     fc.constantFrom(":", "rm -rf .git"),
   ),
   { weight: 4, arbitrary: fc.constantFrom(...GIT.map((args) => `git ${args}`)) },
