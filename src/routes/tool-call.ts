@@ -47,7 +47,7 @@ export async function beforeToolCall(
   }
   // The session has gone on, so its earlier call is over, though the agent may never say so.
   for (const earlier of listCalls().filter(({ stage, caller }) => stage === "open" && caller === keys.caller)) {
-    (await import("../undo/calls/end.ts")).passAlone(earlier, { isNewPrompt: false });
+    (await import("../undo/calls/unreported.ts")).passAlone(earlier, { isNewPrompt: false });
   }
   return undefined;
 }
@@ -72,7 +72,7 @@ export async function afterBatch({ sessionId, subagent, calls }: Batch, agent: s
   const [own, listed] = [callerOf(agent, sessionId, subagent), new Set(calls.map(({ id }) => keyOf(id)))];
   const stored = listCalls().filter(({ caller, call }) => caller === own && listed.has(call));
   for (const some of Map.groupBy(stored, ({ folder }) => folder).values())
-    (await import("../undo/calls/end.ts")).endBatch(some);
+    (await import("../undo/calls/unreported.ts")).endBatch(some);
 }
 
 /** The user has sent a prompt, so whatever the session had begun is over. */
@@ -84,7 +84,7 @@ export async function beforeTurn(agent: string, { sessionId, promptId, text }: T
   for (const earlier of listCalls().filter(
     ({ caller, stage }) => stage !== "ended" && caller === callerOf(agent, sessionId),
   )) {
-    (await import("../undo/calls/end.ts")).passAlone(earlier, { isNewPrompt: true });
+    (await import("../undo/calls/unreported.ts")).passAlone(earlier, { isNewPrompt: true });
   }
 }
 

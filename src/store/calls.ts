@@ -17,6 +17,8 @@ export interface NamedSave<Path = StoredPath> {
   isDestructive: boolean;
 }
 
+export const NOTHING_NAMED: NamedSave = { entries: [], trees: [], isDestructive: false };
+
 /** A tool call that has begun in one project. */
 export interface CallRecord {
   /** The id that its step is to have, if it has been given one already. */
@@ -39,8 +41,11 @@ export interface CallRecord {
   ended?: { time: number; hasOtherHooks: boolean };
 }
 
-/** `passed`: something else has happened since, so the call is over, unless the agent still reports its end. */
-export type CallStage = "open" | "passed" | "ended";
+/**
+ * `passed`: something else has happened since, so the call is over, unless the agent still reports its end.
+ * `overdue`: the agent has reported its end, but that hook could take no checkpoint, and the next one must do its work.
+ */
+export type CallStage = "open" | "passed" | "overdue" | "ended";
 
 export interface CallKeys {
   /** Of the session or subagent. */
@@ -58,8 +63,8 @@ export interface StoredCall extends CallKeys {
   stem: string;
 }
 
-const NAME = /^(\w+)-(\w+)-(\w+)-(\w+)\.(open|passed|ended)$/;
-const STAGES: readonly CallStage[] = ["open", "passed", "ended"];
+const NAME = /^(\w+)-(\w+)-(\w+)-(\w+)\.(open|passed|overdue|ended)$/;
+const STAGES: readonly CallStage[] = ["open", "passed", "overdue", "ended"];
 
 /** Sorts by the time of its making. */
 export const newToken = (): string => Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
@@ -93,9 +98,14 @@ export function writeCall({ stem, stage }: StoredCall, record: CallRecord): void
 
 export const readCall = ({ stem, stage }: StoredCall): CallRecord | undefined => readSealed(`${stem}.${stage}`);
 
-export function moveCall(call: StoredCall, stage: CallStage): StoredCall {
-  renameSync(`${call.stem}.${call.stage}`, `${call.stem}.${stage}`);
-  return { ...call, stage };
+/** Does nothing if the call has left its stage meanwhile. */
+export function moveCall({ stem, stage }: StoredCall, next: CallStage): void {
+  ifReachable(() => renameSync(`${stem}.${stage}`, `${stem}.${next}`));
+}
+
+/** The one change to a call that needs no lock. */
+export function markOverdue(call: StoredCall): void {
+  for (const stage of ["open", "passed"] as const) moveCall({ ...call, stage }, "overdue");
 }
 
 export function deleteCall({ stem }: StoredCall): void {

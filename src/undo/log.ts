@@ -9,8 +9,8 @@ import { statsOf } from "../system/byte-paths.ts";
 import { type DiskPath, parentsOf } from "../system/disk-path.ts";
 import { UserError } from "../system/errors.ts";
 import { isWithin } from "../system/folders.ts";
-import { passCall, reviseOpenCall } from "./calls/end.ts";
 import { record } from "./calls/recorder.ts";
+import { awaitsCheckpoint, passCall, reviseOpenCall } from "./calls/unreported.ts";
 import { netChanges, runsUndo } from "./changes.ts";
 import { Contents } from "./contents.ts";
 import { roleOf } from "./entry.ts";
@@ -122,18 +122,16 @@ export function catchUp(
     const isNear = !root || isAround || belongsTo(history.root, root);
     const isFollowed = isAround && isCurrent(history) && settings.checkpoints && isPartOf(root, history.root);
     if (!(isNear && busy.has(history.folder)) && !(isFollowed && readHead(history)?.checkpoint)) continue;
-    const calls = callsOf(history).flatMap((call) => (call.stage === "open" && readCall(call)) || []);
+    const calls = callsOf(history).flatMap((call) => (/open|overdue/.test(call.stage) && readCall(call)) || []);
     try {
       record(history, calls[0]?.settings ?? settings, (recorder) => {
         const pending = recorder.calls().filter(({ stage }) => stage !== "ended");
-        const awaits = pending.some(
-          ({ stage, record }) => record.checkpoint !== "none" && (stage === "open" || record.inBackground),
-        );
+        const awaits = pending.some((call) => awaitsCheckpoint(call) && call.record.checkpoint !== "none");
         if ((awaits || isFollowed) && !recorder.checkpoint() && awaits) throw new UserError("its checkpoint failed");
         if (!awaits && !isFollowed) recorder.nextPosition();
         for (const call of pending) {
           if (call.stage === "open" && endsCalls) passCall(recorder, call, { callerWentOn: false });
-          else if (call.stage === "open" || call.record.inBackground || !recorder.stepOf(call)) {
+          else if (awaitsCheckpoint(call) || !recorder.stepOf(call)) {
             reviseOpenCall(recorder, call, { callerWentOn: call.stage === "passed" });
           }
         }

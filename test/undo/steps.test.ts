@@ -136,6 +136,20 @@ describe("a step", () => {
     expect(["a.txt", "notes.md"].map(box.read)).toEqual(["wanted\n", "draft\n"]);
   });
 
+  test("is completed by the next hook if its own could take no checkpoint", () => {
+    const box = prepared(WORK);
+    const end = begin(box, bash("./job"));
+    agentRuns(box, "touch other", { session_id: "other" });
+    box.bash("echo bad > a.txt");
+    // A folder in the lock's place makes the hook fail at once, as one that has waited too long would.
+    const lock = `${box.bash(`ls -d ${STORE}/*/steps`).stdout.trim()}/../lock`;
+    fs.mkdirSync(lock);
+    end();
+    fs.rmdirSync(lock);
+    expect(expectUndo(box)).toContain("Undid `./job`");
+    expect(box.read("a.txt")).toBe("one\nwork\n");
+  });
+
   test("20 calls at once lose nothing", async () => {
     const numbers = Array.from({ length: 20 }, (_, at) => at);
     const box = prepared(`${WORK}; for n in {0..19}; do echo only $n > f$n; done`);

@@ -20,11 +20,11 @@ import { isSaved } from "../entry.ts";
 import type { Loss, Target } from "../loss/loss.ts";
 import type { UndoSettings } from "../scope.ts";
 import { pruneSoon } from "../upkeep/schedule.ts";
-import { passCall } from "./end.ts";
 import { releaseHeld } from "./held-files.ts";
 import { unseenChanges } from "./named-changes.ts";
 import { saveNamed } from "./named-save.ts";
 import { type Recorder, record } from "./recorder.ts";
+import { awaitsCheckpoint, passCall } from "./unreported.ts";
 
 export interface NewCall {
   keys: CallKeys;
@@ -68,9 +68,12 @@ export function beginCall({ keys, origin, settings, inBackground }: NewCall, cov
   try {
     record(history, settings, (recorder) => {
       const earlier = recorder.calls();
-      const isOpen = earlier.some(({ stage, record }) => stage === "open" && record.checkpoint !== "none");
-      const isTaken = (takesCheckpoint || isOpen) && recorder.checkpoint({ prompt: origin.prompt, focus });
-      for (const other of earlier) passCall(recorder, other, { callerWentOn: other.caller === keys.caller });
+      const isOpen = earlier.some((other) => awaitsCheckpoint(other) && other.record.checkpoint !== "none");
+      const isTaken =
+        (takesCheckpoint || isOpen) && recorder.checkpoint({ prompt: origin.prompt, focus, mayShare: true });
+      // Without a checkpoint, what they have done is not known yet.
+      for (const other of isTaken || !isOpen ? earlier : [])
+        passCall(recorder, other, { callerWentOn: other.caller === keys.caller });
       if (isTaken && takesCheckpoint) started.checkpoint = "taken";
       started.position = recorder.nextPosition();
       if (loss.discardsInGit?.length && isTaken) unsaved = unsavedTracked(recorder);

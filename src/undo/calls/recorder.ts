@@ -1,4 +1,4 @@
-import { type CallRecord, callsOf, deleteCall, readCall, type StoredCall } from "../../store/calls.ts";
+import { type CallRecord, callsOf, deleteCall, NOTHING_NAMED, readCall, type StoredCall } from "../../store/calls.ts";
 import { ContentWriter } from "../../store/content.ts";
 import { logError } from "../../store/error-log.ts";
 import {
@@ -45,6 +45,8 @@ export interface Occasion {
   /** The caller whose reply is over, hooks and all. */
   batchOf?: string;
   focus?: readonly DiskPath[];
+  /** A checkpoint that another hook has begun since this process started will do, so that many at once need only a few. */
+  mayShare?: boolean;
 }
 
 /** Runs `work` with a history's lock, and stores where the log then stands. */
@@ -93,9 +95,8 @@ export class Recorder {
       logError("taking a checkpoint", new UserError(), "a damaged record");
       const command = "(a call whose record is damaged)";
       const origin = { kind: "shell", command, cwd: "" } as CallRecord["origin"];
-      const named = { entries: [], trees: [], isDestructive: false };
       const start = { position: this.head.position, time: Date.now(), checkpoint: "taken" } as const;
-      return { ...call, record: { origin, settings: this.settings, named, writes: [], ...start } };
+      return { ...call, record: { origin, settings: this.settings, named: NOTHING_NAMED, writes: [], ...start } };
     });
   }
 
@@ -108,7 +109,8 @@ export class Recorder {
   checkpoint(occasion: Occasion = {}): boolean {
     const { head, history, records, writer, scope, settings } = this;
     const [before, position] = [head.checkpoint, this.nextPosition()];
-    const { ending, focus = [] } = occasion;
+    const { ending, focus = [], mayShare } = occasion;
+    if (mayShare && before && before.time > performance.timeOrigin + 1 && before.time <= Date.now()) return true;
     try {
       if (msLeftFor("status") < LEAST_MS_FOR_CHECKPOINT) throw new OutOfTime();
       const taken = takeCheckpoint({ settings, records, writer, head, focus, occasion: ending ? "end" : "start" });
@@ -148,7 +150,7 @@ export class Recorder {
       if (!isEmpty(left)) give(call, this.madeByHooks(call, call.caller === batchOf), false);
       if (!ending) deleteCall(call);
     }
-    for (const call of calls.filter(({ stage }) => stage === "open")) giveAllItMay(call);
+    for (const call of calls.filter(({ stage }) => stage === "open" || stage === "overdue")) giveAllItMay(call);
     // While the agent works, the user seldom does. Once it has stopped, a job that runs on is blamed only for deletions.
     const job = calls.find(({ stage, record }) => stage === "passed" && record.inBackground);
     if (job && ((prompt && prompt === job.record.origin.prompt) || deletesWork(left))) giveAllItMay(job);
