@@ -4,7 +4,7 @@
  * Whose changes to show. A prompt or a session is named by any one of its steps, so an address stays good while they
  * grow. The last two are parts of a preview, by its id.
  */
-export type Scope =
+export type ReviewScope =
   | `step/${string}`
   | `prompt/${string}`
   | `session/${string}`
@@ -33,7 +33,7 @@ export interface StepRow {
 
 /** A prompt's steps, or one step that belongs to no prompt, such as the user's own edits or an undo. */
 export interface TimelineEntry {
-  scope: Scope;
+  scope: ReviewScope;
   session?: string | undefined;
   /** Oldest first. */
   steps: [StepRow, ...StepRow[]];
@@ -122,7 +122,7 @@ export interface SearchResults {
   /** Steps that added or removed the text. */
   edits: { step: StepRow; files: { path: string; name: string }[] }[];
   /** Steps whose command has the text, and the first step of each prompt that has. */
-  mentions: { step: StepRow; scope: Scope }[];
+  mentions: { step: StepRow; scope: ReviewScope }[];
   /** Some lists were cut short. */
   partial: boolean;
 }
@@ -131,7 +131,7 @@ export type OverlapAnswer = "stop" | "leave" | "markers" | "force";
 
 export type PreviewRequest = { overlaps: OverlapAnswer } & (
   | { action: "redo" }
-  | { action: "undo"; scope: Scope; file?: Pick<FileRow, "id" | "version">; hunk?: number }
+  | { action: "undo"; scope: ReviewScope; file?: Pick<FileRow, "id" | "version">; hunk?: number }
 );
 
 export interface Preview {
@@ -151,16 +151,16 @@ export type PreviewOutcome =
   /** Files changed after the preview, so nothing was done. */
   | { kind: "stale" };
 
-type FileQuery = { scope: Scope; id: string; reveal?: boolean };
+type FileQuery = { scope: ReviewScope; id: string; reveal?: boolean };
 
 /** Each is a POST of JSON to `api/NAME`. A failure's answer is its reason, as plain text. */
 export interface ReviewApi {
   /** Changes when the log does. `catchUp` first records what has changed since the last hook. */
   stamp(query: { catchUp?: boolean }): string;
   timeline(query: { entries: number; including?: string | undefined }): Timeline;
-  changes(query: { scope: Scope }): ScopeChanges;
+  changes(query: { scope: ReviewScope }): ScopeChanges;
   /** For as many of the first `ids` as can be counted in a moment; null for a file without lines. */
-  counts(query: { scope: Scope; ids: string[] }): (LineCounts | null)[];
+  counts(query: { scope: ReviewScope; ids: string[] }): (LineCounts | null)[];
   file(query: FileQuery): FileView;
   history(query: { path: string; versions: number }): FileHistory;
   blame(query: { path: string; reveal?: boolean }): BlameView;

@@ -3,12 +3,12 @@ import type { DiskPath } from "../system/disk-path.ts";
 import { DOUBTS } from "../undo/views/report.ts";
 import { gitWords, isShared, ownChanges, verbOf } from "../undo/views/summary.ts";
 import { REASONS, someOf } from "../undo/words.ts";
-import type { Scope, ScopeChanges } from "./api.ts";
+import type { ReviewScope, ScopeChanges } from "./api.ts";
 import type { ReviewedProject } from "./project.ts";
 import { stepRow, withVisibleMarks } from "./rows.ts";
 import { promptOf, stepsIn } from "./scopes.ts";
 
-export function changesOf(scope: Scope, project: ReviewedProject): ScopeChanges {
+export function changesOf(scope: ReviewScope, project: ReviewedProject): ScopeChanges {
   const { root, problem } = project;
   const log = project.log();
   const logged = stepsIn(scope, log).toReversed();

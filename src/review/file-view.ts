@@ -38,12 +38,12 @@ export interface ComparedTexts {
   counts: LineCounts;
 }
 
-type Note = Extract<FileBody, { kind: "note" }>;
+type FileNote = Extract<FileBody, { kind: "note" }>;
 
-const note = (text: string): Note => ({ kind: "note", text });
+const note = (text: string): FileNote => ({ kind: "note", text });
 
 /** A link's text is its target. */
-export function textOf(entry: Entry, contents: Contents): string | Note {
+export function textOf(entry: Entry, contents: Contents): string | FileNote {
   if (entry.kind === "link") return `${entry.target}\n`;
   if (entry.kind === "file" && entry.size > LARGEST_SHOWN)
     return note(`This file is too large to show: ${Math.round(entry.size / 1e6)} MB.`);
@@ -52,7 +52,7 @@ export function textOf(entry: Entry, contents: Contents): string | Note {
   return note(contents.read(entry) ? "Binary file, not shown." : `No diff: ${whyUnread(entry)}.`);
 }
 
-export function compareSides(diff: FileDiff, contents: Contents): ComparedTexts | Note {
+export function compareSides(diff: FileDiff, contents: Contents): ComparedTexts | FileNote {
   if (hasSameContent(diff.before, diff.after))
     return note(diff.path === diff.oldPath ? "Only its permissions changed." : "Renamed without changes.");
   const [before, after] = [textOf(diff.before, contents), textOf(diff.after, contents)];

@@ -2,13 +2,13 @@ import type { DiskPath } from "../system/disk-path.ts";
 import { messageOf } from "../system/errors.ts";
 import { catchUp, Log, logStamp } from "../undo/log.ts";
 import type { UndoSettings } from "../undo/scope.ts";
-import type { Scope } from "./api.ts";
+import type { ReviewScope } from "./api.ts";
 import { DiffSet } from "./diff-set.ts";
 import { diffsIn } from "./scopes.ts";
 
 /** The project under review. Its log, and the diffs made from it, are kept until the log changes. */
 export class ReviewedProject {
-  private known: { stamp: string; log: Log; diffs: Map<Scope, DiffSet> } | undefined;
+  private known: { stamp: string; log: Log; diffs: Map<ReviewScope, DiffSet> } | undefined;
   /** Why the log may lack the latest changes. */
   problem: string | undefined;
 
@@ -21,7 +21,7 @@ export class ReviewedProject {
     return this.current().log;
   }
 
-  diffs(scope: Scope): DiffSet {
+  diffs(scope: ReviewScope): DiffSet {
     const { log, diffs } = this.current();
     return diffs.getOrInsertComputed(scope, () => new DiffSet(diffsIn(scope, log), log.contents, this.root));
   }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { UserError } from "../system/errors.ts";
 import { logStamp } from "../undo/log.ts";
-import type { ImageQuery, LineCounts, ReviewApi, Scope } from "./api.ts";
+import type { ImageQuery, LineCounts, ReviewApi, ReviewScope } from "./api.ts";
 import { changesOf } from "./changes.ts";
 import type { DiffSet } from "./diff-set.ts";
 import { blameOf, historyOf } from "./file-history.ts";
@@ -16,7 +16,7 @@ import { timelineOf } from "./timeline.ts";
 const COUNTING_MS = 40;
 const FETCHED_AT_ONCE = 50;
 
-const scope = z.custom<Scope>(
+const scope = z.custom<ReviewScope>(
   (text) => typeof text === "string" && /^((step|prompt|session|preview|overlap)\/\w+|range\/\w+\.\.\w+)$/.test(text),
 );
 const [words, number, flag] = [z.string().check(z.minLength(1)), z.int().check(z.gte(0)), z.optional(z.boolean())];
@@ -48,7 +48,7 @@ const IMAGE_QUERY: z.ZodMiniType<ImageQuery> = z.object({ ...fileQuery, side: z.
 
 export function responderFor(project: ReviewedProject): Responder {
   const previews = new Previews(project);
-  const diffsOf = (scope: Scope): DiffSet => {
+  const diffsOf = (scope: ReviewScope): DiffSet => {
     const [kind, id = ""] = scope.split("/");
     return kind === "preview" || kind === "overlap" ? previews.diffs(id, kind) : project.diffs(scope);
   };

@@ -4,7 +4,7 @@ import { isCall } from "../undo/changes.ts";
 import type { Log } from "../undo/log.ts";
 import { isUnconfirmed } from "../undo/restore/select.ts";
 import { diffBetween, diffOfSteps, type FileDiff } from "../undo/views/file-diffs.ts";
-import type { Scope } from "./api.ts";
+import type { ReviewScope } from "./api.ts";
 
 /** Undefined for a step that is no agent's work, or may not be. */
 export const sessionOf = (logged: LoggedStep): string | undefined =>
@@ -18,7 +18,7 @@ export function promptOf(logged: LoggedStep): string | undefined {
 }
 
 /** Newest first. Throws if the log lacks a step that the scope names. */
-export function stepsIn(scope: Scope, log: Log): LoggedStep[] {
+export function stepsIn(scope: ReviewScope, log: Log): LoggedStep[] {
   const [kind, firstId = "", lastId = firstId] = scope.split(/\/|\.\./);
   const [first, last] = [log.withId(firstId), log.withId(lastId)];
   const keyOf = kind === "prompt" ? promptOf : kind === "session" ? sessionOf : undefined;
@@ -28,7 +28,7 @@ export function stepsIn(scope: Scope, log: Log): LoggedStep[] {
   return log.steps.slice(Math.min(...ends), Math.max(...ends) + 1);
 }
 
-export function diffsIn(scope: Scope, log: Log): FileDiff[] {
+export function diffsIn(scope: ReviewScope, log: Log): FileDiff[] {
   const steps = stepsIn(scope, log);
   const [newest, oldest] = [steps[0], steps.at(-1)] as [LoggedStep, LoggedStep];
   if (!scope.startsWith("range/")) return diffOfSteps(steps, log);

@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import type { Scope } from "../api.ts";
+import type { ReviewScope } from "../api.ts";
 
 /** What the page shows. All of it is in the address's fragment, so a reload or the back button finds it again. */
 export type PageAddress =
   | { view: "latest" }
-  | { view: "changes"; scope: Scope; file?: string | undefined }
+  | { view: "changes"; scope: ReviewScope; file?: string | undefined }
   | { view: "history" | "blame"; path: string }
   | { view: "search"; text: string };
 
@@ -17,7 +17,7 @@ function parse(fragment: string): PageAddress {
   const [, place = "", query] = /^#\/([^?]*)\??(.*)/s.exec(fragment) ?? [];
   const fields = new URLSearchParams(query);
   const file = fields.get("file") ?? undefined;
-  if (/^(step|prompt|session|range)\/./.test(place)) return { view: "changes", scope: place as Scope, file };
+  if (/^(step|prompt|session|range)\/./.test(place)) return { view: "changes", scope: place as ReviewScope, file };
   if ((place === "history" || place === "blame") && file) return { view: place, path: file };
   return place === "search" ? { view: place, text: fields.get("text") ?? "" } : { view: "latest" };
 }
@@ -32,7 +32,7 @@ export function linkTo(target: PageAddress): string {
     : `#/${target.view}${field("file", target.path)}`;
 }
 
-export const linkToScope = (scope: Scope, file?: string): string => linkTo({ view: "changes", scope, file });
+export const linkToScope = (scope: ReviewScope, file?: string): string => linkTo({ view: "changes", scope, file });
 
 export function go(target: PageAddress, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", linkTo(target));
@@ -40,8 +40,11 @@ export function go(target: PageAddress, { replace = false } = {}): void {
 }
 
 /** Notes the file being read for a reload, without going anywhere. */
-export const notePlace = (scope: Scope, file?: string): void =>
-  history.replaceState(null, "", linkToScope(scope, file));
+export function notePlace(scope: ReviewScope, file?: string): void {
+  const shown = parse(location.hash);
+  // The reader may have gone elsewhere since the scrolling that this follows.
+  if (shown.view === "changes" && shown.scope === scope) history.replaceState(null, "", linkToScope(scope, file));
+}
 
 /** The oldest step that an address names. */
 export const stepIn = (target: PageAddress): string | undefined =>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Scope, ScopeChanges, StepRow } from "../api.ts";
+import type { ReviewScope, ScopeChanges, StepRow } from "../api.ts";
 import { linkToScope } from "./address.ts";
 import { Icon } from "./icon.tsx";
 import { Marks, Time } from "./parts.tsx";
@@ -14,7 +14,7 @@ const LONGEST_END = 40;
 const shortened = (words: string): string =>
   words.length > LONGEST_END ? `${words.slice(0, LONGEST_END).trim()}…` : words;
 
-export function ChangesHeading({ scope, changes }: { scope: Scope; changes: ScopeChanges }): JSX.Element {
+export function ChangesHeading({ scope, changes }: { scope: ReviewScope; changes: ScopeChanges }): JSX.Element {
   const [whole, setWhole] = useState(false);
   const { steps, promptCount } = changes;
   const [kind = ""] = scope.split("/");

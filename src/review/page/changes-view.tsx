@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Scope, ScopeChanges } from "../api.ts";
+import type { ReviewScope, ScopeChanges } from "../api.ts";
 import { ChangesHeading } from "./changes-heading.tsx";
 import { useReply } from "./client.ts";
 import { FileCard } from "./file-card.tsx";
@@ -18,7 +18,7 @@ import { capitalised, counted } from "./words.ts";
 
 const FILES_AT_ONCE = 1000;
 
-export function ChangesView({ scope, startAt }: { scope: Scope; startAt?: string | undefined }): JSX.Element {
+export function ChangesView({ scope, startAt }: { scope: ReviewScope; startAt?: string | undefined }): JSX.Element {
   const { value, error } = useReply("changes", { scope }, logEdition.value);
   useKeys({
     "]": () => goToPrompt(1),
@@ -43,7 +43,7 @@ function ChangedFiles({
   changes,
   startAt,
 }: {
-  scope: Scope;
+  scope: ReviewScope;
   changes: ScopeChanges;
   startAt?: string | undefined;
 }): JSX.Element {

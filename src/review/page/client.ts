@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ImageQuery, ReviewApi } from "../api.ts";
 
-type Question<Name extends keyof ReviewApi> = Parameters<ReviewApi[Name]>[0];
-type Reply<Name extends keyof ReviewApi> = ReturnType<ReviewApi[Name]>;
+type ApiQuery<Name extends keyof ReviewApi> = Parameters<ReviewApi[Name]>[0];
+type ApiReply<Name extends keyof ReviewApi> = ReturnType<ReviewApi[Name]>;
 
 /** Addresses are relative, so each carries the secret of the page's own. */
-export async function ask<Name extends keyof ReviewApi>(name: Name, query: Question<Name>): Promise<Reply<Name>> {
+export async function ask<Name extends keyof ReviewApi>(name: Name, query: ApiQuery<Name>): Promise<ApiReply<Name>> {
   const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(query) }).catch(() => {
-    throw new Error("rtk review is no longer running.");
+    throw new Error("The server has stopped. Run `rtk review` again, and open its new address.");
   });
   if (!response.ok) throw new Error(await response.text());
   return response.json();
@@ -27,12 +27,12 @@ export interface Loaded<Value> {
  */
 export function useReply<Name extends keyof ReviewApi>(
   name: Name,
-  query: Question<Name> | undefined,
+  query: ApiQuery<Name> | undefined,
   edition: unknown = "",
   subject = JSON.stringify(query),
-): Loaded<Reply<Name>> {
+): Loaded<ApiReply<Name>> {
   const key = JSON.stringify(query);
-  const [loaded, setLoaded] = useState<Loaded<Reply<Name>> & { subject?: string }>({});
+  const [loaded, setLoaded] = useState<Loaded<ApiReply<Name>> & { subject?: string }>({});
   useEffect(() => {
     if (!query) return;
     let wanted = true;

@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import type { JSX, RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { FileRow, FileView, Scope } from "../api.ts";
+import type { FileRow, FileView, ReviewScope } from "../api.ts";
 import { linkTo } from "./address.ts";
 import { useReply } from "./client.ts";
 import { Icon } from "./icon.tsx";
@@ -20,7 +20,7 @@ const LARGE = { changedLines: 1000, hunks: 100, characters: 500_000 };
 const LINE_HEIGHT = 20;
 
 interface FileCardProps {
-  scope: Scope;
+  scope: ReviewScope;
   file: FileRow;
   /** Given where the card is one of a review's, which can be ticked off and reached by keys. */
   place?: ReadingPlace;
@@ -212,7 +212,15 @@ function FileLabels({ file, view }: { file: FileRow; view?: FileView | undefined
   );
 }
 
-function FileActions({ scope, file, takenBack }: { scope: Scope; file: FileRow; takenBack: boolean }): JSX.Element {
+function FileActions({
+  scope,
+  file,
+  takenBack,
+}: {
+  scope: ReviewScope;
+  file: FileRow;
+  takenBack: boolean;
+}): JSX.Element {
   return (
     <span class="file-actions">
       <a

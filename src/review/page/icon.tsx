@@ -1,19 +1,14 @@
 import alert from "@primer/octicons/build/svg/alert-16.svg";
 import archive from "@primer/octicons/build/svg/archive-16.svg";
-import arrowLeft from "@primer/octicons/build/svg/arrow-left-16.svg";
-import arrowRight from "@primer/octicons/build/svg/arrow-right-16.svg";
 import check from "@primer/octicons/build/svg/check-16.svg";
 import checkCircleFill from "@primer/octicons/build/svg/check-circle-fill-16.svg";
 import chevronDown from "@primer/octicons/build/svg/chevron-down-16.svg";
 import chevronRight from "@primer/octicons/build/svg/chevron-right-16.svg";
-import chevronUp from "@primer/octicons/build/svg/chevron-up-16.svg";
 import comment from "@primer/octicons/build/svg/comment-16.svg";
-import copy from "@primer/octicons/build/svg/copy-16.svg";
 import diffAdded from "@primer/octicons/build/svg/diff-added-16.svg";
 import diffModified from "@primer/octicons/build/svg/diff-modified-16.svg";
 import diffRemoved from "@primer/octicons/build/svg/diff-removed-16.svg";
 import diffRenamed from "@primer/octicons/build/svg/diff-renamed-16.svg";
-import eye from "@primer/octicons/build/svg/eye-16.svg";
 import file from "@primer/octicons/build/svg/file-16.svg";
 import fileDirectoryFill from "@primer/octicons/build/svg/file-directory-fill-16.svg";
 import fileDirectoryOpenFill from "@primer/octicons/build/svg/file-directory-open-fill-16.svg";
@@ -44,20 +39,15 @@ import type { JSX } from "preact";
 const ICONS = {
   alert,
   archive,
-  arrowLeft,
-  arrowRight,
   check,
   checkCircleFill,
   chevronDown,
   chevronRight,
-  chevronUp,
   comment,
-  copy,
   diffAdded,
   diffModified,
   diffRemoved,
   diffRenamed,
-  eye,
   file,
   fileDirectoryFill,
   fileDirectoryOpenFill,

@@ -1,7 +1,7 @@
 // Counting lines means reading every file, so the counts come in batches after the list of files.
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { FileRow, LineCounts, Scope } from "../api.ts";
+import type { FileRow, LineCounts, ReviewScope } from "../api.ts";
 import { ask } from "./client.ts";
 import { Counts } from "./parts.tsx";
 
@@ -13,7 +13,7 @@ const byVersion = signal<ReadonlyMap<string, LineCounts | null>>(new Map());
 export const countsOf = ({ version }: FileRow): LineCounts | null | undefined => byVersion.value.get(version);
 
 /** Fetches the counts that are missing, until the function that it gives is called. */
-export function countLines(scope: Scope, files: readonly FileRow[]): () => void {
+export function countLines(scope: ReviewScope, files: readonly FileRow[]): () => void {
   let wanted = true;
   const next = async (): Promise<void> => {
     const missing = files.filter(({ version, withheld }) => !withheld && !byVersion.peek().has(version));

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FileRow, LineCounts, StepRow } from "../api.ts";
 import { Icon, type IconName } from "./icon.tsx";
-import { shortTime } from "./words.ts";
+import { capitalised, shortTime } from "./words.ts";
 
 export function IconButton(props: { icon: IconName; label: string; onClick: () => void; class?: string }): JSX.Element {
   return (
@@ -137,7 +137,7 @@ export const Pending = ({
 }): JSX.Element =>
   error ? (
     <Blank icon="alert" title={title}>
-      <p>{error}</p>
+      <p>{capitalised(error)}</p>
     </Blank>
   ) : (
     <div class="spinner" role="status" aria-label="Loading" />

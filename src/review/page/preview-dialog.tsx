@@ -9,7 +9,7 @@ import { Icon } from "./icon.tsx";
 import { checkLog } from "./live.ts";
 import { OverlapChoice } from "./overlap-choice.tsx";
 import { Blank, Dialog, IconButton, Notice, Pending } from "./parts.tsx";
-import { type Proposal, proposal, redo } from "./proposal.ts";
+import { type ProposedUndo, proposal, redo } from "./proposal.ts";
 import { counted } from "./words.ts";
 
 const MAX_FILES_SHOWN = 200;
@@ -19,7 +19,7 @@ const lastOutcome = signal<{ text: string; problems: string[]; redoable: boolean
 
 export const TakeBackDialog = (): JSX.Element | null => (proposal.value ? <PreviewDialog {...proposal.value} /> : null);
 
-function PreviewDialog({ title, request }: Proposal): JSX.Element {
+function PreviewDialog({ title, request }: ProposedUndo): JSX.Element {
   const [overlaps, setOverlaps] = useState<OverlapAnswer>("stop");
   const [staleCount, setStaleCount] = useState(0);
   const [{ value: preview, error }, setLoaded] = useState<Loaded<Preview>>({});

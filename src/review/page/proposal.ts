@@ -1,16 +1,16 @@
 import { signal } from "@preact/signals";
-import type { FileRow, PreviewRequest, Scope } from "../api.ts";
+import type { FileRow, PreviewRequest, ReviewScope } from "../api.ts";
 import { timeline } from "./live.ts";
 
-export interface Proposal {
+export interface ProposedUndo {
   title: string;
   request: PreviewRequest;
 }
 
 /** What the user asked to take back or redo. Nothing happens until they confirm its preview. */
-export const proposal = signal<Proposal | undefined>(undefined);
+export const proposal = signal<ProposedUndo | undefined>(undefined);
 
-export function takeBack(scope: Scope, file?: FileRow, hunk?: number): void {
+export function takeBack(scope: ReviewScope, file?: FileRow, hunk?: number): void {
   const [kind] = scope.split("/");
   const whole = kind === "range" ? "these steps" : `this ${kind}`;
   proposal.value = {

@@ -1,7 +1,7 @@
 // The file and hunk that the keys act on. They follow the scrolling, and the keys move them.
 import { effect, type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { FileRow, Scope } from "../api.ts";
+import type { FileRow, ReviewScope } from "../api.ts";
 import { go, notePlace } from "./address.ts";
 import { useKeys } from "./keys.ts";
 import { isViewed, toggleViewed } from "./preferences.ts";
@@ -21,7 +21,7 @@ const cards = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("m
 const cardOf = (id?: string): HTMLElement | undefined => cards().find((card) => card.dataset.id === id);
 const hunksIn = (card?: HTMLElement): HTMLElement[] => [...(card?.querySelectorAll<HTMLElement>(".hunk") ?? [])];
 
-export function useReadingPlace(scope: Scope, files: readonly FileRow[], startAt?: string): ReadingPlace {
+export function useReadingPlace(scope: ReviewScope, files: readonly FileRow[], startAt?: string): ReadingPlace {
   /** Where the page itself last scrolled to. Such a move must not choose another file than the one it went to. */
   const ownScroll = useRef(-1);
   const target = useRef<Element | undefined>(undefined);

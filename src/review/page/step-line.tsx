@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Scope, StepRow } from "../api.ts";
+import type { ReviewScope, StepRow } from "../api.ts";
 import { linkToScope } from "./address.ts";
 import { Icon } from "./icon.tsx";
 import { Marks, STEP_ICONS, Time } from "./parts.tsx";
@@ -12,7 +12,7 @@ export function StepLine({
   file,
 }: {
   step: StepRow;
-  scope?: Scope;
+  scope?: ReviewScope;
   file?: string | undefined;
 }): JSX.Element {
   return (

@@ -1,11 +1,11 @@
 // Where the page stands in the timeline, and the ways to go on from there.
 import { computed, signal } from "@preact/signals";
-import type { Scope, StepRow, TimelineEntry } from "../api.ts";
+import type { ReviewScope, StepRow, TimelineEntry } from "../api.ts";
 import { address, go, stepIn } from "./address.ts";
 import { showOlderEntries, timeline } from "./live.ts";
 
 /** One end of a comparison, while the user picks the other. */
-export const comparingFrom = signal<Scope | undefined>(undefined);
+export const comparingFrom = signal<ReviewScope | undefined>(undefined);
 
 export const shownScope = computed(() => (address.value.view === "changes" ? address.value.scope : undefined));
 
@@ -23,7 +23,7 @@ export const openEntry = computed(() =>
 );
 
 /** The steps of a scope that the timeline has loaded. */
-export function stepsOf(scope: Scope): StepRow[] {
+export function stepsOf(scope: ReviewScope): StepRow[] {
   const [kind, first, last = first] = scope.split(/\/|\.\./);
   const entry = entryWith(first);
   if (kind === "prompt") return entry?.steps ?? [];
@@ -34,13 +34,13 @@ export function stepsOf(scope: Scope): StepRow[] {
 }
 
 /** Shows all that happened from the start of the older scope to the end of the newer. */
-export function compare(one: Scope, other: Scope): void {
+export function compare(one: ReviewScope, other: ReviewScope): void {
   const steps = [...stepsOf(one), ...stepsOf(other)].sort((a, b) => a.place - b.place);
   go({ view: "changes", scope: `range/${steps[0]?.id}..${steps.at(-1)?.id}` });
 }
 
 /** The next prompt down (1) or up (-1) the timeline. */
-export function neighbourPrompt(direction: 1 | -1): Scope | undefined {
+export function neighbourPrompt(direction: 1 | -1): ReviewScope | undefined {
   const list = direction === 1 ? entries.value : entries.value.toReversed();
   const here = entryWith(stepIn(address.value));
   return list.slice(here ? list.indexOf(here) + 1 : 0).find(({ scope }) => scope.startsWith("prompt/"))?.scope;

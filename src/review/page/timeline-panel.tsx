@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren, JSX, TargetedMouseEvent } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Scope, StepRow, TimelineEntry } from "../api.ts";
+import type { ReviewScope, StepRow, TimelineEntry } from "../api.ts";
 import { linkToScope } from "./address.ts";
 import { Icon } from "./icon.tsx";
 import { showOlderEntries, timeline } from "./live.ts";
@@ -68,7 +68,12 @@ export function TimelinePanel(): JSX.Element {
   );
 }
 
-function ScopeLink(props: { scope: Scope; class: string; title?: string; children: ComponentChildren }): JSX.Element {
+function ScopeLink(props: {
+  scope: ReviewScope;
+  class: string;
+  title?: string;
+  children: ComponentChildren;
+}): JSX.Element {
   const pick = (event: TargetedMouseEvent<HTMLAnchorElement>): void => {
     // After a click of the mouse, the next key would draw a focus ring around a link that the reader has left.
     if (event.detail > 0) event.currentTarget.blur();
