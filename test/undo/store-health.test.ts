@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { stepIds } from "../support/backups.ts";
+import { begin, stepIds } from "../support/backups.ts";
 import {
   call,
   ends,
@@ -98,7 +98,10 @@ describe("the quota", () => {
     const box = project("repository .; echo work >> app.js; truncate -s 3G one two");
     call(box, "git reset -q --hard; rm one");
     const id = newestId(box);
-    call(box, "rm two");
+    const end = begin(box, { tool_input: { command: "rm two" } });
+    pruneAfter(box, 0);
+    userRuns(box, "rm two");
+    end();
     pruneAfter(box, 2);
     expect(ends(1, box, "undo", id)).toMatch(/\bone\b/);
     expect(box.read("app.js")).toContain("work");

@@ -63,7 +63,7 @@ export class Inventory {
     for (const name of names) this.kept.add(name);
   }
 
-  /** Keeps all that the latest checkpoint, the hints and the calls in progress need. */
+  /** Keeps all that the latest checkpoint and the hints need. */
   keepLive({ checkpoint }: Head): void {
     const hints = readHints(this.history);
     const roots = hints?.folders.map(([path, { record }]): State["roots"][number] => [
@@ -74,9 +74,15 @@ export class Inventory {
       if (state) this.keep(this.filesOfState(state, true));
     }
     for (const [, { unvouched }] of hints?.scans ?? []) if (unvouched) this.keep(this.filesOfContent(unvouched));
+  }
+
+  /** Keeps the named saves of the calls in progress, and gives what that adds. */
+  keepNamed(): number {
+    const before = this.keptBytes;
     for (const call of callsOf(this.history)) {
       for (const [, entry] of readCall(call)?.named.entries ?? []) this.keep(this.filesOf(entry));
     }
+    return this.keptBytes - before;
   }
 
   /** The records of a state that no earlier call has given, and `withContent` its files' content too. */

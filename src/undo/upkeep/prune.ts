@@ -73,6 +73,8 @@ function prune(history: History, head: Head, settings: UndoSettings): number {
   const { steps, bytes: stepBytes } = dropOldSteps(stepFiles, settings);
   const inventory = new Inventory(history);
   inventory.keepLive(head);
+  // A call may never run, and its large deletion must not push out the work of all earlier steps.
+  let spared = inventory.keepNamed();
   const objects = droppedObjects(history, head, steps.at(-1)?.position);
   for (const [name, stats] of objects.files) inventory.files.set(name, stats);
 
@@ -84,7 +86,6 @@ function prune(history: History, head: Head, settings: UndoSettings): number {
       ({ key, names, rank }): Dispensable => ({ rank, files: () => names, isSpared: replaced.has(key) }),
     ),
   ];
-  let spared = 0;
   const isOver = stepBytes + objects.copiedBytes + inventory.costOf([...inventory.files.keys()]) > quota * SHARE.pruned;
   const room = (isOver ? quota * SHARE.pruned : Infinity) - stepBytes - objects.copiedBytes;
   for (const { files, isSpared, giveUp } of dispensable.sort((a, b) => a.rank - b.rank)) {

@@ -1,4 +1,4 @@
-import { callsOf, deleteCall, readCall } from "../../store/calls.ts";
+import { callsOf, deleteCall } from "../../store/calls.ts";
 import { forgetHead, forgetHints } from "../../store/head.ts";
 import { allHistories, deleteHistory, type History } from "../../store/histories.ts";
 import { purgeReleased } from "../../store/migrate/migrate.ts";
@@ -26,8 +26,7 @@ export function purgeSteps(steps: readonly LoggedStep[]): void {
     forgetHints(history);
     forgetHead(history);
     const inventory = new Inventory(history);
-    for (const call of callsOf(history))
-      for (const [, entry] of readCall(call)?.named.entries ?? []) inventory.keep(inventory.filesOf(entry));
+    inventory.keepNamed();
     for (const { files, start, end } of new StepFiles(history).all().flatMap((logged) => ifWhole(logged) ?? [])) {
       for (const { before, after } of files) {
         inventory.keep(inventory.filesOf(before));
