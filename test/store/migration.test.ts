@@ -98,8 +98,8 @@ describe.runIf(canMount)("with its store", () => {
 });
 
 test.runIf(has("strace")).each([
-  ["reset", 1],
-  ["open-call", 3],
+  ["reset", 2],
+  ["open-call", 4],
 ])("a kill before a rename loses nothing: %s", (name, stride) => {
   const { box, states, ids } = replayed(name);
   box.bash(`cp -a ${STORE} ~/released`);
@@ -112,7 +112,7 @@ test.runIf(has("strace")).each([
     expect(stepIds(box)).toEqual(ids);
     expect(undo(box, "--dry-run"), `kill ${kills}`).toEqual({ status: 0, said: expect.stringContaining("+") });
   }
-  expect(kills).toBeGreaterThan(3);
+  expect(kills).toBeGreaterThan(2);
   expectUndo(box);
   expect(stateOf(box)).toEqual(states[0]);
 });

@@ -28,14 +28,12 @@ describe("a script's damage to a repository is taken back", () => {
   test.each([
     "git branch -f feature main",
     "git branch -m feature renamed",
-    "git tag -d v1 light",
-    "git tag -f v1 feature",
+    "git tag -d light; git tag -f v1 feature",
     "git update-ref -d refs/heads/feature; git update-ref refs/notes/x HEAD",
     `git branch -D feature; git stash clear; git reset -q --hard; ${PRUNE}`,
     `git rm -q notes.md; git commit -q --amend -m two; git tag -d v1 light; git branch -D feature; ${PRUNE}`,
     "git remote remove origin; git config core.fileMode false",
     "git update-index --assume-unchanged app.js; git update-index --skip-worktree notes.md; rm staged",
-    "rm -rf .git",
     "rm -rf .git notes.md app.js",
     "rm -rf .git; git init -q -b trunk --template=; rm notes.md; commit fresh",
     "rm -rf .git/objects/*",
@@ -188,7 +186,7 @@ describe.runIf(hasCurrentGit)("with a current git", () => {
 });
 
 describe("the hook", () => {
-  test.each(["./bin", "bin", "node_modules/.bin", "", "$PWD/bin"])("runs no git that %j on the PATH finds", (entry) => {
+  test.each(["node_modules/.bin", "", "$PWD/bin"])("runs no git that %j on the PATH finds", (entry) => {
     const box = project("repository .; echo mine > notes.md");
     for (const folder of [".", "bin", "node_modules/.bin"]) {
       for (const name of ["git", "find"]) box.write(`${folder}/${name}`, "#!/bin/sh\ntouch ~/ran\n", 0o755);

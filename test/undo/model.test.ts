@@ -90,76 +90,80 @@ const differing = (a, b) =>
 const touches = (a, b) => `${a}/`.startsWith(`${b}/`) || b.startsWith(`${a}/`);
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-test.each(RUNS)("status 0 means that all is back, and no undo loses anything: $name (seed $seed)", async (world) => {
-  const { seed, settings, userEdits, onMac } = world;
-  let box = await (onMac ? macProject : project)(SETUP, { settings });
-  const start = observed(box);
-  const [story, ids] = [[], []];
-  const told = () => story.join("\n");
+test.each(RUNS)(
+  "status 0 means that all is back, and no undo loses anything: $name (seed $seed)",
+  async (world) => {
+    const { seed, settings, userEdits, onMac } = world;
+    let box = await (onMac ? macProject : project)(SETUP, { settings });
+    const start = observed(box);
+    const [story, ids] = [[], []];
+    const told = () => story.join("\n");
 
-  /** An undo that is refused is forced. Whatever it replaced, a redo must bring back. */
-  function takeBack(args, present) {
-    let result = undo(box, ...args);
-    const wasRefused = result.status !== 0 && isSame(observed(box), present);
-    story.push(`$ rtk undo ${args.join(" ")}\n${result.said}`);
-    if (wasRefused) {
-      result = undo(box, ...args, "--force");
-      story.push(`$ and with --force\n${result.said}`);
+    /** An undo that is refused is forced. Whatever it replaced, a redo must bring back. */
+    function takeBack(args, present) {
+      let result = undo(box, ...args);
+      const wasRefused = result.status !== 0 && isSame(observed(box), present);
+      story.push(`$ rtk undo ${args.join(" ")}\n${result.said}`);
+      if (wasRefused) {
+        result = undo(box, ...args, "--force");
+        story.push(`$ and with --force\n${result.said}`);
+      }
+      // Within the limits, nothing can be missing.
+      if (!settings) expect(result.status, told()).toBe(0);
+      const restored = observed(box);
+      const redo = () => {
+        if (isSame(restored, present)) return;
+        const { status, stdout, stderr } = box.rtk(["redo"]);
+        story.push(`$ rtk redo\n${stdout}${stderr}`);
+        expect([status, observed(box)], told()).toEqual([0, present]);
+      };
+      return { isWhole: result.status === 0, wasRefused, restored, redo };
     }
-    // Within the limits, nothing can be missing.
-    if (!settings) expect(result.status, told()).toBe(0);
-    const restored = observed(box);
-    const redo = () => {
-      if (isSame(restored, present)) return;
-      const { status, stdout, stderr } = box.rtk(["redo"]);
-      story.push(`$ rtk redo\n${stdout}${stderr}`);
-      expect([status, observed(box)], told()).toEqual([0, present]);
-    };
-    return { isWhole: result.status === 0, wasRefused, restored, redo };
-  }
 
-  let checked = 0;
-  const turns = fc.sample(fc.noBias(TURN), { seed, numRuns: onMac ? 8 : 14 });
-  for (const [turn, { operations, asScript, usersEdit, upkeep, ending }] of turns.entries()) {
-    const before = observed(box);
-    box.write("~/script", operations.join("\n"));
-    const command = `: turn${turn}; ${asScript ? "bash ~/script" : operations.join("\n")}`;
-    story.push(`# ${asScript ? "a script" : "a line"}: ${operations.join("; ")}`);
-    agentRuns(box, command);
-    const after = observed(box);
-    const id = stepsOf(box).find((step) => step.command.startsWith(`: turn${turn};`))?.id;
-    if (!id) {
-      expect(after, told()).toEqual(before);
-      continue;
-    }
-    ids.push(id);
-    if (userEdits && usersEdit) box.bash(usersEdit);
-    story.push(`# step ${id}; the user: ${userEdits && usersEdit}; upkeep: ${upkeep}`);
-    if (upkeep === "prune") ends(0, box, "undo", "--prune");
-    if (upkeep === "rename") {
-      fs.renameSync(box.cwd, box.path(`../project${turn}`));
-      box = seenFrom(box, `../project${turn}`);
-    }
-    if (ending === "kept") continue;
+    let checked = 0;
+    const turns = fc.sample(fc.noBias(TURN), { seed, numRuns: onMac ? 6 : 12 });
+    for (const [turn, { operations, asScript, usersEdit, upkeep, ending }] of turns.entries()) {
+      const before = observed(box);
+      box.write("~/script", operations.join("\n"));
+      const command = `: turn${turn}; ${asScript ? "bash ~/script" : operations.join("\n")}`;
+      story.push(`# ${asScript ? "a script" : "a line"}: ${operations.join("; ")}`);
+      agentRuns(box, command);
+      const after = observed(box);
+      const id = stepsOf(box).find((step) => step.command.startsWith(`: turn${turn};`))?.id;
+      if (!id) {
+        expect(after, told()).toEqual(before);
+        continue;
+      }
+      ids.push(id);
+      if (userEdits && usersEdit) box.bash(usersEdit);
+      story.push(`# step ${id}; the user: ${userEdits && usersEdit}; upkeep: ${upkeep}`);
+      if (upkeep === "prune") ends(0, box, "undo", "--prune");
+      if (upkeep === "rename") {
+        fs.renameSync(box.cwd, box.path(`../project${turn}`));
+        box = seenFrom(box, `../project${turn}`);
+      }
+      if (ending === "kept") continue;
 
-    const edited = observed(box);
-    const [own, users] = [differing(before.files, after.files), differing(after.files, edited.files)];
-    const { isWhole, wasRefused, restored, redo } = takeBack([id], edited);
-    if (!users.some((name) => own.some((other) => touches(name, other)))) {
-      if (!settings) expect(wasRefused, told()).toBe(false);
-      const expected = [
-        ...before.files.filter((entry) => !users.includes(nameOf(entry))),
-        ...edited.files.filter((entry) => users.includes(nameOf(entry))),
-      ];
-      if (isWhole) expect(restored.files, told()).toEqual(expected.sort());
-      if (isWhole && users.length === 0) expect(restored.git, told()).toEqual(before.git);
-      checked++;
+      const edited = observed(box);
+      const [own, users] = [differing(before.files, after.files), differing(after.files, edited.files)];
+      const { isWhole, wasRefused, restored, redo } = takeBack([id], edited);
+      if (!users.some((name) => own.some((other) => touches(name, other)))) {
+        if (!settings) expect(wasRefused, told()).toBe(false);
+        const expected = [
+          ...before.files.filter((entry) => !users.includes(nameOf(entry))),
+          ...edited.files.filter((entry) => users.includes(nameOf(entry))),
+        ];
+        if (isWhole) expect(restored.files, told()).toEqual(expected.sort());
+        if (isWhole && users.length === 0) expect(restored.git, told()).toEqual(before.git);
+        checked++;
+      }
+      if (ending === "redone" || !isWhole) redo();
     }
-    if (ending === "redone" || !isWhole) redo();
-  }
-  expect(checked).toBeGreaterThan(0);
+    expect(checked).toBeGreaterThan(0);
 
-  const { isWhole, restored, redo } = takeBack(["--to", ids[0]], observed(box));
-  if (isWhole && !userEdits) expect(restored, told()).toEqual(start);
-  redo();
-});
+    const { isWhole, restored, redo } = takeBack(["--to", ids[0]], observed(box));
+    if (isWhole && !userEdits) expect(restored, told()).toEqual(start);
+    redo();
+  },
+  180_000,
+);

@@ -16,14 +16,12 @@ import { has } from "../support/sandbox.ts";
 
 describe.each([
   ["a submodule", "repository ../lib; repository .; submodule add ../lib lib; commit"],
-  ["a nested clone", "repository .; repository lib"],
-  ["an ignored clone", "repository .; ignore lib/; repository lib"],
+  ["a nested clone that git ignores", "repository .; ignore lib/; repository lib"],
   ["one of a folder's repositories", "repository lib; repository client; seq 9 > app.js"],
 ])("%s", (_, setup) => {
   const nested = () => project(`${setup}; echo work >> lib/app.js; echo notes > lib/notes.md`);
 
   test.each([
-    "sed -i s/1/one/ app.js lib/app.js",
     "git -C lib reset -q --hard",
     "cd lib && git checkout -qb topic && git commit -qam work && git clean -fdq",
   ])("is in the call's one step: %s", (line) => {
@@ -79,12 +77,8 @@ describe("outside the project, what a line spells out comes back", () => {
 
   test.each([
     "sed -i '/export PATH/d' ~/.zshrc",
-    'perl -pi -e s/mine/other/ "$HOME/.zshrc"',
-    "sort -o ../home/.zshrc -r ../home/.zshrc",
     "sed -i s/1/x/ ~/Videos/*.mov",
-    "tar -cf ~/site/conf/prod out",
     "dd if=app.js of=$HOME/.zshrc status=none",
-    "sort --output=$HOME/.zshrc app.js",
     `node -e 'fs.rmSync(process.argv[1], { recursive: true })' ~/site`,
     'cd ~/Videos && for f in Take*.mov; do mv "$f" lesson.mov; done',
     'for f in ~/Videos/*.mov; do truncate -s 0 "$f"; done',

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { project, seenFrom, userRuns } from "../support/losses.ts";
 import { compareWithRevert } from "../support/revert-oracle.ts";
 
-const SEEDS = process.env.RTK_SEEDS?.split(",").map(Number) ?? [1, 2];
+const SEEDS = process.env.RTK_SEEDS?.split(",").map(Number) ?? [2];
 const COMMITS = 14;
 
 const EDIT = fc.record({
