@@ -17,7 +17,8 @@ import {
   storedFiles,
   undo,
 } from "../support/backups.ts";
-import { has, ROOT, RTK, sandbox } from "../support/sandbox.ts";
+import { pruneAfter } from "../support/losses.ts";
+import { has, RTK, sandbox } from "../support/sandbox.ts";
 
 const payload = (box, hook_event_name, command) =>
   JSON.stringify({ hook_event_name, session_id: "s", cwd: box.cwd, tool_name: "Bash", tool_input: { command } });
@@ -56,13 +57,6 @@ test("a deletion that cannot be backed up is stopped, and the way on works", () 
 });
 
 describe("pruning", () => {
-  /** Runs `rtk undo --prune` as if some hours had passed. */
-  function pruneAfter(box, hours) {
-    box.write("~/later.js", `const now = Date.now; Date.now = () => now() + ${hours} * 3600000;`);
-    // From the source, since the compiled program takes no preload.
-    const args = ["--preload", box.path("~/later.js"), `${ROOT}/src/main.ts`, "undo", "--prune"];
-    expect(box.run(`${ROOT}/node_modules/.bin/bun`, args)).toMatchObject({ status: 0, stderr: "" });
-  }
   const restorable = (box, cwd = box.cwd) =>
     stepsOf(box, { cwd }).flatMap(({ id, command }) =>
       box.rtk(["undo", id, "--dry-run"], { cwd }).stdout.includes("Would undo") ? command : [],
