@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CLAUDE_MILESTONES, CLAUDE_TOOLS, UNDO_COMMAND } from "../protocols/claude.ts";
+import { CLAUDE_MILESTONES, CLAUDE_TOOLS, UNDO_COMMAND_FILE } from "../protocols/claude.ts";
 import { RESULT_TOOLS } from "../protocols/claude-result.ts";
 import { claudeFolder } from "../protocols/claude-settings.ts";
 import { TOOL_USE } from "../protocols/tool-call.ts";
@@ -45,7 +45,7 @@ export const claude: Installer = {
         },
       ],
     });
-    const undo = ownFile(join(folder, "commands", `${UNDO_COMMAND}.md`), "command", UNDO_PROMPT);
+    const undo = ownFile(join(folder, UNDO_COMMAND_FILE), "command", UNDO_PROMPT);
     return target.hookOnly
       ? [settings]
       : [settings, ...importedInstructions(target.project ?? folder, "CLAUDE.md"), undo];

@@ -38,7 +38,8 @@ export const CLAUDE_TOOLS: Tools = {
 };
 export const CLAUDE_MILESTONES: MilestoneEvents = { ...USUAL_MILESTONES, batchEnd: "PostToolBatch" };
 
-export const UNDO_COMMAND = "rtk-undo";
+const UNDO_COMMAND = "rtk-undo";
+export const UNDO_COMMAND_FILE = join("commands", `${UNDO_COMMAND}.md`);
 const TYPED_UNDO = new RegExp(`^\\s*/${UNDO_COMMAND}(?!\\S)(.*)`, "s");
 /** Where Claude makes its worktrees. */
 const WORKTREE = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
@@ -53,7 +54,7 @@ export const claude: Protocol = {
     canDeny: true,
     canAsk: true,
     sessionVariable: "CLAUDE_CODE_SESSION_ID",
-    undoCommand: `/${UNDO_COMMAND}`,
+    undoCommand: "! rtk undo",
     hookOnlyVariables: ["CLAUDE_PROJECT_DIR"],
     instructions: { file: "CLAUDE.md", loads: "import" },
     lifecycle: { sessionStart: "SessionStart", turnEnd: "Stop", beforeCompaction: "PreCompact" },
@@ -89,6 +90,10 @@ export const claude: Protocol = {
   answerCall: denialOrQuestion,
   milestone: (json) => (undoRequest(json) ? undefined : parseMilestone(json, CLAUDE_MILESTONES)),
   tellUser: systemMessage,
+  slashUndo: (project, env) => ({
+    command: `/${UNDO_COMMAND}`,
+    files: [claudeFolder(env), join(project, ".claude")].map((folder) => join(folder, UNDO_COMMAND_FILE)),
+  }),
   usersHooks: (env) => join(claudeFolder(env), "settings.json"),
   sessionFiles: (sessionId, env) => [
     ...(env.CLAUDE_ENV_FILE ? [{ path: env.CLAUDE_ENV_FILE }] : []),

@@ -20,6 +20,8 @@ export interface Protocol {
   milestone?(payload: unknown, env: Environment): Milestone | undefined;
   /** An answer that only shows the user a text, as it is; absent where the agent has none. */
   tellUser?(text: string): Answer;
+  /** A quicker way than `undoCommand`, which the agent knows only if one of these files exists. */
+  slashUndo?(project: string, env: Environment): { command: string; files: string[] };
   /** The user's own file of hooks, for an agent whose sessions check in. */
   usersHooks?(env: Environment): string;
   /** The shell files that the agent runs before each command of a session. */

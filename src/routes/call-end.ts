@@ -1,8 +1,10 @@
 import { AGENTS } from "../../protocols/agents.ts";
+import type { Protocol } from "../../protocols/protocol.ts";
 import type { ToolCall } from "../../protocols/tool-call.ts";
 import { readCall, type StoredCall } from "../store/calls.ts";
 import { logError } from "../store/error-log.ts";
 import { follow, toBytes } from "../system/byte-paths.ts";
+import { existsSync } from "../system/fs.ts";
 import { endCall, noteOtherHooks } from "../undo/calls/end.ts";
 import { pathsOf } from "../undo/loss/spelled.ts";
 import { projectOf } from "../undo/projects.ts";
@@ -26,8 +28,7 @@ export async function endToolCall(
         written,
         standsIn: () => (cwd ? projectOf(cwd) : undefined),
       });
-      const notice =
-        ended && tellsUser && lossNotice(ended.step, `${protocol?.capabilities.undoCommand ?? "rtk undo"} ${ended.id}`);
+      const notice = ended && tellsUser && lossNotice(ended.step, `${undoCommandIn(protocol, call)} ${ended.id}`);
       if (notice) notices.push(notice);
       if (!ended || !protocol || call.kind === "shell") continue;
       const { otherHooks } = await (await import("./agent-settings.ts")).readAgentSettings({
@@ -40,4 +41,11 @@ export async function endToolCall(
     }
   }
   return notices.join("\n") || undefined;
+}
+
+function undoCommandIn(protocol: Protocol | undefined, { startedIn, cwd = process.cwd() }: ToolCall): string {
+  const slash = protocol?.slashUndo?.(startedIn ?? cwd, process.env);
+  return slash?.files.some((file) => existsSync(file))
+    ? slash.command
+    : (protocol?.capabilities.undoCommand ?? "rtk undo");
 }

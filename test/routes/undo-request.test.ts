@@ -12,8 +12,12 @@ function afterDeleting(...names) {
     box.bash(call.tool_input.command);
     box.hook("claude", { ...call, hook_event_name: "PostToolUse" });
   }
-  const type = (prompt, prompt_id = crypto.randomUUID()) =>
-    box.hook("claude", { ...session, hook_event_name: "UserPromptSubmit", prompt_id, prompt }, { cwd: box.home });
+  const type = (prompt, prompt_id = crypto.randomUUID(), more = {}) =>
+    box.hook(
+      "claude",
+      { ...session, hook_event_name: "UserPromptSubmit", prompt_id, prompt, ...more },
+      { cwd: box.home },
+    );
   return { box, type };
 }
 
@@ -22,6 +26,14 @@ test("/rtk-undo ends the turn with the result, and acts once though two hooks ge
   expect(type("/rtk-undo", "p1")).toEqual({ continue: false, stopReason: expect.stringContaining("rm 'b'") });
   expect(type("/rtk-undo", "p1")).toBeUndefined();
   expect(["a", "b"].map(box.exists)).toEqual([false, true]);
+});
+
+test("after /clear, it says how to reach the earlier session's steps", () => {
+  const { box, type } = afterDeleting("a");
+  expect(type("/rtk-undo", "p1", { session_id: "cleared" }).stopReason).toContain("--all-sessions");
+  expect(box.exists("a")).toBe(false);
+  type("/rtk-undo --all-sessions", "p2", { session_id: "cleared" });
+  expect(box.exists("a")).toBe(true);
 });
 
 test.each([`--file "my $notes *"`, "--file='my $notes *'"])("its arguments stay text: %s", (args) => {

@@ -19,6 +19,14 @@ describe("the user is told in one line", () => {
     expect(said.replace(line, "")).toContain(file);
   });
 
+  test("with a command that this set-up of the agent knows", () => {
+    const box = project(SETUP);
+    box.rtk(["init", "--global", "--agent", "claude", "--hook-only"]);
+    expect(call(box, "rm notes.md")).toMatch(/back: ! rtk undo \w+$/);
+    box.rtk(["init", "--global", "--agent", "claude"]);
+    expect(call(box, "rm .env")).toMatch(/back: \/rtk-undo \w+$/);
+  });
+
   test("of the loss of another session's file", () => {
     const box = project(SETUP);
     call(box, "echo draft > theirs", { session_id: "other" });

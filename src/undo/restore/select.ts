@@ -122,8 +122,11 @@ function nothingToUndo(
   if (log.steps.some(isCall)) {
     const whose = session && !allSessions ? "of this session" : "of this project";
     const what = file ? "changed that path" : prompt ? "changed anything" : "deleted or overwrote anything";
-    return `nothing to undo: no step ${whose} ${what}, or all that did are undone. ${SEE_LIST}`;
+    const hasOthers =
+      !allSessions && log.steps.some((step) => isCall(step) && ifWhole(step) && !isOf(session, step.read()));
+    const others = hasOthers ? " If the user means another session's work, add --all-sessions." : "";
+    return `nothing to undo: no step ${whose} ${what}, or all that did are undone. ${SEE_LIST}${others}`;
   }
-  const hasOthers = new Log(undefined).steps.some(isCall);
-  return `nothing to undo: ${hasOthers ? "no step of this project. `rtk undo --list --all` shows others" : "no steps"}.`;
+  const hasOtherProjects = new Log(undefined).steps.some(isCall);
+  return `nothing to undo: ${hasOtherProjects ? "no step of this project. `rtk undo --list --all` shows others" : "no steps"}.`;
 }
