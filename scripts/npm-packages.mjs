@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { MANIFEST, ROOT } from "./compile.mjs";
 import { write } from "./files.mjs";
+import { writeNotices } from "./notices.mjs";
 
 const { name, description, license } = MANIFEST;
 
@@ -28,7 +29,9 @@ export function writeNpmPackages(folder, binaries, version = MANIFEST.version) {
   const platformFolders = [...binaries].map(([platform, binary]) => {
     const { os, cpu, libc, suffix } = platform;
     const manifest = { name: nameOf(platform), os: [os], cpu: [cpu], libc: libc && [libc], preferUnplugged: true };
-    return writePackage(platform.name, manifest, { [`bin/rtk${suffix}`]: binary });
+    const root = writePackage(platform.name, manifest, { [`bin/rtk${suffix}`]: binary });
+    writeNotices(root);
+    return root;
   });
   const optionalDependencies = Object.fromEntries([...binaries.keys()].map((platform) => [nameOf(platform), version]));
   const manual = Object.fromEntries(["README.md", "INSTALL.md", "docs"].map((file) => [file, file]));

@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import { writeAgentPackages } from "./agent-packages.mjs";
 import { BINARY, BYTECODE, compile, MANIFEST, npm, ROOT } from "./compile.mjs";
 import { write } from "./files.mjs";
+import { writeNotices } from "./notices.mjs";
 import { writeNpmPackages } from "./npm-packages.mjs";
 import { HOST, PLATFORMS } from "./platforms.mjs";
 
@@ -60,9 +61,10 @@ function runtimeFor({ bunName, suffix }) {
   return runtime;
 }
 
-/** Packs a binary's folder, with the licence and the completions, and gives its line of SHA256SUMS. */
+/** Packs a binary's folder, with the licences and the completions, and gives its line of SHA256SUMS. */
 function archive({ name }, folder) {
   fs.copyFileSync(path.join(ROOT, "LICENSE"), path.join(folder, "LICENSE"));
+  writeNotices(folder);
   for (const shell of ["bash", "zsh", "fish"])
     write(`${folder}/completions/rtk.${shell}`, execFileSync(BINARY, ["completions", shell], { encoding: "utf8" }));
   const file = path.join(out, `rtk-${name}.tar.gz`);

@@ -166,7 +166,8 @@ function isPlainEdit(logged: LoggedStep | undefined, log: Log): boolean {
 function marksOf(logged: LoggedStep, step: Step, log: Log): string[] {
   const marks = {
     "lost work": !!step.lost?.length,
-    undone: log.isUndone(logged),
+    undone: log.howUndone(logged) === "wholly",
+    "partly undone": log.howUndone(logged) === "partly",
     unfinished: !!step.takesBack?.isUnfinished,
     "may hold later edits": step.doubt === "late",
     "ran beside another call": isShared(step),

@@ -15,7 +15,7 @@ const WITHHELD = { shown: undefined, private: "private", generated: "build" } as
 export function stepRow(logged: LoggedStep, log: Log): StepRow {
   const { id, kind, position } = logged;
   const step = ifWhole(logged);
-  const isUndone = log.isUndone(logged);
+  const undone = log.howUndone(logged);
   return {
     id,
     kind,
@@ -25,8 +25,8 @@ export function stepRow(logged: LoggedStep, log: Log): StepRow {
     agent: step?.agent,
     promptWords: step?.promptText,
     lostWork: !!step?.lost?.length,
-    undone: isUndone,
-    partlyUndone: !isUndone && log.undosOf(logged).some((undo) => !log.isUndone(undo)),
+    undone: undone === "wholly",
+    partlyUndone: undone === "partly",
     contentGone: step?.files.some(({ before, after }) => [before.unsaved, after.unsaved].includes("pruned")) ?? true,
     unconfirmed: step?.doubt === "unconfirmed",
   };

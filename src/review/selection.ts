@@ -4,7 +4,7 @@ import type { DiskPath } from "../system/disk-path.ts";
 import { UserError } from "../system/errors.ts";
 import type { Contents } from "../undo/contents.ts";
 import type { Log } from "../undo/log.ts";
-import { type Selection, selectRedo } from "../undo/restore/select.ts";
+import { type Selection, selectRedo, withHunkUndos } from "../undo/restore/select.ts";
 import type { FileDiff } from "../undo/views/file-diffs.ts";
 import { count } from "../undo/words.ts";
 import type { PreviewRequest } from "./api.ts";
@@ -56,15 +56,4 @@ function beforeHunk(diff: FileDiff, index: number, contents: Contents): FileChan
   if (!hunk) throw new UserError("That file has no such hunk.");
   const bytes = Buffer.from(withoutHunk(compared.before, compared.after, hunk), "latin1");
   return { ...contents.remember(bytes), mode: diff.after.mode, role: diff.after.role };
-}
-
-/** A hunk that is back already would count as newer work in the way of its own steps, so its undo is taken back with them. */
-function withHunkUndos(steps: readonly LoggedStep[], log: Log, path: DiskPath | undefined): LoggedStep[] {
-  const ids = new Set(steps.map(({ id }) => id));
-  const isOfThese = (undo: LoggedStep): boolean => {
-    const { isHunk, ids: targets = [], only = [] } = undo.read().takesBack ?? {};
-    return !!isHunk && !log.isUndone(undo) && targets.every((id) => ids.has(id)) && (!path || only.includes(path));
-  };
-  const undos = steps.flatMap((logged) => log.undosOf(logged)).filter(isOfThese);
-  return [...new Set([...steps, ...undos])].sort((a, b) => b.position - a.position);
 }

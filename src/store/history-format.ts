@@ -221,4 +221,6 @@ export interface TakenBack<Path = DiskPath> {
   isHunk?: boolean | undefined;
   /** It was killed, or left something that another try can bring back. */
   isUnfinished?: boolean | undefined;
+  /** Something is not back, and the user chose to go on without it. */
+  isPartial?: boolean | undefined;
 }

@@ -71,6 +71,13 @@ export class Log {
     return git.length === 0 && changed.length > 0 && changed.every((change) => covers(change.path));
   }
 
+  /** How much of a step is back. One that `isUndone` may have left a file, as the user chose. */
+  howUndone(logged: LoggedStep): "wholly" | "partly" | undefined {
+    const undos = this.undosOf(logged).filter((undo) => !this.isUndone(undo));
+    if (!this.isUndone(logged)) return undos.length > 0 ? "partly" : undefined;
+    return undos[0]?.read().takesBack?.isPartial ? "partly" : "wholly";
+  }
+
   /** The undos and redos that name a step, newest first. */
   undosOf({ id, position }: LoggedStep): LoggedStep[] {
     if (!this.undosById) {

@@ -64,6 +64,10 @@ test("a hunk that two steps wrote is no overlap for the rest of their prompt, on
   expect(box.read("a.ts")).toBe(numbered(40, { 30: "other();" }));
   await redo();
   expect(box.read("a.ts")).toBe(numbered(40, { 5: "final();", 30: "other();" }));
+
+  await takeBack({ file: files[0], hunk: 0 });
+  expect(box.rtk(["undo", "--prompt"]).status).toBe(0);
+  expect(box.read("a.ts")).toBe(numbered(40));
 });
 
 test("a renamed file keeps its name when a hunk goes back, and not when all of it does", async () => {
@@ -98,6 +102,7 @@ test("a file that was left for an overlap is reported, and can be taken back lat
   const { files, takeBack } = await review(box);
   await expect(takeBack({ overlaps: "stop" })).rejects.toThrow();
   expect((await takeBack({ overlaps: "leave" })).problems).toEqual([expect.stringContaining("a.ts")]);
+  expect(box.rtk(["undo", "--list"]).stdout).toMatch(/tee.*\[partly undone\]/);
   await takeBack({ file: files[0], overlaps: "force" });
   expect([box.read("a.ts"), box.read("b.ts")]).toEqual(["a\n", "b\n"]);
 });

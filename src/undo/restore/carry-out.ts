@@ -17,7 +17,7 @@ import type { UndoSettings } from "../scope.ts";
 import { withJournals } from "../sqlite.ts";
 import { Saver } from "../state/saver.ts";
 import { shownPath } from "../words.ts";
-import { gitToWrite, leavesStepsStanding, type UndoPlan } from "./plan.ts";
+import { gitToWrite, leavesSomething, leavesStepsStanding, type UndoPlan } from "./plan.ts";
 import type { FileAction, Remark } from "./plan-files.ts";
 import type { GitPlan } from "./plan-git.ts";
 import { writeFiles } from "./write-files.ts";
@@ -199,6 +199,7 @@ function finished(step: Step, plan: UndoPlan, failures: readonly Remark[], { wri
   const takesBack = step.takesBack && {
     ...step.takesBack,
     isUnfinished: failures.length > 0 || leavesStepsStanding(plan),
+    isPartial: leavesSomething(plan),
   };
   return { ...step, files, git, takesBack };
 }

@@ -98,6 +98,11 @@ export const changesAnything = (plan: UndoPlan): boolean => plan.actions.length 
 export const leavesStepsStanding = ({ inUse, lost, choice }: UndoPlan): boolean =>
   inUse.length > 0 || (lost.length > 0 && choice === "stop");
 
+export const leavesSomething = ({ lost, kept, overlaps, git, gitChoice }: UndoPlan): boolean =>
+  lost.length + kept.length > 0 ||
+  overlaps.some(({ choice }) => choice !== "force") ||
+  (gitChoice === "leave" && git.some(({ overlaps }) => overlaps.length > 0));
+
 /** Newer work is in the way, and the user has not said what to do about it. */
 export const isBlocked = ({ overlaps, git, gitChoice }: UndoPlan): boolean =>
   overlaps.some(({ choice }) => choice === "stop") ||

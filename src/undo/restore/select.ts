@@ -34,6 +34,22 @@ export const isUnconfirmed = (logged: LoggedStep): boolean => ifWhole(logged)?.d
 
 /** The steps that `rtk undo` means. A damaged step throws, so that no older one is taken back in its place. */
 export function selectUndo(wish: Wish, log: Log): Selection {
+  const selection = selectSteps(wish, log);
+  return { ...selection, steps: withHunkUndos(selection.steps, log, wish.file) };
+}
+
+/** A hunk that is back already would count as newer work in the way of its own steps, so its undo is taken back with them. */
+export function withHunkUndos(steps: readonly LoggedStep[], log: Log, path: DiskPath | undefined): LoggedStep[] {
+  const ids = new Set(steps.map(({ id }) => id));
+  const isOfThese = (undo: LoggedStep): boolean => {
+    const { isHunk, ids: targets = [], only = [] } = undo.read().takesBack ?? {};
+    return !!isHunk && !log.isUndone(undo) && targets.every((id) => ids.has(id)) && (!path || only.includes(path));
+  };
+  const undos = steps.flatMap((logged) => log.undosOf(logged)).filter(isOfThese);
+  return [...new Set([...steps, ...undos])].sort((a, b) => b.position - a.position);
+}
+
+function selectSteps(wish: Wish, log: Log): Selection {
   const { ids = [], to, file, allSessions } = wish;
   const only = file && [file];
   const session = allSessions ? undefined : wish.session;
