@@ -66,7 +66,7 @@ test("aider needs a command to compact", () => {
 
 test("says whether this project is checkpointed, and when an older set-up lacks the hooks for that", () => {
   const box = machine("claude");
-  expect(doctor(box).checkpoints).toEqual({ project: box.cwd, off: null, last: null });
+  expect(doctor(box).checkpoints).toEqual({ project: box.cwd, off: null, last: null, unprotected: [] });
   claudeRuns(box, "touch made");
   expect(box.rtk(["doctor"]).stdout).toMatch(/checkpoints on, the last at \d/);
   expect(box.rtk(["doctor"], { cwd: box.home }).stdout).toContain("checkpoints off: this folder is too wide");
