@@ -4,7 +4,7 @@ import type { HookContext, SessionEvent } from "../../protocols/protocol.ts";
 import type { ToolCall } from "../../protocols/tool-call.ts";
 import type { Line } from "../command/line.ts";
 import { builtInsAreOn } from "../policy/guard/match.ts";
-import { type CallKeys, listCalls } from "../store/calls.ts";
+import { type CallKeys, listCalls, noteCallerAtWork } from "../store/calls.ts";
 import { keyOf } from "../store/location.ts";
 import { hasReleasedCall } from "../store/migrate/places.ts";
 import { notePrompt, noteReportedEnd, sessionKey } from "../store/sessions.ts";
@@ -58,9 +58,9 @@ export async function afterToolCall(call: ToolCall, agent: string): Promise<stri
   await adoptReleasedCalls();
   const keys = keysOf(call, agent);
   noteReportedEnd(sessionKey(agent, call.sessionId));
-  const begun = listCalls().filter(
-    ({ caller, call, stage }) => caller === keys.caller && call === keys.call && stage !== "ended",
-  );
+  const own = listCalls().filter(({ caller, stage }) => caller === keys.caller && stage !== "ended");
+  for (const earlier of own.filter(({ stage }) => stage === "passed")) noteCallerAtWork(earlier);
+  const begun = own.filter(({ call }) => call === keys.call);
   // In each project the newest, since one that was refused may have been tried again.
   const newest = [...new Map(begun.map((stored) => [stored.folder, stored])).values()];
   return newest.length > 0 ? (await import("./call-end.ts")).endToolCall(call, newest, agent) : undefined;

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import type { Config } from "../config/config.ts";
-import { ifReachable } from "../system/byte-paths.ts";
+import { ifReachable, statsOf } from "../system/byte-paths.ts";
 import { storeRoots } from "../system/folders.ts";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "../system/fs.ts";
+import { existsSync, lutimesSync, mkdirSync, readdirSync, renameSync, rmSync } from "../system/fs.ts";
 import { CALLS_FOLDER, type History } from "./histories.ts";
 import { type Entry, HISTORY_AREA, type Origin, type Position, type StoredPath } from "./history-format.ts";
 import { OWNER_ONLY_FOLDER, readableFolders } from "./location.ts";
@@ -107,6 +107,13 @@ export function moveCall({ stem, stage }: StoredCall, next: CallStage): void {
 export function markOverdue(call: StoredCall): void {
   for (const stage of ["open", "passed"] as const) moveCall({ ...call, stage }, "overdue");
 }
+
+/** A call's file has the time at which its caller was last seen at work. */
+export function noteCallerAtWork({ stem, stage }: StoredCall): void {
+  ifReachable(() => lutimesSync(`${stem}.${stage}`, new Date(), new Date()));
+}
+
+export const callerLastAtWork = ({ stem, stage }: StoredCall): number => statsOf(`${stem}.${stage}`)?.mtimeMs ?? 0;
 
 export function deleteCall({ stem }: StoredCall): void {
   for (const stage of STAGES) rmSync(`${stem}.${stage}`, { force: true });

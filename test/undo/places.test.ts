@@ -176,6 +176,17 @@ describe("any tool", () => {
     });
   });
 
+  test("in the background keeps what it writes while the agent only reads, and not the user's edits after that", () => {
+    const box = project("repository .; echo notes > notes.md");
+    begin(box, { tool_input: { command: "sh job.sh", run_in_background: true } })();
+    const endReading = begin(box, { tool_input: { command: "tail job.log" } });
+    box.write("notes.md", "late\n");
+    endReading();
+    userRuns(box, "sleep 0.02; echo mine > app.js");
+    expect(box.rtk(["undo"]).stdout).toContain("job.sh");
+    expect(["notes.md", "app.js"].map(box.read)).toEqual(["notes\n", "mine\n"]);
+  });
+
   test("has what the user's formatter hook did in its step", () => {
     const box = project("repository .; echo 'my = work' > app.js");
     expectTakenBack(box, () => {

@@ -1,4 +1,12 @@
-import { type CallRecord, callsOf, deleteCall, NOTHING_NAMED, readCall, type StoredCall } from "../../store/calls.ts";
+import {
+  type CallRecord,
+  callerLastAtWork,
+  callsOf,
+  deleteCall,
+  NOTHING_NAMED,
+  readCall,
+  type StoredCall,
+} from "../../store/calls.ts";
 import { ContentWriter } from "../../store/content.ts";
 import { logError } from "../../store/error-log.ts";
 import {
@@ -154,6 +162,10 @@ export class Recorder {
     // While the agent works, the user seldom does. Once it has stopped, a job that runs on is blamed only for deletions.
     const job = calls.find(({ stage, record }) => stage === "passed" && record.inBackground);
     if (job && ((prompt && prompt === job.record.origin.prompt) || deletesWork(left))) giveAllItMay(job);
+    else if (job) {
+      const [start, end] = [job.record.time, callerLastAtWork(job)];
+      give(job, ({ after: { modified = 0 } }) => modified >= start && modified <= end, false);
+    }
     const seen = left.files.filter(({ after }) => after.kind !== "unknown");
     if (this.settings.checkpoints)
       this.add({ kind: "user", command: "", cwd: this.history.root }, { ...left, files: seen });
