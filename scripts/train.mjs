@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
@@ -21,11 +21,15 @@ export function train(binary, folder) {
   const hookWith = (fields) => {
     return {
       args: ["hook", "claude"],
-      input: JSON.stringify({ ...event, session_id: "training", cwd: folder, ...fields }),
+      input: JSON.stringify({ ...event, session_id: "training", tool_use_id: "training", cwd: folder, ...fields }),
     };
   };
   const hook = hookWith({});
   fs.mkdirSync(path.join(folder, ".local/share/rtk/history-v2/calls"), { recursive: true });
+  const writing = { cwd: path.join(folder, "project"), tool_input: { command: "sed -i s/a/b/ file" } };
+  fs.mkdirSync(writing.cwd);
+  spawnSync("git", ["init", "--quiet"], { cwd: writing.cwd, env: { HOME: folder, PATH: process.env.PATH } });
+  const edit = () => fs.appendFileSync(path.join(writing.cwd, "file"), "a\n");
   const runs = [
     hook,
     hookWith({ hook_event_name: "PostToolUse" }),
@@ -33,8 +37,12 @@ export function train(binary, folder) {
     { ...hook, more: { XDG_CONFIG_HOME: path.join(folder, "config") } },
     { args: ["shell-functions", "eval 'git status'"] },
     { args: ["ls", "-la"] },
+    { ...hookWith(writing), first: edit },
+    { ...hookWith({ ...writing, hook_event_name: "PostToolUse" }), first: edit },
+    hookWith({ ...writing, hook_event_name: "PostToolBatch", tool_calls: [{ tool_use_id: "training" }] }),
   ];
-  return runs.map(({ args, input, more }, index) => {
+  return runs.map(({ args, input, more, first }, index) => {
+    first?.();
     const order = path.join(folder, `${index}.order`);
     const env = { HOME: folder, TMPDIR: folder, PATH: process.env.PATH, BUN_AOT_ORDER_OUT: order };
     execFileSync(binary, args, { cwd: folder, env: { ...env, ...more }, input, stdio: "pipe" });

@@ -41,6 +41,7 @@ export function repository(files) {
       hook("PreToolUse", fields);
       bare(command, loader);
       hook("PostToolUse", fields);
+      hook("PostToolBatch", { tool_calls: [fields] });
     },
     /** Waits for all that rtk does in the background. */
     settle() {

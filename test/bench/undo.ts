@@ -28,7 +28,7 @@ export function undoHuge() {
 const ratio = (what, value, base, atMost = Infinity) =>
   report(what, value / base, { atMost, unit: "×", detail: `${value.toFixed(0)} / ${base.toFixed(1)} ms` });
 
-/** Medians for `git status`, and for all that rtk adds: both hooks, the shell's functions, and compacting `ls`. */
+/** Medians for `git status`, and for all that rtk adds: the three hooks, the shell's functions, and compacting `ls`. */
 function measureCalls({ cwd, env, bare, call, rtk, settle }, files, more = {}) {
   // The calls that finish the first look at a huge repository.
   for (let calls = 0; calls < files / FILES; calls++) call(WRITING);
