@@ -9,6 +9,8 @@ export const ROOT = path.resolve(import.meta.dirname, "..");
 export const MANIFEST = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8"));
 export const BINARY = path.join(ROOT, "dist", process.platform === "win32" ? "rtk.exe" : "rtk");
 
+export const ENTRIES = ["src/main.ts", "src/undo/state/look-ahead-worker.ts"];
+
 const FLAGS = [
   "--compile",
   "--minify",
@@ -28,15 +30,15 @@ export function npm(args, options = {}) {
   return execFileSync(program, [...first, ...args], { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"], ...options });
 }
 
-/** Compiles an entry point into an executable with the project's flags. */
-export function compile(entry, outfile, mode = MODE) {
+/** Compiles entry points, the main one first, into an executable with the project's flags. */
+export function compile(entries, outfile, mode = MODE) {
   const bun = path.join(ROOT, "node_modules/bun/bin/bun.exe");
   // For a global install from git, npm runs `prepare` without having installed the dependencies here.
   if (!fs.existsSync(bun)) npm(["ci", "--global=false", "--include=dev", "--ignore-scripts", `--prefix=${ROOT}`]);
   // Bun's own install script puts the executable in place, and npm may have been told to skip it.
   if (fs.statSync(bun).size < 1 << 20) execFileSync(process.execPath, ["install.js"], { cwd: path.join(bun, "../..") });
   execFileSync(bun, ["scripts/bundle-page.mjs"], { cwd: ROOT });
-  const args = ["build", entry, ...FLAGS, ...mode, `--outfile=${outfile}`];
+  const args = ["build", ...[entries].flat(), ...FLAGS, ...mode, `--outfile=${outfile}`];
   // The compiler's advice on patterns built at run time is shown only with a failure.
   const { status, stderr, error } = spawnSync(bun, args, { cwd: ROOT, encoding: "utf8" });
   if (status !== 0) throw error ?? new Error(`bun build failed:\n${stderr}`);
@@ -54,20 +56,20 @@ export function buildRtk() {
       );
     }
   }
-  compile("src/main.ts", "dist/rtk", BYTECODE);
+  compile(ENTRIES, "dist/rtk", BYTECODE);
 }
 
 /** Where Bun can record a run, the code that starts rtk is laid out together, and so loads sooner. */
 function buildAheadOfTime() {
-  if (process.platform !== "linux") return compile("src/main.ts", "dist/rtk");
+  if (process.platform !== "linux") return compile(ENTRIES, "dist/rtk");
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rtk-build-"));
   try {
     // Not in the temporary folder, where programs may be forbidden to run.
     const recorder = path.join(ROOT, "dist/recorder");
-    compile("src/main.ts", recorder, [...MODE, "--aot-record-order"]);
+    compile(ENTRIES, recorder, [...MODE, "--aot-record-order"]);
     const orders = train(recorder, folder);
     fs.rmSync(recorder);
-    compile("src/main.ts", "dist/rtk", [...MODE, ...orders.map((order) => `--aot-order=${order}`)]);
+    compile(ENTRIES, "dist/rtk", [...MODE, ...orders.map((order) => `--aot-order=${order}`)]);
   } finally {
     fs.rmSync(folder, { recursive: true });
   }

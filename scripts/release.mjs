@@ -6,7 +6,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { writeAgentPackages } from "./agent-packages.mjs";
-import { BINARY, BYTECODE, compile, MANIFEST, npm, ROOT } from "./compile.mjs";
+import { BINARY, BYTECODE, compile, ENTRIES, MANIFEST, npm, ROOT } from "./compile.mjs";
 import { write } from "./files.mjs";
 import { writeNotices } from "./notices.mjs";
 import { writeNpmPackages } from "./npm-packages.mjs";
@@ -40,7 +40,7 @@ function build(platform) {
   if (platform === HOST) fs.cpSync(BINARY, binary);
   else {
     const target = [`--target=bun-${platform.bunName}`, `--compile-executable-path=${runtimeFor(platform)}`];
-    compile("src/main.ts", binary, [...BYTECODE, ...target]);
+    compile(ENTRIES, binary, [...BYTECODE, ...target]);
   }
   fs.chmodSync(binary, 0o755);
   return binary;

@@ -14,6 +14,16 @@ test("a session's start copies ignored data in the background, and a script's da
   expect(box.read("data/table")).toBe("rows\n");
 });
 
+test("among so many files that other threads look at them, each change is seen", () => {
+  const box = project(`repository .; ignore data/
+    for folder in data/{1..45}; do mkdir -p $folder; for file in {1..100}; do echo row > $folder/$file; done; done`);
+  box.rtk(["undo", "--copy"]);
+  script(box, "true");
+  script(box, "for at in {1..45..4}; do echo bad > data/$at/7; rm data/$at/8; mkdir data/$at/new; done");
+  expectUndo(box);
+  expect(box.bash("cat data/*/* | uniq -c").stdout.trim()).toBe("4500 row");
+});
+
 const MKFS = "/usr/sbin/mkfs.xfs";
 const canMount = process.getuid() === 0 && spawnSync(MKFS, ["-V"]).status === 0;
 

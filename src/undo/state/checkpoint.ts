@@ -13,6 +13,7 @@ import { keptObjectsPath, linkObjects } from "../git/kept-objects.ts";
 import { megabytes, Scope, type UndoSettings } from "../scope.ts";
 import { bytesForState, type Filling, fillInContent, isSettled, sumOf, totalsOf } from "./fill.ts";
 import { listingOf } from "./listing.ts";
+import { LookAhead } from "./look-ahead.ts";
 import { Repositories, stampOf } from "./repositories.ts";
 import { roomOnDisk, Saver } from "./saver.ts";
 import { type GitFolder, Survey, type SurveyedFolder } from "./survey.ts";
@@ -73,6 +74,7 @@ function take(request: CheckpointRequest, earlier: Hints | undefined): Taken {
   const survey = new Survey({
     scope,
     known,
+    lookAhead: new LookAhead(known),
     isAsKnown: ({ stamp, isUnsettled, smallestWaiting = Infinity }, now) =>
       stamp === now && !isUnsettled && smallestWaiting > room && earlier?.settings === settingsKey,
     enterRepository: (workTree) => repositories.enter(workTree),

@@ -12,7 +12,9 @@ import { isBuildFile, isLikelyWork } from "../file-kinds.ts";
 import { databaseOf } from "../journals.ts";
 import type { Scope } from "../scope.ts";
 import { isJournal, withJournals } from "../sqlite.ts";
+import { stampOfFiles } from "./files-stamp.ts";
 import type { Listed, Zone } from "./listing.ts";
+import type { LookAhead } from "./look-ahead.ts";
 
 /** A folder that was looked at. */
 export interface SurveyedFolder {
@@ -39,6 +41,7 @@ export interface GitFolder {
 export interface SurveyRules {
   scope: Scope;
   known: ReadonlyMap<DiskPath, KnownFolder>;
+  lookAhead?: LookAhead;
   /** Whether a folder with this stamp may be taken as it was known. */
   isAsKnown(known: KnownFolder, stamp: string): boolean;
   /** For a folder with a `.git`: what git lists in it, why it is not looked at, or undefined to walk all of it. */
@@ -100,6 +103,7 @@ export class Survey {
     const { scope, enterRepository } = this.rules;
     const { path } = start;
     let { zone, listed } = start;
+    if (this.isAsLookedAtAhead(start)) return undefined;
     const names = ifReachable(() => namesIn(path));
     const isTop = this.folders.length === 0;
     if (zone && zone !== "git" && !isTop) {
@@ -119,14 +123,23 @@ export class Survey {
     return undefined;
   }
 
+  /** Takes a folder as it was known, if another thread has found it so. */
+  private isAsLookedAtAhead({ path, entry, zone, listed, gitFolder }: Visit): boolean {
+    const [ahead, known] = [this.rules.lookAhead?.take(path), this.rules.known.get(path)];
+    if (!ahead || !known || !zone || gitFolder || listed?.children.size) return false;
+    const stamp = keyOf(`${ahead.stamp}`, zone);
+    if (!this.rules.isAsKnown(known, stamp)) return false;
+    this.highestInode = Math.max(this.highestInode, ahead.highestInode);
+    this.folders.push({ path, entry, folders: [], stamp, known, files: undefined, gitFolder });
+    return true;
+  }
+
   private look(visit: Visit, all: Bytes[]): void {
     const { path, entry, zone, listed, gitFolder } = visit;
     const names = zone ? all.sort() : namesListed(all, listed);
     const folders: SurveyedFolder["folders"] = [];
     if (!zone) entry.isPartial = true;
     const files: Found[] = [];
-    // A name that git spells in another way than the volume is listed under both.
-    const numbers = new Float64Array(names.length * (zone ? 5 : 10));
     const prefix = childOf(path, "");
     const spelled = zone ? undefined : new Set(all);
     let labels = `${zone}`;
@@ -142,13 +155,9 @@ export class Survey {
       if (stats.ino > this.highestInode) this.highestInode = stats.ino;
       if (stats.isDirectory())
         folders.push([name, this.addFolder(visit, name, stats, { zone: own, listed: below }, names)]);
-      else if (zone !== "git" || !name.endsWith(".lock")) {
-        numbers.set([stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, stats.mode], files.length * 5);
-        files.push({ name, stats, zone: own });
-      }
+      else if (zone !== "git" || !name.endsWith(".lock")) files.push({ name, stats, zone: own });
     }
-    const fileNames = files.map(({ name }) => name).join("/");
-    const stamp = keyOf(`${Bun.hash(numbers.subarray(0, files.length * 5))}`, fileNames, labels);
+    const stamp = keyOf(`${stampOfFiles(files)}`, labels);
     const known = this.rules.known.get(path);
     const isAsKnown = known !== undefined && this.rules.isAsKnown(known, stamp);
     gitFolder?.stamps.push(path + stamp);
