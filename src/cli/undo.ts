@@ -154,7 +154,8 @@ function restore(verb: "undo" | "redo", ids: string[], options: Options, place: 
     " ",
   );
   // An undo with nothing to change is logged too, so that the next one goes past these steps.
-  const isIdle = !changesAnything(plan) && leavesStepsStanding(plan);
+  const arePast = plan.steps.every((step) => log.isUndone(step, file));
+  const isIdle = !changesAnything(plan) && (arePast || leavesStepsStanding(plan));
   const outcome = dryRun || isIdle ? undefined : carryOut(plan, { command, cwd, session }, settings);
   const { text, isWhole } = reportOn(plan, outcome, cwd);
   console.log(text);

@@ -85,6 +85,14 @@ describe("where edits overlap", () => {
 });
 
 describe("repeating", () => {
+  test("the undo of one id changes nothing, and one redo still takes it back", () => {
+    const box = project("repository .");
+    call(box, "echo new > app.js");
+    const id = newestId(box);
+    for (const args of [["undo", id], ["undo", id], ["redo"]]) ends(0, box, ...args);
+    expect(box.read("app.js")).toBe("new\n");
+  });
+
   test.each([[[]], [["--file", "f"]]])("walks back, and rtk redo forward %j", (args) => {
     const box = project("repository .; echo 0 > f");
     for (const n of [1, 2, 3]) script(box, `echo ${n} > f`);
