@@ -57,6 +57,7 @@ test("a deletion that cannot be backed up is stopped, and the way on works", () 
 });
 
 describe("pruning", () => {
+  // Random content takes a varying number of pieces, so these sizes leave some room on both sides of the quota.
   const restorable = (box, cwd = box.cwd) =>
     stepsOf(box, { cwd }).flatMap(({ id, command }) =>
       box.rtk(["undo", id, "--dry-run"], { cwd }).stdout.includes("Would undo") ? command : [],
@@ -74,8 +75,8 @@ describe("pruning", () => {
   test("keeps what fits the project's own quota, and nothing past the age", () => {
     const box = limited();
     const other = box.path("../other");
-    remove(box, "thesis", 1400, other);
-    for (const name of ["f1", "f2", "f3"]) remove(box, name, 1400);
+    remove(box, "thesis", 1250, other);
+    for (const name of ["f1", "f2", "f3"]) remove(box, name, 1250);
     expect([restorable(box), restorable(box, other)]).toEqual([["rm f3", "rm f2"], ["rm thesis"]]);
     expect(undo(box, stepIds(box)[2]).said).toContain("f1 (its copy has been cleared out)");
     expect(expectUndo(box, "--list")).toContain("cleared out: f1");
@@ -85,8 +86,8 @@ describe("pruning", () => {
 
   test("drops build output before work, and keeps the newest deletion that could never fit", () => {
     const box = limited();
-    remove(box, "work", 1400);
-    for (const name of ["dist/a", "dist/b"]) remove(box, name, 1400);
+    remove(box, "work", 1250);
+    for (const name of ["dist/a", "dist/b"]) remove(box, name, 1250);
     for (const name of ["older", "newer"]) remove(box, name, 17_000);
     pruneAfter(box, 2);
     expect(restorable(box)).toEqual(["rm newer", "rm dist/b", "rm work"]);
