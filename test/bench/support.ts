@@ -28,11 +28,12 @@ export function run(argv, options = {}) {
   return result;
 }
 
-/** The median of what each task measures. They take turns, so that a busy moment slows all of them alike. */
+/** The median of what each task measures. They take turns in a random order, so that a busy moment or a heavy neighbour slows all alike. */
 export function medians(tasks, rounds) {
   const results = Object.fromEntries(Object.keys(tasks).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
-    for (const [name, task] of Object.entries(tasks)) results[name].push(task());
+    const order = Object.keys(tasks).map((name) => ({ name, place: Math.random() }));
+    for (const { name } of order.sort((a, b) => a.place - b.place)) results[name].push(tasks[name]());
   }
   return Object.fromEntries(Object.entries(results).map(([name, values]) => [name, median(values)]));
 }
