@@ -84,6 +84,12 @@ describe("where edits overlap", () => {
   });
 });
 
+test("an undo says which branches it restored, and which it removed", () => {
+  const box = project("repository .; git branch old");
+  call(box, "git branch -q -D old; git branch new");
+  expect(ends(0, box, "undo")).toContain("restored branch old; removed branch new.");
+});
+
 describe("repeating", () => {
   test("the undo of one id changes nothing, and one redo still takes it back", () => {
     const box = project("repository .");

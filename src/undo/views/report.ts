@@ -72,7 +72,9 @@ export function reportOn(
     ...remarks("Not restored", [...lost, ...inUse, ...failures]),
     ...remarks("Left in place", grouped([...kept, ...chosen("leave")])),
     ...leftInGit.map((text) => `Left as it is in git: ${text}`),
-    ...chosen("markers").map(({ path }) => `Conflict markers are in ${shownPath(path, cwd)}`),
+    ...chosen("markers").map(
+      ({ path }) => `Conflict markers ${outcome ? "are in" : "go into"} ${shownPath(path, cwd)}`,
+    ),
     ...named("Written to after the backup, so restored as last seen", plan.altered),
   ];
   const steps = plan.steps.map((step) => step.read());
@@ -147,7 +149,10 @@ function headline(
     own.filter(({ path, after }) => !exists(after) && !moved.has(path)),
   ];
   const git = gitToWrite(plan).filter(({ gitDir }) => !failed.has(gitDir));
-  const refs = git.flatMap((repository) => repository.refs.map(({ name }) => refName(name)));
+  const refs = (comeBack: boolean): string[] => {
+    const all = git.flatMap((repository) => repository.refs).filter(({ after }) => comeBack === !!after);
+    return all.length > 3 ? [count(all.length, "ref")] : all.map(({ name }) => refName(name));
+  };
   const stashes = git.flatMap((repository) => repository.stashes?.concerned ?? []);
   const repositories = (comeBack: boolean): string[] =>
     [...new Set(plan.actions.flatMap(({ role, together }) => (role === "git" && together) || []))]
@@ -155,7 +160,7 @@ function headline(
       .map((top) => `the repository in ${shownPath(top, cwd)}`);
   const restored = [
     filesIn(back, cwd),
-    ...(refs.length > 3 ? [count(refs.length, "ref")] : refs),
+    ...refs(true),
     git.some(({ index }) => index.length > 0) && "what was staged",
     stashes.length > 0 && count(stashes.length, "stash", "stashes"),
     ...repositories(true),
@@ -166,7 +171,7 @@ function headline(
     : ["Would undo", "restore", "remove"];
   const parts = [
     [restore, restored.filter(Boolean).join(", ")],
-    [remove, [filesIn(gone, cwd), ...repositories(false)].filter(Boolean).join(", ")],
+    [remove, [filesIn(gone, cwd), ...refs(false), ...repositories(false)].filter(Boolean).join(", ")],
   ].flatMap(([verb, what]) => (what ? `${verb} ${what}` : []));
   return `${undid} ${subject}${isPartial ? " in part" : ""}: ${parts.join("; ") || "nothing is back yet"}.`;
 }
