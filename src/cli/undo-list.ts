@@ -164,10 +164,11 @@ function isPlainEdit(logged: LoggedStep | undefined, log: Log): boolean {
 }
 
 function marksOf(logged: LoggedStep, step: Step, log: Log): string[] {
+  const undone = log.howUndone(logged);
   const marks = {
     "lost work": !!step.lost?.length,
-    undone: log.howUndone(logged) === "wholly",
-    "partly undone": log.howUndone(logged) === "partly",
+    undone: undone === "wholly",
+    "partly undone": undone === "partly",
     unfinished: !!step.takesBack?.isUnfinished,
     "may hold later edits": step.doubt === "late",
     "ran beside another call": isShared(step),

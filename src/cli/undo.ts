@@ -138,7 +138,7 @@ function restore(verb: "undo" | "redo", ids: string[], options: Options, place: 
   const log = new Log(root);
   const file = options.file === undefined ? undefined : typedPath(options.file, place);
   const selection = (verb === "undo" ? selectUndo : selectRedo)({ ids, to, prompt, file, session, allSessions }, log);
-  const plan = planUndo(selection, log, { choice: CHOICES.find((choice) => options[choice]) ?? "stop" });
+  const plan = planUndo(selection, log, CHOICES.find((choice) => options[choice]) ?? "stop");
   if (dryRun) {
     const diffs = asDiffs(plannedChanges(plan), plan.contents, place.root);
     printPaged(

@@ -99,7 +99,7 @@ export class Previews {
     const { root } = this.project;
     const log = new Log(root);
     const { label, ...selection } = selectionFor(request, log, root);
-    return { plan: planUndo(selection, log, { choice: request.overlaps }), label };
+    return { plan: planUndo(selection, log, request.overlaps), label };
   }
 }
 

@@ -77,6 +77,8 @@ export const lockOf = ({ folder }: History): string => join(folder, "lock");
 
 export const whileLocked = <T>(history: History, work: () => T): T => withLock(lockOf(history), work);
 
+export const newHead = (position: Position = 0): Head => ({ position, bytes: 0, sweeps: 0 });
+
 export const readHead = ({ folder }: History): Head | undefined => readSealed(join(folder, HEAD));
 
 export const isHeadDamaged = (history: History): boolean =>

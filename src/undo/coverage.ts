@@ -5,7 +5,7 @@ import { type Checkpoint, readHead, readHints } from "../store/head.ts";
 import { allHistories, type History, isCurrent } from "../store/histories.ts";
 import type { Entry, Unsaved } from "../store/history-format.ts";
 import { follow, ifReachable, onDisk, toBytes, toText } from "../system/byte-paths.ts";
-import { childOf, type DiskPath, diskPath, parentsOf } from "../system/disk-path.ts";
+import { childOf, type DiskPath, diskPath } from "../system/disk-path.ts";
 import { accessSync, constants, mkdtempSync, rmSync } from "../system/fs.ts";
 import { isTooWide, temporaryFolders } from "../system/project.ts";
 import { entryAt } from "./disk.ts";
@@ -42,14 +42,7 @@ export function unprotectedIn(root: DiskPath, settings: UndoSettings): Map<Unsav
   const folder = mkdtempSync(join(temporaryFolders()[0] ?? "", "rtk-survey-"));
   try {
     const [scope, writer] = [new Scope(root, settings), new ContentWriter(folder)];
-    const repositories = new Repositories({
-      root,
-      writer,
-      focus: [],
-      usesGit: true,
-      earlierStates: [],
-      earlierScans: new Map(),
-    });
+    const repositories = Repositories.afresh(root, writer);
     const survey = new Survey({
       scope,
       known: new Map(),
@@ -95,8 +88,7 @@ export function undoCovers(file: string, cwd: string, { undo: settings }: Config
   const path = diskPath(found);
   const [entry, scope] = [entryAt(path), new Scope(root, settings)];
   if (entry.kind !== "file" || scope.excludes(path) || !isPartOf(path, root)) return false;
-  if (!scope.includes(path) && parentsOf(path).some((folder) => folder.length > root.length && scope.isCache(folder)))
-    return false;
+  if (!scope.includes(path) && scope.isInCache(path)) return false;
   const largest = scope.includes(path) ? Infinity : megabytes(settings.maxFileMegabytes);
   if (entry.size > Math.min(largest, bytesForState(settings))) return false;
   const history = historyOf(root);

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { Config } from "../config/config.ts";
 import { type Bytes, toBytes, toText } from "../system/byte-paths.ts";
-import { type DiskPath, nameWithin } from "../system/disk-path.ts";
+import { type DiskPath, nameWithin, parentsOf } from "../system/disk-path.ts";
 import { homeFolder, isWithin, storeRoots } from "../system/folders.ts";
 import { realFolder } from "../system/project.ts";
 
@@ -25,7 +25,7 @@ export class Scope {
   private readonly included: Patterns;
 
   constructor(
-    root: DiskPath,
+    private readonly root: DiskPath,
     readonly settings: UndoSettings,
   ) {
     this.skipped = new Set([...settings.skip.map(toBytes), ...(settings.skipCaches ? CACHES : [])]);
@@ -51,6 +51,11 @@ export class Scope {
     if (this.stores.includes(path)) return true;
     const isMarked = this.skipped.has(basename(path)) || (this.settings.skipCaches && names.includes(CACHE_TAG));
     return isMarked && !this.includes(path, true);
+  }
+
+  /** For a path in the project: whether a folder above it is a cache by its name. */
+  isInCache(path: DiskPath): boolean {
+    return parentsOf(path).some((folder) => folder.length > this.root.length && this.isCache(folder));
   }
 }
 

@@ -5,7 +5,7 @@ import { isWithin, storeRoots } from "../../system/folders.ts";
 import { accessSync, constants, existsSync } from "../../system/fs.ts";
 import { listCalls } from "../calls.ts";
 import { logError } from "../error-log.ts";
-import { type Head, positionAfter, readHead, whileLocked, writeHead } from "../head.ts";
+import { type Head, newHead, positionAfter, readHead, whileLocked, writeHead } from "../head.ts";
 import { allHistories, type History, openHistory } from "../histories.ts";
 import { withLock } from "../lock.ts";
 import { readJsonFile } from "../records.ts";
@@ -121,7 +121,7 @@ function isWritable(folder: string): boolean {
 /** Runs `work` under the history's lock, and stores where the log then stands. */
 function withHead<T>({ history, writer }: Importer, work: (head: Head) => T): T {
   return whileLocked(history, () => {
-    const head = readHead(history) ?? { position: new StepFiles(history).all()[0]?.position ?? 0, bytes: 0, sweeps: 0 };
+    const head = readHead(history) ?? newHead(new StepFiles(history).all()[0]?.position);
     const result = work(head);
     writeHead(history, { ...head, bytes: head.bytes + writer.addedBytes });
     writer.addedBytes = 0;

@@ -5,7 +5,7 @@ import { readGitOptions } from "../../command/git.ts";
 import type { Invocation, Line } from "../../command/line.ts";
 import { isKnown, plain } from "../../command/marks.ts";
 import { type Bytes, follow, statsOf, toBytes, toText } from "../../system/byte-paths.ts";
-import { childOf, type DiskPath, diskPath, parentsOf } from "../../system/disk-path.ts";
+import { childOf, type DiskPath, diskPath } from "../../system/disk-path.ts";
 import { isWithin } from "../../system/folders.ts";
 import { isTooWide, temporaryFolders } from "../../system/project.ts";
 import type { Target } from "../loss/loss.ts";
@@ -131,9 +131,7 @@ function watcher(root: DiskPath, settings: UndoSettings): (spelled: Spelled) => 
     seen.add(path);
     const stats = statsOf(path);
     // To run a program in a cache must not cost a copy of its package, so only single files there are watched.
-    const isInCache = (): boolean =>
-      parentsOf(path).some((folder) => folder.length > root.length && scope.isCache(folder));
-    if (isPartOf(path, root) && !(stats?.isFile() && isInCache())) return [];
+    if (isPartOf(path, root) && !(stats?.isFile() && scope.isInCache(path))) return [];
     if (isScratch(path, root) || isTooWide(toText(path)) || (!stats && !(isPlainlyPath && dirname(path) !== "/")))
       return [];
     return [{ path, recursive: true, mayAppear: true, isOptional: true, isWatched: true }];

@@ -12,6 +12,7 @@ import { logError } from "../../store/error-log.ts";
 import {
   type Head,
   isHeadDamaged,
+  newHead,
   positionAfter,
   readHead,
   whileLocked,
@@ -87,7 +88,7 @@ export class Recorder {
     this.scope = new Scope(history.root, settings);
     const head = readHead(history);
     if (!head && isHeadDamaged(history)) logError("taking a checkpoint", new UserError(), "a damaged record");
-    this.head = head ?? { position: this.steps.all()[0]?.position ?? 0, bytes: 0, sweeps: 0 };
+    this.head = head ?? newHead(this.steps.all()[0]?.position);
   }
 
   get steps(): StepFiles {

@@ -75,11 +75,12 @@ export function endBatch(stored: readonly StoredCall[]): void {
   if (!first) return;
   withCall(first, (recorder) => {
     const calls = recorder.calls().filter(({ token }) => stored.some((call) => call.token === token));
+    let isTaken = false;
     for (const call of calls.filter((call) => call.stage !== "ended" && !call.record.inBackground)) {
       const logged = recorder.stepOf(call);
       const step = logged && ifWhole(logged);
       // A post-tool hook that was killed leaves the same trace as a refusal.
-      if (call.record.checkpoint !== "none" && awaitsCheckpoint(call)) recorder.checkpoint();
+      if (!isTaken && call.record.checkpoint !== "none" && awaitsCheckpoint(call)) isTaken = recorder.checkpoint();
       if (step || awaitsCheckpoint(call)) reviseOpenCall(recorder, call, { callerWentOn: true });
       letGo(recorder, call);
     }

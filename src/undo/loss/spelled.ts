@@ -34,8 +34,8 @@ export const writesWhatItNames = (invocation: Invocation): boolean =>
 /** Every path that a command's words may mean, whatever the program. For a link, both it and what it leads to. */
 export function spelledBy(invocation: Invocation): Spelled[] {
   const { args, input, cwd: folder, remote } = invocation;
-  const cwd = !remote && isKnown(folder) ? follow("/", toBytes(plain(folder))) : undefined;
   if (remote) return [];
+  const cwd = isKnown(folder) ? follow("/", toBytes(plain(folder))) : undefined;
   // Unlike `args`, these words still mark their wildcards.
   const words = [...variablesOf(invocation), ...argvOf(invocation).slice(1)].flatMap((arg) =>
     arg.startsWith("-") || /^\w+=/.test(arg) ? (VALUE_IN_WORD.exec(arg)?.[0] ?? []) : arg,

@@ -32,14 +32,8 @@ export interface UndoPlan extends Selection, FilePlan {
   isRetry: boolean;
 }
 
-export interface Choices {
-  choice: Choice;
-  /** For single files, in place of `choice`. */
-  byPath?: ReadonlyMap<DiskPath, Choice> | undefined;
-}
-
 /** Looks at the steps and at what is there now. Nothing of the user's is changed. */
-export function planUndo(selection: Selection, log: Log, { choice, byPath }: Choices): UndoPlan {
+export function planUndo(selection: Selection, log: Log, choice: Choice): UndoPlan {
   const { steps, only, hunk } = selection;
   const contents = steps.every((step) => log.steps.includes(step))
     ? log.contents
@@ -70,8 +64,11 @@ export function planUndo(selection: Selection, log: Log, { choice, byPath }: Cho
   const isSettled = (path: DiskPath, now: Entry): boolean =>
     rebuilt.some((top) => isWithin(path, top)) ||
     (replaced.has(path) && (now.kind !== "file" || isSame(now, replaced.get(path) ?? now)));
-  const choiceFor = (path: DiskPath): Choice => byPath?.get(path) ?? choice;
-  const files = planFiles(changes, new Look(changes, contents), { choiceFor, isSettled, contested: contestedIn(own) });
+  const files = planFiles(changes, new Look(changes, contents), {
+    choiceFor: () => choice,
+    isSettled,
+    contested: contestedIn(own),
+  });
   const altered = files.actions.filter(
     ({ wanted }) => wanted.kind === "file" && wasAltered(wanted, contents.heldPath(wanted) ?? ""),
   );

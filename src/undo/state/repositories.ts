@@ -47,6 +47,11 @@ export class Repositories {
 
   constructor(private readonly options: RepositoryOptions) {}
 
+  /** For a look outside any call, which takes nothing over from a checkpoint. */
+  static afresh(root: DiskPath, writer: ContentWriter): Repositories {
+    return new Repositories({ root, writer, focus: [], usesGit: true, earlierStates: [], earlierScans: new Map() });
+  }
+
   /** As `SurveyRules.enterRepository`. */
   enter(workTree: DiskPath): Listed | Unsaved | undefined {
     const { root, writer, focus, usesGit, earlierScans } = this.options;

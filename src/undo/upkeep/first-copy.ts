@@ -1,5 +1,5 @@
 import { ContentWriter } from "../../store/content.ts";
-import { readHead, writeHints } from "../../store/head.ts";
+import { newHead, readHead, writeHints } from "../../store/head.ts";
 import { isCurrent, writableHistory } from "../../store/histories.ts";
 import { tryLock } from "../../store/lock.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
@@ -24,7 +24,7 @@ export function copyAhead(root: DiskPath, settings: UndoSettings): void {
   try {
     process.getBuiltinModule("node:os").setPriority(LOWEST_PRIORITY);
     for (let round = 0, hasBacklog = true; hasBacklog && round < MOST_ROUNDS && isCurrent(history); round++) {
-      const head = readHead(history) ?? { position: 0, bytes: 0, sweeps: 0 };
+      const head = readHead(history) ?? newHead();
       const [writer, records] = [new ContentWriter(history.folder), new Records(history)];
       const taken = takeCheckpoint({ settings, records, writer, head, focus: [], occasion: "background" });
       const { hints } = taken;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { callsOf, deleteCall, readCall } from "../../store/calls.ts";
 import { bytesOnDisk } from "../../store/content.ts";
 import { logError } from "../../store/error-log.ts";
-import { forgetHints, type Head, readHead, whileLocked, writeHead } from "../../store/head.ts";
+import { forgetHints, type Head, newHead, readHead, whileLocked, writeHead } from "../../store/head.ts";
 import { deleteHistory, type History } from "../../store/histories.ts";
 import type { Entry, FileChange, Step } from "../../store/history-format.ts";
 import { DAY_MS, HOUR_MS } from "../../store/retention.ts";
@@ -38,7 +38,7 @@ export function keepWithinQuota(history: History, head: Head, settings: UndoSett
 export function pruneHistory(history: History, settings: UndoSettings): void {
   const isIdle = whileLocked(history, () => {
     const oldest = Date.now() - settings.maxAgeDays * DAY_MS;
-    const head = readHead(history) ?? { position: 0, bytes: 0, sweeps: 0 };
+    const head = readHead(history) ?? newHead();
     const lastUsed = statSync(join(history.folder, "head"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     for (const call of callsOf(history)) {
       // No agent reports the end of a call after a day.

@@ -30,14 +30,7 @@ export const ENGINE: Engine = {
   },
 
   repositoryNow(root, writer) {
-    const repositories = new Repositories({
-      root,
-      writer,
-      focus: [],
-      usesGit: true,
-      earlierStates: [],
-      earlierScans: new Map(),
-    });
+    const repositories = Repositories.afresh(root, writer);
     repositories.enter(root);
     const [[state], [entered]] = [repositories.states([]), repositories.entered];
     return state && entered && { state, identity: entryAt(entered.places.gitDir).identity };
