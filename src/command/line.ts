@@ -60,7 +60,7 @@ export interface Invocation extends LaunchedCall {
 }
 
 /** A place in a file. The path is absolute, and lines count from 1. */
-export interface Origin {
+export interface FilePlace {
   file: string;
   line: number;
 }
@@ -75,7 +75,7 @@ export interface Surroundings {
   /** Its command is not in the line's own shell code. */
   isInScript: boolean;
   /** Where its command stands, if in a file. */
-  origin: Origin | undefined;
+  origin: FilePlace | undefined;
   /** As `cwd`, but also in a container or on another machine. */
   folder: string;
   variable(name: string): string | undefined;
@@ -84,7 +84,7 @@ export interface Surroundings {
 }
 
 /** The place of an offset in a text that starts at `start`. */
-export const originAt = (start: Origin, text: string, offset: number): Origin => ({
+export const originAt = (start: FilePlace, text: string, offset: number): FilePlace => ({
   file: start.file,
   // Counted only if asked for, since every command of a script has an origin.
   get line() {

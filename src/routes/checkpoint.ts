@@ -9,7 +9,7 @@ import { latestPrompt, sessionKey } from "../store/sessions.ts";
 import { follow, toBytes, toText } from "../system/byte-paths.ts";
 import { type DiskPath, diskPath, parentOf } from "../system/disk-path.ts";
 import { isTooWide } from "../system/project.ts";
-import { beginCall, type Coverage, type NewCall } from "../undo/calls/begin.ts";
+import { beginCall, type CallCoverage, type NewCall } from "../undo/calls/begin.ts";
 import { byProject, mentionsOfLine, mentionsOfTool } from "../undo/calls/mentions.ts";
 import { repositoryAt } from "../undo/git/client.ts";
 import { lossOf } from "../undo/loss/command.ts";
@@ -46,7 +46,7 @@ export function beginToolCall(
     const { targets, writes, focus } = line
       ? mentionsOfLine(line, invocations, root, settings)
       : mentionsOfTool(call, cwd, root, settings);
-    const coverageOf = (named: Loss): Coverage => ({
+    const coverageOf = (named: Loss): CallCoverage => ({
       root,
       writes,
       focus,
@@ -93,7 +93,7 @@ function mainCheckoutOf([folder]: readonly string[]): DiskPath | undefined {
 }
 
 /** A checkpoint that fails never stops a call. */
-function tryToBegin(call: NewCall, coverage: Coverage): void {
+function tryToBegin(call: NewCall, coverage: CallCoverage): void {
   try {
     if (coverage.takesCheckpoint || coverage.loss.files.length > 0) beginCall(call, coverage);
   } catch (error) {

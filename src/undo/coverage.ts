@@ -10,11 +10,11 @@ import { accessSync, constants, mkdtempSync, rmSync } from "../system/fs.ts";
 import { isTooWide, temporaryFolders } from "../system/project.ts";
 import { entryAt } from "./disk.ts";
 import { isPartOf, projectOf } from "./projects.ts";
-import { megabytes, Scope, type UndoSettings } from "./scope.ts";
+import { megabytes, UndoScope, type UndoSettings } from "./scope.ts";
 import { bytesForState, type Filling, fillInContent } from "./state/fill.ts";
 import { Records } from "./state/records.ts";
 import { Repositories } from "./state/repositories.ts";
-import { Survey } from "./state/survey.ts";
+import { FolderSurvey } from "./state/survey.ts";
 
 const historyOf = (root: DiskPath): History | undefined =>
   allHistories().find((history) => history.root === root && isCurrent(history));
@@ -41,9 +41,9 @@ export function unsavedNow(root: DiskPath): Map<Unsaved, [DiskPath, Entry][]> {
 export function unprotectedIn(root: DiskPath, settings: UndoSettings): Map<Unsaved, [DiskPath, Entry][]> {
   const folder = mkdtempSync(join(temporaryFolders()[0] ?? "", "rtk-survey-"));
   try {
-    const [scope, writer] = [new Scope(root, settings), new ContentWriter(folder)];
+    const [scope, writer] = [new UndoScope(root, settings), new ContentWriter(folder)];
     const repositories = Repositories.afresh(root, writer);
-    const survey = new Survey({
+    const survey = new FolderSurvey({
       scope,
       known: new Map(),
       isAsKnown: () => false,
@@ -86,7 +86,7 @@ export function undoCovers(file: string, cwd: string, { undo: settings }: Config
   const [found, root] = [follow("/", toBytes(file)), projectOf(toBytes(cwd))];
   if (!found || !settings.checkpoints || isTooWide(toText(root))) return false;
   const path = diskPath(found);
-  const [entry, scope] = [entryAt(path), new Scope(root, settings)];
+  const [entry, scope] = [entryAt(path), new UndoScope(root, settings)];
   if (entry.kind !== "file" || scope.excludes(path) || !isPartOf(path, root)) return false;
   if (!scope.includes(path) && scope.isInCache(path)) return false;
   const largest = scope.includes(path) ? Infinity : megabytes(settings.maxFileMegabytes);

@@ -18,7 +18,7 @@ const CACHES = [
 export const megabytes = (count: number): number => count * 2 ** 20;
 
 /** What the settings keep out of the store, and what they want in it. */
-export class Scope {
+export class UndoScope {
   private readonly skipped: Set<Bytes>;
   private readonly stores = storeRoots().map((root) => toBytes(realFolder(root)));
   private readonly excluded: Patterns;

@@ -4,13 +4,13 @@ import { baseName } from "../call.ts";
 import { shellScriptsIn } from "../code/commands.ts";
 import { effectOf } from "../effects.ts";
 import { argvOf } from "../launchers.ts";
-import { type Invocation, type Line, type Origin, parentsOf, type Surroundings } from "../line.ts";
+import { type FilePlace, type Invocation, type Line, parentsOf, type Surroundings } from "../line.ts";
 import { isKnown, listingIn, listingMark, MAX_LISTINGS, plain, UNKNOWN } from "../marks.ts";
 import { readLine } from "../read.ts";
 import type { Lookahead, Script } from "../trace/lookahead.ts";
 import { resolvePath, type Scope, type Variables } from "../trace/scope.ts";
 import { launcherVariable } from "./env-files.ts";
-import { type Disk, LineFiles } from "./files.ts";
+import { type FileSource, LineFiles } from "./files.ts";
 import { justScripts } from "./just.ts";
 import { makeScripts } from "./make.ts";
 import { packageScripts } from "./packages.ts";
@@ -35,7 +35,7 @@ export function readWithScripts(
   text: string,
   cwd: string,
   environment: Variables | undefined,
-  disk: Disk,
+  disk: FileSource,
 ): LineWithScripts {
   const reader = new ScriptReader(new LineFiles(disk));
   const listingOf = (word: string): Invocation | undefined => reader.listings.get(listingIn(word) ?? "");
@@ -93,7 +93,7 @@ class ScriptReader implements Lookahead {
     return scripts;
   }
 
-  originOf(code: string): Origin | undefined {
+  originOf(code: string): FilePlace | undefined {
     const wanted = code.trimEnd();
     const file = [...this.files.opened.values()].find(({ text }) => wanted !== "" && text.trimEnd() === wanted);
     return file && { file: file.path, line: 1 };

@@ -3,14 +3,14 @@ import type { OpenedFile } from "../line.ts";
 import { isKnown, plain, UNKNOWN, WILDCARD } from "../marks.ts";
 
 /** The guard's whole access to files. Paths are absolute. */
-export interface Disk {
+export interface FileSource {
   /** Undefined for anything but a small regular file. */
   read(path: string): string | undefined;
   /** The names in a folder; none if it cannot be read. */
   list(folder: string): string[];
 }
 
-export const NO_DISK: Disk = { read: () => undefined, list: () => [] };
+export const NO_DISK: FileSource = { read: () => undefined, list: () => [] };
 
 /** Past these, files are left unread, so that the hook stays quick. A file that is read twice counts its characters twice. */
 const MAX_FILES = 200;
@@ -26,7 +26,7 @@ export class LineFiles {
   /** How many writes there have been. */
   now = 0;
 
-  constructor(readonly disk: Disk) {}
+  constructor(readonly disk: FileSource) {}
 
   noteWrite(path: string, text: string, appends: boolean): void {
     if (path.startsWith("/dev/")) return;

@@ -1,14 +1,14 @@
 import { matchesWildcards } from "../../system/wildcards.ts";
-import type { Origin } from "../line.ts";
+import type { FilePlace } from "../line.ts";
 import { isKnown } from "../marks.ts";
-import { negated, type Outcome } from "../trace/outcomes.ts";
+import { negated, type TestOutcome } from "../trace/outcomes.ts";
 import { resolvePath } from "../trace/scope.ts";
 import type { LineFiles } from "./files.ts";
 import { isAssignment, type MakeVariables, splitOutside } from "./make-variables.ts";
 
 export interface MakeRule {
   prerequisites: string[];
-  recipe: { text: string; origin: Origin }[];
+  recipe: { text: string; origin: FilePlace }[];
   /** What the `%` of a pattern rule stands for. */
   stem?: string;
 }
@@ -17,7 +17,7 @@ export interface MakeRule {
 const LOGICAL_LINE = /(?:\\\n|.)*\n?/g;
 const CONDITIONAL = /^(else\s+)?if(n?)(eq|def)\b\s*(.*)/;
 
-const either = (one: Outcome, other: Outcome): Outcome => one || other || (one === other ? one : undefined);
+const either = (one: TestOutcome, other: TestOutcome): TestOutcome => one || other || (one === other ? one : undefined);
 
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
@@ -69,7 +69,7 @@ export class Makefile {
 
   private read(file: string, content: string): void {
     /** For each open conditional: whether its current side is taken, and whether an earlier one was. */
-    const conditionals: { taken: Outcome; earlier: Outcome }[] = [];
+    const conditionals: { taken: TestOutcome; earlier: TestOutcome }[] = [];
     let rule: MakeRule | undefined;
     let definition: { name: string; lines: string[] } | undefined;
     let next = 1;
@@ -102,7 +102,7 @@ export class Makefile {
   }
 
   /** Gives the rule, if the statement starts one. */
-  private readStatement(text: string, origin: Origin, isCertain: boolean): MakeRule | undefined {
+  private readStatement(text: string, origin: FilePlace, isCertain: boolean): MakeRule | undefined {
     const { variables } = this;
     const included = /^[-s]?include\s+(.*)/.exec(text)?.[1];
     const [targets = "", ...rest] = splitOutside(text, ":");
@@ -116,7 +116,7 @@ export class Makefile {
     return undefined;
   }
 
-  private readRule(targets: readonly string[], rest: string, origin: Origin): MakeRule {
+  private readRule(targets: readonly string[], rest: string, origin: FilePlace): MakeRule {
     const [prerequisites = "", ...commands] = splitOutside(rest, ";");
     const assigns = isAssignment(prerequisites);
     const rule: MakeRule = {
@@ -131,7 +131,7 @@ export class Makefile {
     return rule;
   }
 
-  private outcomeOf(conditional: string): Outcome {
+  private outcomeOf(conditional: string): TestOutcome {
     const [, , not, kind, operands = ""] = CONDITIONAL.exec(conditional) ?? [];
     const inBrackets = /^\((.*)\)$/.exec(operands)?.[1];
     const sides =

@@ -2,7 +2,7 @@ import type * as Ast from "unbash";
 import { UNKNOWN } from "../marks.ts";
 import { assumeChecked } from "./assumptions.ts";
 import { expandWord } from "./expand.ts";
-import { bodiesFor, type Outcome, optionLetters, outcomeOf } from "./outcomes.ts";
+import { bodiesFor, optionLetters, outcomeOf, type TestOutcome } from "./outcomes.ts";
 import type { Scope } from "./scope.ts";
 import type { Stream, Tracer } from "./tracer.ts";
 
@@ -73,7 +73,7 @@ function traceRound(body: Ast.CompoundList, tracer: Tracer, scope: Scope, input:
   return goesOn;
 }
 
-function traceCondition(clause: Ast.CompoundList, tracer: Tracer, scope: Scope, input: Stream): Outcome {
+function traceCondition(clause: Ast.CompoundList, tracer: Tracer, scope: Scope, input: Stream): TestOutcome {
   const outcome = tracer.inScript(scope, (expansion) => outcomeOf(clause, expansion));
   if (outcome === undefined) tracer.within({ tested: true }, () => tracer.visit(clause, scope, input));
   return outcome;

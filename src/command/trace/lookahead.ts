@@ -1,11 +1,11 @@
-import type { Invocation, Origin, Surroundings } from "../line.ts";
+import type { FilePlace, Invocation, Surroundings } from "../line.ts";
 import type { Scope } from "./scope.ts";
 
 /** Shell code that a command goes on to run, and that is not among its words. */
 export interface Script {
   code: string;
   /** Where the code starts. Undefined if it stands where its command does. */
-  origin: Origin | undefined;
+  origin: FilePlace | undefined;
   folder: string;
   parameters: string[];
   /** Exported to it. */
@@ -22,7 +22,7 @@ export interface Lookahead {
   ): Surroundings;
   scriptsOf(invocation: Invocation): Script[];
   /** Where code stands that a shell got through a pipe or a substitution. */
-  originOf(code: string): Origin | undefined;
+  originOf(code: string): FilePlace | undefined;
   /** What a command prints, if more is known than `assumed`. */
   outputOf(invocation: Invocation, assumed: string): string;
   /** Paths are absolute. */

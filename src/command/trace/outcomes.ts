@@ -6,7 +6,7 @@ import { asIfSet, isKnown, plain, UNKNOWN } from "../marks.ts";
 import { type Expansion, expandText, expandWord } from "./expand.ts";
 
 /** Whether a command succeeds; undefined if only running it would tell. */
-export type Outcome = boolean | undefined;
+export type TestOutcome = boolean | undefined;
 
 const COMPARISONS = new Map<string, (left: number, right: number) => boolean>([
   ["-eq", (left, right) => left === right],
@@ -28,10 +28,10 @@ export const quiet = (expansion: Expansion): Expansion => ({
 const certain = (word: string): string | undefined =>
   isKnown(word) && asIfSet(word) === word ? plain(word) : undefined;
 
-export const negated = (outcome: Outcome): Outcome => (outcome === undefined ? undefined : !outcome);
+export const negated = (outcome: TestOutcome): TestOutcome => (outcome === undefined ? undefined : !outcome);
 
 /** A command with a known outcome is a plain test, and need not be traced. */
-export function outcomeOf(node: Ast.CompoundList | Ast.PipelineNode | Ast.AndOr, expansion: Expansion): Outcome {
+export function outcomeOf(node: Ast.CompoundList | Ast.PipelineNode | Ast.AndOr, expansion: Expansion): TestOutcome {
   switch (node.type) {
     case "CompoundList": {
       const [only, second] = node.commands;
@@ -57,8 +57,8 @@ export function outcomeOf(node: Ast.CompoundList | Ast.PipelineNode | Ast.AndOr,
 export function pastKnownTests(
   { commands, operators }: Ast.AndOr,
   expansion: Expansion,
-): { start: number; outcome: Outcome } {
-  let outcome: Outcome;
+): { start: number; outcome: TestOutcome } {
+  let outcome: TestOutcome;
   for (const [index, command] of commands.entries()) {
     if (index > 0 && (operators[index - 1] === "&&") !== outcome) continue;
     outcome = outcomeOf(command, expansion);
@@ -95,7 +95,7 @@ export function optionLetters(
   return { name: command.args[1]?.text ?? "", letters };
 }
 
-function commandOutcome({ name, args, redirects }: Ast.Command, expansion: Expansion): Outcome {
+function commandOutcome({ name, args, redirects }: Ast.Command, expansion: Expansion): TestOutcome {
   if (!name || redirects.length > 0 || !/^(\[|test|true|false)$|^"?\$/.test(name.text)) return undefined;
   const expanded = [name, ...args].flatMap((word) => (word.type === "Word" ? expandWord(word, expansion) : UNKNOWN));
   const words = expanded.flatMap((word) => certain(word) ?? []);
@@ -106,7 +106,7 @@ function commandOutcome({ name, args, redirects }: Ast.Command, expansion: Expan
   return bracketOutcome(program === "[" ? rest.slice(0, -1) : rest);
 }
 
-function bracketOutcome(words: readonly string[]): Outcome {
+function bracketOutcome(words: readonly string[]): TestOutcome {
   const [first = "", second = "", third = ""] = words;
   if (words.length < 2) return first !== "";
   if (first === "!") return negated(bracketOutcome(words.slice(1)));
@@ -114,7 +114,7 @@ function bracketOutcome(words: readonly string[]): Outcome {
   return words.length === 3 ? binaryOutcome(first, second, third, first === third) : undefined;
 }
 
-function testOutcome(test: Ast.TestExpression, expansion: Expansion): Outcome {
+function testOutcome(test: Ast.TestExpression, expansion: Expansion): TestOutcome {
   const textOf = (word: Ast.Word): string | undefined => certain(expandText(word, expansion));
   switch (test.type) {
     case "TestUnary": {
@@ -140,14 +140,14 @@ function testOutcome(test: Ast.TestExpression, expansion: Expansion): Outcome {
   }
 }
 
-const unaryOutcome = (operator: string, operand: string): Outcome =>
+const unaryOutcome = (operator: string, operand: string): TestOutcome =>
   operator === "-z" ? operand === "" : operator === "-n" ? operand !== "" : undefined;
 
-function binaryOutcome(left: string, operator: string, right: string, areAlike: Outcome): Outcome {
+function binaryOutcome(left: string, operator: string, right: string, areAlike: TestOutcome): TestOutcome {
   if (operator === "=" || operator === "==") return areAlike;
   if (operator === "!=") return negated(areAlike);
   return /^\d+ \d+$/.test(`${left} ${right}`) ? COMPARISONS.get(operator)?.(Number(left), Number(right)) : undefined;
 }
 
-const fitsPattern = (value: string, pattern: string | undefined): Outcome =>
+const fitsPattern = (value: string, pattern: string | undefined): TestOutcome =>
   pattern === undefined || /[?[]/.test(pattern) ? undefined : matchesWildcards(pattern, value);

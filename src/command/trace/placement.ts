@@ -1,5 +1,5 @@
 import type * as Ast from "unbash";
-import type { Command, Invocation, Line, Origin } from "../line.ts";
+import type { Command, FilePlace, Invocation, Line } from "../line.ts";
 import { valuesOf } from "../line.ts";
 import { toWord } from "../words.ts";
 
@@ -16,7 +16,7 @@ export interface Placement extends Pick<Command, "reachesModel" | "upstream" | "
   /** It is part of a script, a package script or a recipe. */
   inScript: boolean;
   /** Where it stands. With `code`, that is where this code starts, and the parser's offsets tell the rest. */
-  source: { origin: Origin; code?: string } | undefined;
+  source: { origin: FilePlace; code?: string } | undefined;
 }
 
 export const TOP_LEVEL: Placement = {

@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { SeenBlocks } from "../parts/repeated-blocks.ts";
 import { at, between, dropping, formatOf, restating } from "../parts/steps.ts";
@@ -21,7 +21,7 @@ export const biome = formatOf("biome", [SIGNATURE], () => [
 ]);
 
 /** Advice that introduces an excerpt stays, since the excerpt would be a riddle without it. */
-function omittingRepeatedAdvice(): Step {
+function omittingRepeatedAdvice(): FormatStep {
   const seen = new SeenBlocks();
   return at(/^ {2}i /, (page) => {
     if (!EXCERPT.test(page.peek(2) ?? "") && seen.repeats(page, 1)) page.omit();

@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import { omittingRepeatsOf } from "../parts/repeated-blocks.ts";
 import { at, formatOf, omitting } from "../parts/steps.ts";
 
@@ -24,7 +24,7 @@ export const make = formatOf("make", [COMPILE, DIRECTORY], (call) =>
 const flagsOf = (command: string): string => command.replace(OWN_FILE, "");
 
 /** Paths in messages are relative to the current folder, so a line stays if it changes that. */
-function droppingNeedlessDirectories(): Step {
+function droppingNeedlessDirectories(): FormatStep {
   const entered: string[] = [];
   return at(DIRECTORY, (page) => {
     const [, verb, folder = ""] = DIRECTORY.exec(page.line) ?? [];

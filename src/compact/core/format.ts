@@ -26,14 +26,14 @@ interface Document {
 /** Consumes one or more lines at the page's cursor, or none to leave the line to later steps. */
 export type Action = (page: Page) => void;
 
-export interface Step {
+export interface FormatStep {
   /** The lines at which it acts; all of them if undefined. */
   at: RegExp | undefined;
   act: Action;
 }
 
 /** Tries the steps in order at the cursor. Whether one of them consumed the line. */
-export function offerLine(steps: readonly Step[], page: Page): boolean {
+export function offerLine(steps: readonly FormatStep[], page: Page): boolean {
   const { line, position } = page;
   for (const { at, act } of steps) {
     if (at && !at.test(line)) continue;
@@ -46,7 +46,7 @@ export function offerLine(steps: readonly Step[], page: Page): boolean {
 /** A format's state for one stream. Output arrives in pages, so a block may be cut anywhere. */
 export interface Reader {
   /** Tried in order at each line, until one consumes it. */
-  steps: readonly Step[];
+  steps: readonly FormatStep[];
   /**
    * Lines to show in place of a whole document; if there are none, it is read as usual. It comes without its last
    * newline and with one character for each byte, since a single wide character would double a string's memory.

@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import { at, between, dropping, formatOf, omitting, omittingBefore } from "../parts/steps.ts";
 
 const PROGRESS =
@@ -20,7 +20,7 @@ export const apt = formatOf("apt", [PROGRESS, FETCH, STEP], (call) => [
   omittingBefore(STEP, (next) => STEP.test(next) || PROGRESS.test(next)),
 ]);
 
-function keepingRequested(args: readonly string[]): Step {
+function keepingRequested(args: readonly string[]): FormatStep {
   return at(SET_UP, (page) => {
     if (args.includes(SET_UP.exec(page.line)?.[1] ?? "")) page.keep();
   });

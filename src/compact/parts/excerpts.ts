@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { atEveryLine } from "./steps.ts";
 
@@ -13,7 +13,7 @@ const UNDERLINE = /^ {1,16}[|│] [ ~]*\^[ ~^]*$/;
  * Takes a source excerpt with a gutter, as compilers, linters and test runners print it. Source lines and labels stay,
  * aligned. Empty gutter lines go, and so does an underline without a label: use it where the heading gives the column.
  */
-export const trimmingExcerpt: Step = atEveryLine(trimExcerpt);
+export const trimmingExcerpt: FormatStep = atEveryLine(trimExcerpt);
 
 function trimExcerpt(page: Page): void {
   const lead = ANNOTATION.test(page.line) && BLANK.test(page.line) ? 1 : 0;

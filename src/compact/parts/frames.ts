@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { at } from "./steps.ts";
 
@@ -14,7 +14,7 @@ interface FrameSyntax {
 }
 
 /** Takes a whole stack: the project's own frames stay, library frames are left out. */
-export function foldingLibraryFrames({ frame, place, isLibrary, firstThrew = false }: FrameSyntax): Step {
+export function foldingLibraryFrames({ frame, place, isLibrary, firstThrew = false }: FrameSyntax): FormatStep {
   const size = place ? 2 : 1;
   const hasPlace = (page: Page): boolean => !place || place.test(page.peek(1) ?? "");
   return at(frame, (page) => {

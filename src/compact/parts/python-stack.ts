@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { commonFolder } from "./shared-start.ts";
 import { at } from "./steps.ts";
@@ -36,7 +36,7 @@ interface Frame {
 }
 
 /** Takes a Python stack. The project's frames and the one that raised stay; libraries and repeats fold. */
-export function foldingPythonStack(syntax: StackSyntax): Step {
+export function foldingPythonStack(syntax: StackSyntax): FormatStep {
   const calls = new Set<string>();
   return at(syntax.frame, (page) => {
     const { frames, next } = readFrames(page, syntax.frame);

@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import { detached } from "../core/lines.ts";
 import type { Page } from "../core/page.ts";
 import { at } from "./steps.ts";
@@ -23,7 +23,7 @@ export class SeenBlocks {
 }
 
 /** Shows each matching line the first time that it comes, however far apart its repeats are. */
-export function omittingRepeatsOf(pattern: RegExp, normalise?: (line: string) => string): Step {
+export function omittingRepeatsOf(pattern: RegExp, normalise?: (line: string) => string): FormatStep {
   const seen = new SeenBlocks();
   return at(pattern, (page) => {
     if (seen.repeats(page, 1, normalise)) page.omit();
@@ -32,7 +32,7 @@ export function omittingRepeatsOf(pattern: RegExp, normalise?: (line: string) =>
 }
 
 /** For runners that print a failure in full twice, in its place and at the end: the second keeps only its title. */
-export function foldingRepeatedFailures(title: RegExp, isBody: (line: string) => boolean): Step {
+export function foldingRepeatedFailures(title: RegExp, isBody: (line: string) => boolean): FormatStep {
   const seen = new SeenBlocks();
   return at(title, (page) => {
     let size = 1 + page.count((line) => line === "" || isBody(line), 1);

@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import { detached } from "../core/lines.ts";
 import type { Page } from "../core/page.ts";
 import { at } from "./steps.ts";
@@ -51,7 +51,7 @@ export class Causes {
 }
 
 /** Of failures that say the same, the first is shown. The others keep their names and the places that are their own. */
-export function foldingSameCause(report: Report): Step {
+export function foldingSameCause(report: Report): FormatStep {
   const { title, titleSize = () => 1, isBody, nameIn = (heading) => heading } = report;
   const causes = new Causes();
   return at(title, (page) => {

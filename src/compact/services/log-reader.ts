@@ -1,4 +1,4 @@
-import type { Reader, Step } from "../core/format.ts";
+import type { FormatStep, Reader } from "../core/format.ts";
 import { charactersIn, detached } from "../core/lines.ts";
 import { SHOWN_WHOLE } from "../core/overflow.ts";
 import type { Page } from "../core/page.ts";
@@ -44,7 +44,7 @@ const MOST_CHARACTERS_OF_RECENT_LINES = 2 << 20;
 export class LogReader implements Reader {
   /** The first line of each kind of error on the latest page. */
   firstErrors: string[] = [];
-  readonly steps: Step[] = [atEveryLine((page) => this.read(page))];
+  readonly steps: FormatStep[] = [atEveryLine((page) => this.read(page))];
   private readonly kinds = new LogKinds();
   /** Entries left out whose example stood on an earlier page. */
   private readonly uncounted = new Map<Kind, { count: number; latest: string }>();

@@ -1,5 +1,5 @@
 import { beginsLongCount, foldCounting } from "../core/counting.ts";
-import type { Format, Reader, Step } from "../core/format.ts";
+import type { Format, FormatStep, Reader } from "../core/format.ts";
 import { charactersIn } from "../core/lines.ts";
 import { SHOWN_WHOLE } from "../core/overflow.ts";
 import { at, atEveryLine } from "../parts/steps.ts";
@@ -25,7 +25,7 @@ export const stampedLog: Format = {
       fewest: 25,
       isRoutine: (line, count) => REQUEST.test(line) || (count >= FEWEST_IN_A_FLOOD && isWarning(line)),
     });
-    const readingRun = (pattern: RegExp): Step =>
+    const readingRun = (pattern: RegExp): FormatStep =>
       at(pattern, (page) => {
         if (foldCounting(page)) return;
         let lines = 1;

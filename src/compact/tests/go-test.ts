@@ -1,4 +1,4 @@
-import type { Action, Step } from "../core/format.ts";
+import type { Action, FormatStep } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { foldingSameCause } from "../parts/same-cause.ts";
 import { shortRun } from "../parts/short-run.ts";
@@ -12,7 +12,7 @@ const FAILED = /^ {0,40}--- FAIL: /;
 export const goTest = formatOf("go-test", [ANNOUNCED, RESULT], () => [foldingFailures(), omittingSilentPasses()]);
 
 /** A test's messages follow its result, or under `-v` its announcement. */
-function foldingFailures(): Step {
+function foldingFailures(): FormatStep {
   const nameIn = (title: string): string => RESULT.exec(title)?.[2] ?? ANNOUNCED.exec(title)?.[1] ?? "";
   let failed: { page: Page; names: Set<string> } | undefined;
   const hasFailed = (page: Page): boolean => {
@@ -42,7 +42,7 @@ function foldingFailures(): Step {
 }
 
 /** A test that printed something keeps the line that names it, and its result. */
-function omittingSilentPasses(): Step[] {
+function omittingSilentPasses(): FormatStep[] {
   const isShort = shortRun(RESULT);
   const printed = new Set<string>();
   const readAnnouncement: Action = (page) => {

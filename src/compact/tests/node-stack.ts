@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import { foldingLibraryFrames } from "../parts/frames.ts";
 import { formatOf } from "../parts/steps.ts";
 
@@ -14,7 +14,7 @@ export const nodeStack = formatOf("node.stack", [/^#? {2,40}at .{1,1000}:\d+:\d+
 ]);
 
 /** Takes a stack whose frames match `frame`. One that ends in ` {` stays, since it opens the error's properties. */
-export function foldingNodeFrames(frame: RegExp): Step {
+export function foldingNodeFrames(frame: RegExp): FormatStep {
   return foldingLibraryFrames({
     frame,
     isLibrary: (line) => LIBRARY.test(line) && !line.endsWith(" {"),

@@ -1,4 +1,4 @@
-import type { Action, Step } from "../core/format.ts";
+import type { Action, FormatStep } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { CARETS, foldingPythonStack, isPythonLibrary } from "../parts/python-stack.ts";
 import { SeenBlocks } from "../parts/repeated-blocks.ts";
@@ -22,7 +22,7 @@ const LINES_BEFORE_FAILURE = { test: 30, other: 5 };
 export const withoutAddresses = (text: string): string => text.replace(/ at 0x[\da-f]+>/g, ">");
 
 /** Reads the tracebacks of pytest's failures. Make one per stream. */
-export function failureEntries(currentTest: () => string, causes: Causes): Step[] {
+export function failureEntries(currentTest: () => string, causes: Causes): FormatStep[] {
   const seen = new SeenBlocks();
   const referenceFor = (message: string[]): string | undefined => {
     const margin = /^E */.exec(message[0] ?? "")?.[0].length;

@@ -1,5 +1,5 @@
 import type { Call } from "../../command/call.ts";
-import type { Action, Format, Reader, Step } from "../core/format.ts";
+import type { Action, Format, FormatStep, Reader } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { groupingByPath } from "../parts/by-path.ts";
 import { SeenBlocks } from "../parts/repeated-blocks.ts";
@@ -54,7 +54,7 @@ class PytestReader implements Reader {
   private test = "";
   private readonly causes = new Causes();
   private readonly bodies = new SeenBlocks();
-  readonly steps: Step[];
+  readonly steps: FormatStep[];
 
   constructor(call: Call | undefined) {
     const isShort = shortRun(PASSED, PASSED_IN_ALL);

@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { isPythonLibrary } from "../parts/python-stack.ts";
 import { at, dropping, formatOf } from "../parts/steps.ts";
@@ -54,7 +54,7 @@ function listPlaces(first: string, places: string[]): string {
 }
 
 /** Reads pytest's summary: for each warning, the tests that met it, then its text and source, indented. */
-export function warningsSummary(): Step[] {
+export function warningsSummary(): FormatStep[] {
   const seen = new Set<string>();
   const entry = at(TEST_OR_PLACE, (page) => {
     const tests = 1 + page.count(TEST_OR_PLACE, 1);

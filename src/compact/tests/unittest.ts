@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import { shortRun } from "../parts/short-run.ts";
 import { at, atEveryLine, formatOf, omitting } from "../parts/steps.ts";
 
@@ -25,7 +25,7 @@ const marks = at(/^[.sxuEF]+$/, (page) => {
   if (RULER.test(page.peek(1) ?? "")) page.drop();
 });
 
-function omittingPasses(): Step[] {
+function omittingPasses(): FormatStep[] {
   const isShort = shortRun(/ \.\.\. ok$/, TOTAL);
   return [
     at(PASSED, (page) => {

@@ -1,4 +1,4 @@
-import type { Step } from "../core/format.ts";
+import type { FormatStep } from "../core/format.ts";
 import { comingLater } from "../parts/ahead.ts";
 import { trimmingExcerpt } from "../parts/excerpts.ts";
 import { foldingSameCause } from "../parts/same-cause.ts";
@@ -37,7 +37,7 @@ export const vitest = formatOf("vitest", SIGNATURES, () => [
   at(DURATION, (page) => page.shorten(1, DURATION.exec(page.line)?.[1] ?? page.line)),
 ]);
 
-function foldingList(): Step[] {
+function foldingList(): FormatStep[] {
   const reportFollows = comingLater(/^ Test Files {2}\d+ failed/);
   const totalsFollow = comingLater(/^ Test Files {2}\d/);
   const report = new Section([/^⎯/], /^ Test Files /);

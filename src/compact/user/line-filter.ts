@@ -1,6 +1,6 @@
 import { toReplacement } from "../../config/rust-regex.ts";
 import type { LineFilter } from "../../config/schemas.ts";
-import type { Reader, Step } from "../core/format.ts";
+import type { FormatStep, Reader } from "../core/format.ts";
 import type { Page } from "../core/page.ts";
 import { atEveryLine } from "../parts/steps.ts";
 
@@ -8,7 +8,7 @@ export const GAP = "...";
 
 /** Applies one of the user's filters: replace, strip and keep, truncate, head and tail, then the cap on lines. */
 export class LineFilterReader implements Reader {
-  readonly steps: Step[] = [atEveryLine((page) => this.read(page))];
+  readonly steps: FormatStep[] = [atEveryLine((page) => this.read(page))];
   private readonly replacements: [RegExp, string][];
   private readonly head: number;
   private shown = 0;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isTestFile } from "../../command/code/interpreters.ts";
 import { programsIn } from "../../command/launchers.ts";
-import { type Invocation, isCutShort, type Line, type Origin, parentsOf } from "../../command/line.ts";
+import { type FilePlace, type Invocation, isCutShort, type Line, parentsOf } from "../../command/line.ts";
 import { plain, shown } from "../../command/marks.ts";
 import { MAX_COMMAND_LENGTH } from "../../command/read.ts";
 import { type LineWithScripts, readWithScripts } from "../../command/scripts/behind.ts";
@@ -132,7 +132,7 @@ function packRuleHolds(
   return CONDITIONS[id]?.(invocation, scene, invocation.words.slice(program + 1).map(plain)) ?? true;
 }
 
-function placeOf({ file, line }: Origin, cwd: string): string {
+function placeOf({ file, line }: FilePlace, cwd: string): string {
   const relative = posix.relative(cwd, file);
   return `${shown(relative.startsWith("..") || !file.startsWith("/") ? file : relative)}:${line}`;
 }

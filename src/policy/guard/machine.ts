@@ -1,10 +1,10 @@
 import { isKnown, plain, TEMPORARY_PATH } from "../../command/marks.ts";
-import { type Disk, NO_DISK } from "../../command/scripts/files.ts";
+import { type FileSource, NO_DISK } from "../../command/scripts/files.ts";
 import { isWithin } from "../../system/folders.ts";
 
 /** What the guard may know of this machine. The routes supply it, since the policy does no I/O. */
 export interface Machine {
-  disk: Disk;
+  disk: FileSource;
   /** Undefined in a folder such as the home, which is never taken for a project. */
   project: string | undefined;
   home: string | undefined;

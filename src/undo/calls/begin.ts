@@ -34,7 +34,7 @@ export interface NewCall {
 }
 
 /** What a call needs in one project. */
-export interface Coverage {
+export interface CallCoverage {
   root: DiskPath;
   takesCheckpoint: boolean;
   loss: Loss;
@@ -44,7 +44,7 @@ export interface Coverage {
 }
 
 /** Saves what a call names, and then takes the checkpoint at its start. Throws if the named save fails. */
-export function beginCall({ keys, origin, settings, inBackground }: NewCall, coverage: Coverage): void {
+export function beginCall({ keys, origin, settings, inBackground }: NewCall, coverage: CallCoverage): void {
   const { root, takesCheckpoint, loss, writes, focus } = coverage;
   const stored = (path: DiskPath): StoredPath => toStored(path, root);
   // On the disk before anything slow begins, so that it holds even if the hook is killed.

@@ -11,7 +11,7 @@ import { lostWork } from "../lost-work.ts";
 import { isEmpty, joined, settle } from "./attribution.ts";
 import { releaseHeld } from "./held-files.ts";
 import { withNamedChanges } from "./named-changes.ts";
-import { type Call, type Recorder, record } from "./recorder.ts";
+import { type RecordedCall, type Recorder, record } from "./recorder.ts";
 
 export interface Finished {
   id: string;
@@ -43,7 +43,7 @@ export function endCall(stored: StoredCall, end: ReportedEnd): Finished | undefi
   }
 }
 
-function endUnderLock(recorder: Recorder, found: Call, end: ReportedEnd): Finished | undefined {
+function endUnderLock(recorder: Recorder, found: RecordedCall, end: ReportedEnd): Finished | undefined {
   if (found.record.inBackground) return undefined;
   if (end.inBackground) return void writeCall(found, { ...found.record, inBackground: true });
   const { root } = recorder.history;
@@ -62,7 +62,7 @@ function endUnderLock(recorder: Recorder, found: Call, end: ReportedEnd): Finish
 }
 
 /** After a checkpoint, gives a call that is known to have run all that is its own, and is done with it. */
-export function complete(recorder: Recorder, call: Call, doubt: Doubt | undefined): Finished | undefined {
+export function complete(recorder: Recorder, call: RecordedCall, doubt: Doubt | undefined): Finished | undefined {
   claimFromOthers(recorder, call);
   const finished = finish(recorder, call, () => doubt);
   release(recorder, call, finished?.step);
@@ -77,7 +77,7 @@ export function noteOtherHooks(stored: StoredCall): void {
 }
 
 /** Runs `work` under the lock of the call's history, unless another hook has dealt with the call first. */
-export function withCall<T>(stored: StoredCall, work: (recorder: Recorder, call: Call) => T): T | undefined {
+export function withCall<T>(stored: StoredCall, work: (recorder: Recorder, call: RecordedCall) => T): T | undefined {
   const history = historyIn(stored.folder);
   if (!history) return void deleteCall(stored);
   return record(history, readCall(stored)?.settings ?? DEFAULT_CONFIG.undo, (recorder) => {
@@ -86,14 +86,14 @@ export function withCall<T>(stored: StoredCall, work: (recorder: Recorder, call:
   });
 }
 
-function othersSince(recorder: Recorder, call: Call): [LoggedStep, Step][] {
+function othersSince(recorder: Recorder, call: RecordedCall): [LoggedStep, Step][] {
   return recorder.steps.after(call.record.position).flatMap((logged) => {
     const step = ifWhole(logged);
     return step && step.call !== call.token ? [[logged, step]] : [];
   });
 }
 
-function claimFromOthers(recorder: Recorder, call: Call): void {
+function claimFromOthers(recorder: Recorder, call: RecordedCall): void {
   for (const [{ id }, other] of othersSince(recorder, call)) {
     const { won, left } = settle(recorder.claimantOf(call), call.record.position, other);
     if (!left) continue;
@@ -112,7 +112,7 @@ function claimFromOthers(recorder: Recorder, call: Call): void {
 /** Completes a call's step with its named save, and says what it has lost. It may be done again later. */
 export function finish(
   recorder: Recorder,
-  call: Call,
+  call: RecordedCall,
   doubtOf: (step: Step) => Doubt | undefined,
 ): Finished | undefined {
   const hasNamed = call.record.named.entries.length > 0;
@@ -155,7 +155,7 @@ function ofGitsMaking({ git }: Step, files: Step["files"]): Step["files"] {
 }
 
 /** Deletes a call's record. Of its held files, those that its step needs stay, and count towards the quota. */
-export function release({ history, head }: Recorder, call: Call, step: Step | undefined): void {
+export function release({ history, head }: Recorder, call: RecordedCall, step: Step | undefined): void {
   deleteCall(call);
   if (call.record.named.entries.length === 0) return;
   const kept = step?.files.flatMap(({ before }) => (before.kind === "file" && before.held ? before : [])) ?? [];

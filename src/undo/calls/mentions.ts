@@ -13,7 +13,7 @@ import { writtenTargets } from "../loss/overwrite.ts";
 import { pathsOf, type Spelled, spelledBy, takesUnknownNames, writesWhatItNames } from "../loss/spelled.ts";
 import { isPartOf, isRepository, projectOf } from "../projects.ts";
 import { writersOf } from "../reading.ts";
-import { Scope, type UndoSettings } from "../scope.ts";
+import { UndoScope, type UndoSettings } from "../scope.ts";
 
 /** Nobody's work is in these. */
 const SYSTEM_FOLDERS = [
@@ -124,7 +124,7 @@ const isScratch = (path: Bytes, root: DiskPath): boolean =>
 
 /** Gives a function that makes a target of a path which the project's checkpoints do not look at. */
 function watcher(root: DiskPath, settings: UndoSettings): (spelled: Spelled) => Target[] {
-  const scope = new Scope(root, settings);
+  const scope = new UndoScope(root, settings);
   const seen = new Set<DiskPath>();
   return ({ path, isPlainlyPath }) => {
     if (seen.has(path) || isWithin(root, path)) return [];

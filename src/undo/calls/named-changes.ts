@@ -14,7 +14,7 @@ import { megabytes } from "../scope.ts";
 import { isJournal, withJournals } from "../sqlite.ts";
 import { roomOnDisk, Saver } from "../state/saver.ts";
 import { wasAltered } from "./held-files.ts";
-import type { Call, Recorder } from "./recorder.ts";
+import type { RecordedCall, Recorder } from "./recorder.ts";
 
 /** Past this, held files stay as they are, and what a call has made is only seen. */
 const MOST_STORED = { files: 2000, bytes: 64 << 20 };
@@ -26,7 +26,7 @@ const TIME_TO_STORE_MS = 500;
  */
 export function withNamedChanges(
   recorder: Recorder,
-  call: Call,
+  call: RecordedCall,
   changes: readonly FileChange[],
   elsewhere: ReadonlySet<DiskPath>,
 ): FileChange[] {

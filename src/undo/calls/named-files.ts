@@ -11,7 +11,7 @@ import { Disk, type FolderRule, walk } from "../disk.ts";
 import { isSaved, isUntouched } from "../entry.ts";
 import { databaseOf } from "../journals.ts";
 import type { Target } from "../loss/loss.ts";
-import { Scope, type UndoSettings } from "../scope.ts";
+import { UndoScope, type UndoSettings } from "../scope.ts";
 import { isJournal, withJournals } from "../sqlite.ts";
 import { isSettled } from "../state/fill.ts";
 import { Records } from "../state/records.ts";
@@ -36,7 +36,7 @@ export interface NamedFiles {
 
 /** Looks at all that some targets stand for. Throws if a target that must be saved cannot be looked at in full. */
 export function findNamed(targets: readonly Target[], history: History, settings: UndoSettings): NamedFiles {
-  const [scope, disk, saved] = [new Scope(history.root, settings), new Disk(), savedLookUp(history)];
+  const [scope, disk, saved] = [new UndoScope(history.root, settings), new Disk(), savedLookUp(history)];
   const [entries, trees, wanted] = [new Map<DiskPath, Entry>(), new Set<DiskPath>(), new Map<DiskPath, Wanted>()];
   const addFile = (path: DiskPath, seen: Entry, target: Target): void => {
     const earlier = entries.get(path);
@@ -74,7 +74,7 @@ export function findNamed(targets: readonly Target[], history: History, settings
   return { entries, trees: [...trees], wanted: [...wanted.values()] };
 }
 
-function folderRules(scope: Scope): Record<"named" | "watched", FolderRule> {
+function folderRules(scope: UndoScope): Record<"named" | "watched", FolderRule> {
   let watched = 0;
   return {
     named: (folder, names) => (scope.isCache(folder, names) ? "cache" : undefined),

@@ -30,7 +30,7 @@ import { isPidInUse } from "../../system/processes.ts";
 import { isOnlyAnUndo } from "../changes.ts";
 import { compareStates, unwatched } from "../compare/states.ts";
 import { exists, roleOf } from "../entry.ts";
-import { Scope, type UndoSettings } from "../scope.ts";
+import { UndoScope, type UndoSettings } from "../scope.ts";
 import { takeCheckpoint } from "../state/checkpoint.ts";
 import { Records } from "../state/records.ts";
 import { keepWithinQuota } from "../upkeep/prune.ts";
@@ -42,13 +42,13 @@ const LEAST_MS_FOR_CHECKPOINT = 300;
 /** A change to a call's own files counts as a hook's for this long, where the agent does not say when its hooks are done. */
 const HOOKS_TAKE_MS = 30_000;
 
-export interface Call extends StoredCall {
+export interface RecordedCall extends StoredCall {
   record: CallRecord;
 }
 
 export interface Occasion {
   /** The call whose end is being reported. */
-  ending?: Call;
+  ending?: RecordedCall;
   /** The prompt that the agent is at work on. */
   prompt?: string | undefined;
   /** The caller whose reply is over, hooks and all. */
@@ -74,7 +74,7 @@ export class Recorder {
   readonly head: Head;
   readonly writer: ContentWriter;
   readonly records: Records;
-  readonly scope: Scope;
+  readonly scope: UndoScope;
   private stepFiles: StepFiles | undefined;
   /** The states around the latest checkpoint's changes. */
   private states: [State, State] | undefined;
@@ -85,7 +85,7 @@ export class Recorder {
   ) {
     this.writer = new ContentWriter(history.folder);
     this.records = new Records(history);
-    this.scope = new Scope(history.root, settings);
+    this.scope = new UndoScope(history.root, settings);
     const head = readHead(history);
     if (!head && isHeadDamaged(history)) logError("taking a checkpoint", new UserError(), "a damaged record");
     this.head = head ?? newHead(this.steps.all()[0]?.position);
@@ -97,7 +97,7 @@ export class Recorder {
   }
 
   /** Those that have been let go by their hook, oldest first. One whose record is damaged still gets a step, though without its command. */
-  calls(): Call[] {
+  calls(): RecordedCall[] {
     return callsOf(this.history).flatMap((call) => {
       const record = readCall(call);
       if (record) return record.heldBackBy && isPidInUse(record.heldBackBy) ? [] : { ...call, record };
@@ -145,12 +145,12 @@ export class Recorder {
     const calls = this.calls()
       .filter(({ token }) => token !== ending?.token)
       .reverse();
-    const give = (call: Call, takes: (change: FileChange) => boolean, takesGit: boolean): void => {
+    const give = (call: RecordedCall, takes: (change: FileChange) => boolean, takesGit: boolean): void => {
       const [taken, rest] = divide(left, takes, takesGit);
       this.extend(call, taken);
       left = rest;
     };
-    const giveAllItMay = (call: Call): void => {
+    const giveAllItMay = (call: RecordedCall): void => {
       const claimant = this.claimantOf(call);
       give(call, (change) => mayHaveMade(claimant, change), claimant.kind !== "write");
     };
@@ -191,7 +191,7 @@ export class Recorder {
   }
 
   /** What a formatter of the user's does after a call belongs to that call. */
-  private madeByHooks(call: Call, isBatchEnd: boolean): (change: FileChange) => boolean {
+  private madeByHooks(call: RecordedCall, isBatchEnd: boolean): (change: FileChange) => boolean {
     const { time = 0, hasOtherHooks = false } = call.record.ended ?? {};
     if (isBatchEnd && hasOtherHooks) return () => true;
     const step = isBatchEnd || hasOtherHooks ? this.stepOf(call)?.read() : undefined;
@@ -199,22 +199,22 @@ export class Recorder {
     return ({ path, after }) => own.has(path) && (isBatchEnd || (after.modified ?? Infinity) < time + HOOKS_TAKE_MS);
   }
 
-  claimantOf({ record: { origin, writes } }: Call): Claimant {
+  claimantOf({ record: { origin, writes } }: RecordedCall): Claimant {
     return { kind: origin.kind, writes: writes.map((path) => fromStored(path, this.history.root)) };
   }
 
-  stepOf({ token, record }: Call): LoggedStep | undefined {
+  stepOf({ token, record }: RecordedCall): LoggedStep | undefined {
     return this.steps.after(record.position).find((logged) => ifWhole(logged)?.call === token);
   }
 
   /** Adds changes to a call's step, which is made if need be. */
-  extend(call: Call, difference: Difference): void {
+  extend(call: RecordedCall, difference: Difference): void {
     if (!isEmpty(difference))
       this.revise(call, (step) => ({ ...step, ...joined(step, difference), end: this.stateId(1) }));
   }
 
   /** Gives the step's id, if it has any change. */
-  revise(call: Call, change: (step: Step) => Step): string | undefined {
+  revise(call: RecordedCall, change: (step: Step) => Step): string | undefined {
     const logged = this.stepOf(call);
     const origin = originWithPaths(call.record.origin, (path) => fromStored(path, this.history.root));
     const doubt = call.stage === "ended" ? undefined : "late";

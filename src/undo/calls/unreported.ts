@@ -6,7 +6,7 @@ import { fromStored } from "../../store/stored-paths.ts";
 import { entryAt } from "../disk.ts";
 import { isUntouched } from "../entry.ts";
 import { complete, finish, release, withCall } from "./end.ts";
-import { type Call, deletesWork, type Recorder } from "./recorder.ts";
+import { deletesWork, type RecordedCall, type Recorder } from "./recorder.ts";
 
 // Calls whose end the agent has not reported: refused, interrupted, in the background, or with no post-tool hook.
 
@@ -14,7 +14,7 @@ import { type Call, deletesWork, type Recorder } from "./recorder.ts";
 const MOST_PASSED_CALLS = 40;
 
 /** Whether it may have changed something since the latest checkpoint. */
-export const awaitsCheckpoint = ({ stage, record }: Call): boolean =>
+export const awaitsCheckpoint = ({ stage, record }: RecordedCall): boolean =>
   stage === "open" || stage === "overdue" || (stage === "passed" && !!record.inBackground);
 
 export interface Passing {
@@ -23,7 +23,7 @@ export interface Passing {
 }
 
 /** After a checkpoint, ends an open call with no word from the agent. Lets go of one whose word will no longer come. */
-export function passCall(recorder: Recorder, call: Call, passing: Passing): void {
+export function passCall(recorder: Recorder, call: RecordedCall, passing: Passing): void {
   if (call.stage === "overdue") reviseOpenCall(recorder, call, passing);
   else if (call.stage === "open") {
     reviseOpenCall(recorder, call, passing);
@@ -33,13 +33,13 @@ export function passCall(recorder: Recorder, call: Call, passing: Passing): void
   for (const old of passed.slice(0, -MOST_PASSED_CALLS)) letGo(recorder, old);
 }
 
-export function letGo(recorder: Recorder, call: Call): void {
+export function letGo(recorder: Recorder, call: RecordedCall): void {
   const logged = recorder.stepOf(call);
   release(recorder, call, logged && ifWhole(logged));
 }
 
 /** Brings the step of a call that has no reported end up to date. */
-export function reviseOpenCall(recorder: Recorder, call: Call, { callerWentOn }: Passing): void {
+export function reviseOpenCall(recorder: Recorder, call: RecordedCall, { callerWentOn }: Passing): void {
   const { origin, named, inBackground } = call.record;
   if (call.stage === "overdue" && !inBackground) {
     complete(recorder, call, "late");
@@ -93,7 +93,7 @@ export function endBatch(stored: readonly StoredCall[]): void {
 }
 
 /** The hooks of an agent's plugins are in no settings that rtk reads. */
-function wasTouchedSince(recorder: Recorder, call: Call): boolean {
+function wasTouchedSince(recorder: Recorder, call: RecordedCall): boolean {
   const logged = recorder.stepOf(call);
   return !!(logged && ifWhole(logged))?.files.some(({ path, after }) => {
     const now = after.kind === "file" && !after.role && entryAt(path);

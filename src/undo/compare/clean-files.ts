@@ -6,7 +6,7 @@ import { blobSizes, copyBlobs } from "../git/blobs.ts";
 import type { Git } from "../git/client.ts";
 import { checkoutMode } from "../git/index-scan.ts";
 import { LINK_MODE, SUBMODULE_MODE } from "../git/status.ts";
-import type { Scope } from "../scope.ts";
+import type { UndoScope } from "../scope.ts";
 
 /** Past this, as after a checkout of a distant branch, the blobs are left to git and the kept objects. */
 const MOST_COPIED = { files: 500, bytes: 32 << 20 };
@@ -38,7 +38,7 @@ export function completeCleanFiles(
   changes: readonly FileChange[],
   reader: (sample: string) => Git,
   writer: ContentWriter,
-  scope: Scope,
+  scope: UndoScope,
 ): void {
   const sides = changes.flatMap(({ path, before, after }) => [before, after].map((entry) => ({ path, entry })));
   const files = sides.filter(

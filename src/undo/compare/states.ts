@@ -11,7 +11,7 @@ import { Disk } from "../disk.ts";
 import { ABSENT, CLOCK_TICK_MS, exists, isSame, UNKNOWN } from "../entry.ts";
 import type { Git } from "../git/client.ts";
 import { allKeptObjects, objectReader } from "../git/kept-objects.ts";
-import type { Scope } from "../scope.ts";
+import type { UndoScope } from "../scope.ts";
 import type { Records } from "../state/records.ts";
 import { cleanEntry, completeCleanFiles } from "./clean-files.ts";
 import {
@@ -30,7 +30,7 @@ import { differingEntries, type EntryPair } from "./trees.ts";
 export interface Comparison {
   records: Records;
   writer: ContentWriter;
-  scope: Scope;
+  scope: UndoScope;
   position: Position;
   before: Checkpoint;
   /** It has just been taken, so the disk is still as it saw it. */

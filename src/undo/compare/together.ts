@@ -7,7 +7,7 @@ import { marksDataFolder } from "../file-kinds.ts";
 import { databaseOf, journalsOf } from "../journals.ts";
 
 /** What was known of the files around the changed ones. */
-export interface Surroundings {
+export interface Neighbours {
   /** Those that a folder held at either end. */
   namesIn(folder: DiskPath): Iterable<Bytes>;
   /** A path and all below it, as they are at both ends if they did not change. */
@@ -17,7 +17,7 @@ export interface Surroundings {
 }
 
 /** Marks the changed files that must come back together, and adds the unchanged ones that belong with them. */
-export function groupTogether(changes: Map<DiskPath, FileChange>, around: Surroundings): void {
+export function groupTogether(changes: Map<DiskPath, FileChange>, around: Neighbours): void {
   const isDataFolder = new Map<DiskPath, boolean>();
   const isMarked = (folder: DiskPath): boolean =>
     isDataFolder.getOrInsertComputed(folder, () => [...around.namesIn(folder)].some(marksDataFolder));

@@ -26,14 +26,14 @@ import { restoreObjects, UNLIMITED, writeGit } from "./write-git.ts";
 /** Past this, what an undo replaces is kept as hard links, which takes neither time nor space. */
 const MOST_STORED_BYTES = 256 << 20;
 
-export interface Outcome {
+export interface UndoOutcome {
   /** The step that takes the undo back. */
   id: string;
   failures: Remark[];
 }
 
 /** Saves all that the plan would replace as a step of its own, and then carries it out. */
-export function carryOut(plan: UndoPlan, origin: Omit<Origin, "kind">, settings: UndoSettings): Outcome {
+export function carryOut(plan: UndoPlan, origin: Omit<Origin, "kind">, settings: UndoSettings): UndoOutcome {
   const [newest] = plan.steps;
   if (!newest) throw new UserError("nothing to undo.");
   const { root } = newest.history;
@@ -136,7 +136,7 @@ const changeOf = ({ workTree, gitDir, refs, index, stashes }: GitPlan, position:
   stashes: stashes && { before: stashes.now, concerned: stashes.concerned },
 });
 
-function write(plan: UndoPlan, id: string, step: Step, recorder: Recorder): Outcome {
+function write(plan: UndoPlan, id: string, step: Step, recorder: Recorder): UndoOutcome {
   const { contents, actions, steps } = plan;
   const failures = writeFiles(actions, contents, `.rtk-${steps[0]?.id}.part`);
   // A rebase in progress, or a worktree's own files, may name commits that nothing else kept alive.

@@ -10,13 +10,13 @@ import { msLeftFor } from "../../system/deadline.ts";
 import { type DiskPath, nameWithin } from "../../system/disk-path.ts";
 import { isWithin } from "../../system/folders.ts";
 import { keptObjectsPath, linkObjects } from "../git/kept-objects.ts";
-import { megabytes, Scope, type UndoSettings } from "../scope.ts";
+import { megabytes, UndoScope, type UndoSettings } from "../scope.ts";
 import { bytesForState, type Filling, fillInContent, isSettled, sumOf, totalsOf } from "./fill.ts";
 import { listingOf } from "./listing.ts";
 import { LookAhead } from "./look-ahead.ts";
 import { Repositories, stampOf } from "./repositories.ts";
 import { roomOnDisk, Saver } from "./saver.ts";
-import { type GitFolder, Survey, type SurveyedFolder } from "./survey.ts";
+import { FolderSurvey, type GitFolder, type SurveyedFolder } from "./survey.ts";
 
 const COPYING_BUDGET_MS = 3000;
 /** After git has run out of time, the project is read as a plain folder for this long. */
@@ -58,7 +58,7 @@ function take(request: CheckpointRequest, earlier: Hints | undefined): Taken {
   const { settings, records, writer, head, focus, occasion } = request;
   const { root } = records.history;
   const time = Date.now();
-  const scope = new Scope(root, settings);
+  const scope = new UndoScope(root, settings);
   const known = new Map(earlier?.folders.map(([path, folder]) => [fromStored(path, root), folder]));
   const repositories = new Repositories({
     root,
@@ -71,7 +71,7 @@ function take(request: CheckpointRequest, earlier: Hints | undefined): Taken {
   const settingsKey = keyOf(JSON.stringify(settings));
   const { savedFiles, savedBytes } = sumOf([...known.values()]);
   const room = savedFiles < settings.maxFiles ? bytesForState(settings) - savedBytes : -1;
-  const survey = new Survey({
+  const survey = new FolderSurvey({
     scope,
     known,
     lookAhead: new LookAhead(known),

@@ -4,7 +4,7 @@ import { msLeftFor } from "../../system/deadline.ts";
 import { childOf, type DiskPath } from "../../system/disk-path.ts";
 import { CLOCK_TICK_MS, isSaved, isUntouched } from "../entry.ts";
 import { isLikelyWork } from "../file-kinds.ts";
-import { megabytes, type Scope, type UndoSettings } from "../scope.ts";
+import { megabytes, type UndoScope, type UndoSettings } from "../scope.ts";
 import type { Records } from "./records.ts";
 import type { Saver } from "./saver.ts";
 import type { SurveyedFolder } from "./survey.ts";
@@ -21,7 +21,7 @@ const COST_OF_A_FILE = 20_000;
 const COARSE_TICK_MS = 2000;
 
 export interface Filling {
-  scope: Scope;
+  scope: UndoScope;
   records: Records;
   saver: Pick<Saver, "save" | "clone">;
   /** How long files may be copied for. A later checkpoint takes up what is left. */

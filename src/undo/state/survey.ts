@@ -10,7 +10,7 @@ import { entryAt, otherSpelling } from "../disk.ts";
 import { ABSENT } from "../entry.ts";
 import { isBuildFile, isLikelyWork } from "../file-kinds.ts";
 import { databaseOf } from "../journals.ts";
-import type { Scope } from "../scope.ts";
+import type { UndoScope } from "../scope.ts";
 import { isJournal, withJournals } from "../sqlite.ts";
 import { stampOfFiles } from "./files-stamp.ts";
 import type { Listed, Zone } from "./listing.ts";
@@ -39,7 +39,7 @@ export interface GitFolder {
 }
 
 export interface SurveyRules {
-  scope: Scope;
+  scope: UndoScope;
   known: ReadonlyMap<DiskPath, KnownFolder>;
   lookAhead?: LookAhead;
   /** Whether a folder with this stamp may be taken as it was known. */
@@ -60,7 +60,7 @@ const ORDER: readonly (Zone | undefined)[] = [undefined, "git", "work", "ignored
 const NOT_GITS_OWN = /^(lfs|annex|rtk|fsmonitor--daemon)$/;
 
 /** Looks at the names, sizes and times of all that git could not give back. It reads no content. */
-export class Survey {
+export class FolderSurvey {
   /** Each comes after its parent. */
   readonly folders: SurveyedFolder[] = [];
   readonly gitFolders: GitFolder[] = [];

@@ -3,7 +3,7 @@ import type { LoggedStep } from "../../store/steps.ts";
 import type { DiskPath } from "../../system/disk-path.ts";
 import { exists } from "../entry.ts";
 import { databaseOf } from "../journals.ts";
-import type { Outcome } from "../restore/carry-out.ts";
+import type { UndoOutcome } from "../restore/carry-out.ts";
 import { changesAnything, gitToWrite, leavesStepsStanding, type UndoPlan } from "../restore/plan.ts";
 import type { Remark } from "../restore/plan-files.ts";
 import { count, refName, shortened, shownPath, someOf } from "../words.ts";
@@ -56,7 +56,7 @@ export function overlapsText(plan: UndoPlan, cwd: DiskPath): string {
 /** Says what an undo did, or with no outcome what it would do. `isWhole` only if all of it is back. */
 export function reportOn(
   plan: UndoPlan,
-  outcome: Outcome | undefined,
+  outcome: UndoOutcome | undefined,
   cwd: DiskPath,
 ): { text: string; remarks: string[]; isWhole: boolean } {
   const { overlaps, lost, inUse, kept, toRegenerate, leftToOthers = [], passedOver = [] } = plan;
@@ -114,7 +114,7 @@ export function reportOn(
 const idsOf = (steps: readonly LoggedStep[]): string =>
   [...steps.slice(0, 3).map(({ id }) => id), ...(steps.length > 3 ? ["..."] : [])].join(", ");
 
-function wayOn(plan: UndoPlan, outcome: Outcome | undefined): string[] {
+function wayOn(plan: UndoPlan, outcome: UndoOutcome | undefined): string[] {
   if (outcome?.failures.length) return ["Nothing is lost. Mend that, then run the same command again to finish."];
   if (plan.inUse.length > 0) return ["Stop that process, then run the same command again to finish."];
   if (leavesStepsStanding(plan)) {
@@ -132,7 +132,7 @@ function wayOn(plan: UndoPlan, outcome: Outcome | undefined): string[] {
 
 function headline(
   plan: UndoPlan,
-  outcome: Outcome | undefined,
+  outcome: UndoOutcome | undefined,
   { isAllLost, isPartial }: Record<string, boolean>,
   cwd: DiskPath,
 ): string {

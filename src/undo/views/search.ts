@@ -8,7 +8,7 @@ import { visibilityOf } from "./file-diffs.ts";
 import { isAskedFor } from "./patch.ts";
 
 /** Where a step has added or removed a text. */
-export interface Finding {
+export interface TextFinding {
   path: DiskPath;
   /** How many more times the file holds it. */
   gained: number;
@@ -22,7 +22,7 @@ export function textFinder(
   text: string,
   log: Log,
   named: readonly DiskPath[] = [],
-): (changes: readonly FileChange[]) => Finding[] {
+): (changes: readonly FileChange[]) => TextFinding[] {
   const wanted = Buffer.from(text);
   const counts = new Map<string, number | undefined>();
   const countIn = (entry: Entry): number | undefined => {
@@ -54,7 +54,7 @@ export function textFinder(
 }
 
 /** Newest first, the user's own edits among them. */
-export function searchSteps(text: string, log: Log): { step: LoggedStep; findings: Finding[] }[] {
+export function searchSteps(text: string, log: Log): { step: LoggedStep; findings: TextFinding[] }[] {
   const find = textFinder(text, log);
   return log.steps.flatMap((step) => {
     const findings = find(netChanges(ifWhole(step)?.files ?? []));

@@ -1,7 +1,7 @@
 import { type Code, callsIn, itemsIn, type Literal } from "../../../command/code/code.ts";
 import { literalsReaching } from "../../../command/code/flow.ts";
 import { codeRunBy } from "../../../command/code/interpreters.ts";
-import { type Invocation, type Origin, originAt } from "../../../command/line.ts";
+import { type FilePlace, type Invocation, originAt } from "../../../command/line.ts";
 import { TEMPORARY_PATH } from "../../../command/marks.ts";
 import { isTestName } from "../test-names.ts";
 import { bareCode } from "./bare-code.ts";
@@ -23,7 +23,7 @@ const NAMES_HOST = /\bhost\s*[:=]\s*$/;
 export function codeStatements(invocation: Invocation): Statement[] {
   return codeRunBy(invocation).flatMap((code) => {
     const databases = databasesOf(code);
-    const at = (offset: number) => (): Origin | undefined =>
+    const at = (offset: number) => (): FilePlace | undefined =>
       code.file ? originAt({ file: code.file, line: 1 }, code.text, offset) : undefined;
     const sql = sentBy(code).flatMap(({ value, start }) => {
       const files = /^\S+\.sql$/.test(value)

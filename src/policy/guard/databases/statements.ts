@@ -1,6 +1,6 @@
 import { readCode } from "../../../command/code/code.ts";
 import { argvOf, programsIn } from "../../../command/launchers.ts";
-import { type Invocation, type OpenedFile, type Origin, originAt } from "../../../command/line.ts";
+import { type FilePlace, type Invocation, type OpenedFile, originAt } from "../../../command/line.ts";
 import { plain } from "../../../command/marks.ts";
 import type { Spoken } from "../../../config/guard.ts";
 import { bareCode } from "./bare-code.ts";
@@ -15,7 +15,7 @@ export interface Statement extends Pick<SqlStatement, "text" | "named"> {
   /** Any of these may get it. Empty if a framework's settings tell. */
   databases: readonly Database[];
   /** Where it stands, if in a file. `opened` has the files that may have reached it through a pipe or a substitution. */
-  originAmong(opened: Iterable<OpenedFile>): Origin | undefined;
+  originAmong(opened: Iterable<OpenedFile>): FilePlace | undefined;
 }
 
 type Given = Pick<OpenedFile, "text"> & Partial<OpenedFile>;
@@ -105,7 +105,7 @@ function toStatement(
   given: Given,
   databases: readonly Database[],
 ): Statement {
-  const originAmong = (opened: Iterable<OpenedFile>): Origin | undefined => {
+  const originAmong = (opened: Iterable<OpenedFile>): FilePlace | undefined => {
     for (const { path, text: content } of given.path ? [{ ...given, path: given.path }] : opened) {
       const start = given.text.indexOf(content.trimEnd());
       const isInside = start !== -1 && offset >= start && offset < start + content.trimEnd().length;
